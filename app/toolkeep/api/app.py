@@ -1,0 +1,66 @@
+"""Assembles the HTTP application."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from typing import Any
+
+from fastapi import FastAPI
+from starlette.middleware import Middleware
+
+from toolkeep import __version__
+from toolkeep.api import admin, audit, calls, files, health
+from toolkeep.api.middleware import RequestLog
+from toolkeep.api.problems import HANDLERS, Problem
+from toolkeep.api.services import Services
+
+_DESCRIPTION = """
+Runs the tool calls of hosted LLM agents. Each call is one transaction: its file changes, their history, its
+retry record and its audit row commit together or not at all.
+
+Errors are RFC 9457 problem documents with a stable `code`. Expect new fields and new enum values.
+"""
+_TENANT_HEADER = {
+    "name": "Toolkeep-Tenant",
+    "in": "header",
+    "required": False,
+    "schema": {"type": "string"},
+    "description": "With the admin token, the tenant to act for.",
+}
+
+
+class _Api(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """Adds what `ApiRoute` handles, which FastAPI cannot see in the signatures."""
+        document = super().openapi()
+        components = document["components"]
+        if "securitySchemes" not in components:
+            components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+            components["schemas"]["Problem"] = Problem.model_json_schema(mode="serialization")
+            for path in (path for path in document["paths"] if path.startswith("/v1/")):
+                for operation in document["paths"][path].values():
+                    operation["security"] = [{"token": []}]
+                    if not path.startswith("/v1/admin/"):
+                        operation.setdefault("parameters", []).append(_TENANT_HEADER)
+        return document
+
+
+def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_app: FastAPI) -> AsyncIterator[dict[str, Services]]:
+        async with open_services() as services:
+            yield {"services": services}
+
+    app = _Api(
+        title="Toolkeep",
+        version=__version__,
+        description=_DESCRIPTION,
+        lifespan=lifespan,
+        middleware=[Middleware(RequestLog)],
+        exception_handlers=HANDLERS,
+        redirect_slashes=False,
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    for module in (calls, files, audit, admin, health):
+        app.include_router(module.router)
+    return app

@@ -1,0 +1,77 @@
+"""Reads request bodies within the limits."""
+
+import asyncio
+import hashlib
+import json
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any, BinaryIO, cast
+
+from fastapi import Request
+
+from toolkeep.core.errors import InvalidRequest, RequestError
+from toolkeep.core.json_values import RepeatedKeyObject, TooDeep, first_fault, parse_json
+from toolkeep.core.limits import MIB, Limits
+from toolkeep.core.offload import offload
+from toolkeep.execution.importing import Upload
+from toolkeep.vfs.unpacking import largest_archive
+
+
+async def _bounded(request: Request, most: int, refusal: RequestError) -> AsyncIterator[bytes]:
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal() and int(declared) > most:
+        raise refusal
+    size = 0
+    async for chunk in request.stream():
+        size += len(chunk)
+        if size > most:
+            raise refusal
+        yield chunk
+
+
+async def _whole(request: Request, limits: Limits, limit: str, code: str) -> bytes:
+    refusal = RequestError(413, code, f"The body is over the limit in bytes, {limits.cite(limit)}.")
+    return b"".join([chunk async for chunk in _bounded(request, getattr(limits, limit), refusal)])
+
+
+async def file_body(request: Request, limits: Limits) -> bytes:
+    return await _whole(request, limits, "max_upload_bytes", "file_too_large")
+
+
+async def json_body(request: Request, limits: Limits) -> tuple[bytes, Any]:
+    body = await _whole(request, limits, "max_body_bytes", "body_too_large")
+    return body, await offload(len(body), _parse, body, limits) if body else None
+
+
+def _parse(body: bytes, limits: Limits) -> Any:
+    try:
+        value = parse_json(body.decode(json.detect_encoding(body), "surrogatepass"), limits.max_json_depth)
+    except TooDeep:
+        message = f"The body nests past the limit in levels, {limits.cite('max_json_depth')}."
+        raise RequestError(422, "body_too_deep", message) from None
+    except ValueError as error:
+        raise RequestError(422, "invalid_json", f"The body is not valid JSON: {error}.") from None
+    # What a model wrote inside `calls` must fail only its own call, so the executor checks that part.
+    has_calls = isinstance(value, dict) and not isinstance(value, RepeatedKeyObject) and "calls" in value
+    if fault := first_fault(value | {"calls": None} if has_calls else value):
+        raise InvalidRequest(f"In the body, {fault}.")
+    return value
+
+
+@asynccontextmanager
+async def spooled_body(request: Request, limits: Limits) -> AsyncIterator[Upload]:
+    """The body in a temporary file, since a zip archive is read from its end."""
+    refusal = RequestError(
+        413, "archive_too_large", f"The archive is over the limit in bytes, {limits.cite('max_archive_bytes')}."
+    )
+    sha256 = hashlib.sha256()
+    with tempfile.SpooledTemporaryFile(4 * MIB) as file:
+        async for chunk in _bounded(request, largest_archive(limits), refusal):
+            sha256.update(chunk)
+            try:
+                await asyncio.to_thread(file.write, chunk)
+            except OSError as error:
+                message = f"The service cannot hold the archive in its temporary folder: {error.strerror}."
+                raise RequestError(503, "storage_unavailable", message) from error
+        yield Upload(cast(BinaryIO, file), file.tell(), sha256.hexdigest())

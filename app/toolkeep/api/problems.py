@@ -1,0 +1,106 @@
+"""Every HTTP error as an RFC 9457 problem document."""
+
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, ConfigDict, Field
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from toolkeep.core.errors import ErrorInfo, InvalidRequest, RequestError, ToolError
+from toolkeep.core.json_values import well_formed
+from toolkeep.execution.files import OperationFailed
+
+MEDIA_TYPE = "application/problem+json"
+
+_STATUS_OF_KIND = {
+    "validation": 422,
+    "not_found": 404,
+    "permission": 403,
+    "stale": 409,
+    "budget": 413,
+    "transient": 503,
+    "fatal": 500,
+}
+_STATUS_OF_CODE = {"path_conflict": 409, "precondition_failed": 412}
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
+
+
+class Problem(BaseModel):
+    model_config = ConfigDict(
+        json_schema_extra={
+            "examples": [
+                {
+                    "type": "about:blank",
+                    "title": "Forbidden",
+                    "status": 403,
+                    "code": "missing_scope",
+                    "detail": "This needs a key with the files scope.",
+                    "request_id": "019b53e2c1d87c3fa1b0a5a6f0c4d9e7",
+                }
+            ]
+        }
+    )
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    code: str = Field(description="A stable name for the cause.")
+    detail: str
+    request_id: str
+
+
+def problem_response(error: RequestError, request_id: str, headers: dict[str, str] | None = None) -> Response:
+    problem = Problem(
+        title=HTTPStatus(error.status).phrase,
+        status=error.status,
+        code=error.code,
+        detail=well_formed(error.message),
+        request_id=request_id,
+    )
+    headers = _HEADERS.get(error.status, {}) | (headers or {})
+    return Response(problem.model_dump_json(), error.status, headers, MEDIA_TYPE)
+
+
+def invalid_request(error: RequestValidationError) -> RequestError:
+    faults = error.errors()
+    if any(fault["loc"] == ("body",) and fault["type"] in ("missing", "model_attributes_type") for fault in faults):
+        return InvalidRequest("The body must be a JSON object.")
+    return InvalidRequest.of((fault["loc"][1:], fault) for fault in faults)
+
+
+def _of_result(error: ErrorInfo) -> RequestError:
+    return RequestError(_STATUS_OF_CODE.get(error.code, _STATUS_OF_KIND[error.kind]), error.code, error.message)
+
+
+async def _handle(request: Request, error: Exception) -> Response:
+    headers = None
+    match error:
+        case RequestError():
+            refusal = error
+        case OperationFailed():
+            refusal = _of_result(error.error)
+        case ToolError():
+            refusal = _of_result(error.info)
+        case RequestValidationError():
+            refusal = invalid_request(error)
+        case HTTPException():
+            code = HTTPStatus(error.status_code).name.lower()
+            refusal = RequestError(error.status_code, code, f"{error.detail}. /docs lists the routes.")
+            headers = dict(error.headers or {})
+        case _:
+            refusal = RequestError(400, "incomplete_body", "The connection closed before the body was complete.")
+    return problem_response(refusal, request.state.request_id, headers)
+
+
+HANDLERS: dict[Any, Any] = dict.fromkeys(
+    (RequestError, OperationFailed, ToolError, RequestValidationError, HTTPException, ClientDisconnect), _handle
+)
+
+
+def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    """OpenAPI responses. The application adds the schema that they refer to."""
+    content = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    return {status: {"description": HTTPStatus(status).phrase, "content": content} for status in statuses}

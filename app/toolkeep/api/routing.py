@@ -1,0 +1,105 @@
+"""What every `/v1` route shares: authentication first, then a bounded body, and a record of each refusal."""
+
+from collections.abc import Callable, Coroutine
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Header, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
+from pydantic import BaseModel, ConfigDict, Field
+
+from toolkeep.api.bodies import json_body
+from toolkeep.api.problems import documented, invalid_request
+from toolkeep.api.services import Services
+from toolkeep.core.calls import Origin
+from toolkeep.core.errors import InvalidRequest, RequestError, quote
+from toolkeep.core.limits import Limits
+from toolkeep.execution.refusals import record_refusal
+from toolkeep.tenants.access import Caller, Unauthenticated
+
+IdempotencyKey = Annotated[
+    str | None,
+    Header(min_length=1, max_length=255, description="A repeat with the same key returns the first response."),
+]
+
+
+class Paging(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    limit: int = Field(100, ge=1, le=1000)
+    cursor: str | None = None
+
+
+class ApiRequest(Request):
+    services: Services
+    caller: Caller
+    body_size = 0
+    _parsed: tuple[bytes, Any] = (b"", None)
+
+    @property
+    def limits(self) -> Limits:
+        return self.services.storage.limits
+
+    def origin(
+        self, session_id: str | None = None, turn_id: str | None = None, labels: dict[str, str] | None = None
+    ) -> Origin:
+        self.check_id("session_id", session_id)
+        self.check_id("turn_id", turn_id)
+        return Origin(self.state.request_id, session_id, turn_id, labels or {})
+
+    def check_id(self, name: str, value: str | None) -> None:
+        if value and len(value) > self.limits.max_id_length:
+            raise InvalidRequest(f"{name}: is over the limit in characters, {self.limits.cite('max_id_length')}.")
+
+    async def read_json(self) -> None:
+        """Whatever the Content-Type says: `curl -d` sends JSON as a form."""
+        self._parsed = await json_body(self, self.limits)
+        self.body_size = len(self._parsed[0])
+
+    async def body(self) -> bytes:
+        return self._parsed[0]
+
+    async def json(self) -> Any:
+        return self._parsed[1]
+
+
+class ApiRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handler = super().get_route_handler()
+
+        async def guarded(plain: Request) -> Response:
+            if self.body_field:
+                headers = [header for header in plain.scope["headers"] if header[0] != b"content-type"]
+                plain.scope["headers"] = [*headers, (b"content-type", b"application/json")]
+            request = ApiRequest(plain.scope, plain.receive)
+            request.services = request.state.services
+            request.caller = await _authenticate(request)
+            try:
+                if request.query_params and not self.dependant.query_params:
+                    raise InvalidRequest(f"{quote(next(iter(request.query_params)))}: is not a known parameter.")
+                if self.body_field:
+                    await request.read_json()
+                return await handler(request)
+            except (RequestError, RequestValidationError) as error:
+                refusal = error if isinstance(error, RequestError) else invalid_request(error)
+                if request.method != "GET" or self.path.startswith("/v1/workspaces/"):
+                    route = f"{request.method} {self.path_format}"
+                    await record_refusal(request.services.storage, request.caller, request.origin(), route, refusal)
+                raise refusal from None
+
+        return guarded
+
+
+async def _authenticate(request: ApiRequest) -> Caller:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer" or not token.strip():
+        raise Unauthenticated("Send a key or the admin token as Authorization: Bearer TOKEN.")
+    return await request.services.authenticator.authenticate(
+        token.strip(), tenant=request.headers.get("toolkeep-tenant"), workspace=request.path_params.get("workspace")
+    )
+
+
+def api_router(prefix: str, tag: str, *statuses: int) -> APIRouter:
+    """`statuses` are the errors that its routes have beyond the common ones."""
+    responses = documented(*sorted({401, 403, 404, 422, 503, *statuses}))
+    return APIRouter(prefix=prefix, tags=[tag], route_class=ApiRoute, responses=responses)

@@ -1,0 +1,87 @@
+"""What readers of the log send and get."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+from uuid import UUID
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from toolkeep.audit.events import EventType
+from toolkeep.core.calls import Effect
+from toolkeep.core.errors import ErrorInfo, ErrorKind
+from toolkeep.core.ids import Storable
+from toolkeep.core.times import Moment
+
+
+class SessionFilter(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    workspace: Storable | None = None
+    session_id: Storable | None = None
+    since: Moment | None = Field(None, description="At or after this time.")
+    until: Moment | None = Field(None, description="Before this time.")
+
+
+class AuditFilter(SessionFilter):
+    turn_id: Storable | None = None
+    tool: Storable | None = None
+    status: Literal["ok", "error", "pending"] | None = None
+    error_kind: ErrorKind | None = None
+    type: EventType | None = None
+    path: Storable | None = Field(None, description="A path that the call named, read or changed.")
+    key_id: UUID | None = None
+    label: list[Annotated[Storable, StringConstraints(pattern=":")]] = Field(
+        [], max_length=16, description="`NAME:VALUE`. Repeat it to require several."
+    )
+
+
+class AuditRow(BaseModel):
+    id: UUID
+    time: datetime
+    type: EventType
+    tenant: str
+    workspace: str | None
+    key_id: UUID | None = Field(description="Null for the admin token and for jobs.")
+    session_id: str | None
+    turn_id: str | None
+    call_id: str | None
+    parent_id: UUID | None
+    tool: str = Field(description="The tool's name, or an action such as `file.put` or `key.create`.")
+    arguments: Any
+    arguments_bytes: int = Field(description="The size of the whole arguments, as canonical JSON.")
+    arguments_sha256: str
+    arguments_truncated: bool
+    result: Any
+    result_bytes: int
+    result_sha256: str
+    result_truncated: bool
+    call_hash: str | None
+    status: Literal["ok", "error", "pending"]
+    error: ErrorInfo | None
+    effects: list[Effect]
+    effects_total: int
+    committed: bool = Field(description="Changes were committed with this row.")
+    dry_run: bool
+    replayed: bool
+    replay_of: UUID | None = Field(description="The row of the call whose result was returned again.")
+    approval_id: UUID | None
+    request_id: str
+    labels: dict[str, str]
+    duration_ms: float
+
+
+class FeedPage(BaseModel):
+    items: list[AuditRow]
+    next_cursor: str = Field(description="Always present. Keep it, and send it as `cursor` next time.")
+
+
+class SessionSummary(BaseModel):
+    tenant: str
+    workspace: str
+    session_id: str
+    turns: int
+    calls: int = Field(description="Tool calls and file operations, refused and replayed ones too.")
+    errors: int
+    changes: int = Field(description="How many of the calls committed a change.")
+    started_at: datetime
+    last_at: datetime

@@ -1,0 +1,133 @@
+"""Runs the service's processes: the embedded Postgres if there is one, and the workers."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI
+from pydantic import SecretStr
+from uvicorn.supervisors import Multiprocess
+
+from toolkeep.cli.welcome import welcome
+from toolkeep.core.errors import SetupError
+from toolkeep.db.migrate import has_tenants, prepare_database
+from toolkeep.embedded.folder import DataFolder
+from toolkeep.embedded.postgres import EmbeddedPostgres
+from toolkeep.logs import configure_logging
+from toolkeep.server import Credentials, create_app, open_bucket
+from toolkeep.settings import Settings
+
+_WAIT_FOR_DATABASE_SECONDS = 15
+_SPARE_CONNECTIONS = 20
+
+
+def run_service(host: str, port: int, data_dir: Path | None, workers: int) -> None:
+    settings = _start(data_dir)
+    if bucket := open_bucket(settings):  # Faulty settings show now, as a message.
+        bucket.close()
+    with ExitStack() as stack:
+        folder = None if settings.database_url else stack.enter_context(DataFolder(settings.data_dir))
+        listener = stack.enter_context(_bind(host, port))
+        token_file = folder.admin_token_file if folder and not settings.admin_token else None
+        if folder:
+            settings = stack.enter_context(_embedded(settings, folder, workers))
+        url = Credentials.of(settings).database_url
+        asyncio.run(prepare_database(url, upgrade=settings.auto_migrate, wait_seconds=_WAIT_FOR_DATABASE_SECONDS))
+        config = uvicorn.Config(
+            partial(_worker_app, settings),
+            factory=True,
+            workers=workers,
+            lifespan="on",
+            ws="none",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            timeout_keep_alive=75,  # Longer than the idle time that load balancers commonly allow.
+            timeout_worker_healthcheck=30,
+        )
+        with _listening_on(host, port):
+            listener.listen(config.backlog)
+        print(
+            welcome(host, listener.getsockname()[1], token_file, is_new=not asyncio.run(has_tenants(url))), flush=True
+        )
+        if workers > 1:
+            Multiprocess(config, sockets=[listener]).run()
+            return
+        server = uvicorn.Server(config)
+        server.run(sockets=[listener])
+        if not server.started:
+            raise SetupError("The service could not start. The log above has the cause.")
+
+
+def run_migration(data_dir: Path | None) -> str:
+    settings = _start(data_dir)
+    with ExitStack() as stack:
+        if settings.database_url is None:
+            settings = stack.enter_context(_embedded(settings, stack.enter_context(DataFolder(settings.data_dir)), 1))
+        assert settings.database_url is not None
+        url = settings.database_url.get_secret_value()
+        return asyncio.run(prepare_database(url, upgrade=True, wait_seconds=_WAIT_FOR_DATABASE_SECONDS))
+
+
+def _start(data_dir: Path | None) -> Settings:
+    settings = Settings.load(data_dir=data_dir)
+    configure_logging(settings.log_level, settings.log_format)
+    # uvicorn raises the signal again once it has drained. Unwinding then stops Postgres in good order.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    return settings
+
+
+@contextmanager
+def _embedded(settings: Settings, folder: DataFolder, workers: int) -> Iterator[Settings]:
+    """Runs Postgres, and completes the settings from the data folder."""
+    postgres = EmbeddedPostgres(
+        folder.path / "postgres",
+        bin_dir=settings.postgres_bin,
+        programs_dir=settings.programs_dir,
+        connections=workers * settings.database_pool_size + _SPARE_CONNECTIONS,
+    )
+    secrets = {
+        "admin_token": settings.admin_token or SecretStr(folder.admin_token()),
+        "secret_key": settings.secret_key or SecretStr(folder.secret_key()),
+    }
+    with postgres:
+        yield Settings.load(**dict(settings) | secrets | {"database_url": SecretStr(postgres.url)})
+
+
+@contextmanager
+def _listening_on(host: str, port: int) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise SetupError(f"Cannot listen on {host} port {port}: {error.strerror}. See --host and --port.") from None
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    with _listening_on(host, port):
+        listener.bind((host, port))
+    return listener
+
+
+def _worker_app(settings: Settings) -> FastAPI:
+    if parent := multiprocessing.parent_process():
+        configure_logging(settings.log_level, settings.log_format)
+        threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+    return create_app(settings)
+
+
+def _end_with(parent: BaseProcess) -> None:
+    """A worker that outlived a killed parent would keep the port."""
+    parent.join()
+    os.kill(os.getpid(), signal.SIGTERM)

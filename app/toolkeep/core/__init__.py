@@ -1,0 +1,1 @@
+"""IDs, paths, policy and errors. No I/O."""

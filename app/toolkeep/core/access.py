@@ -1,0 +1,60 @@
+"""Who is asking, and what they have been granted."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+from uuid import UUID
+
+from toolkeep.core.policy import Policy
+
+Scope = Literal["call", "files", "audit", "review", "manage"]
+Backend = Literal["postgres", "s3"]
+
+
+@dataclass(frozen=True, slots=True)
+class TenantRef:
+    id: UUID
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    id: UUID
+    scopes: frozenset[str]
+    workspace_ids: list[UUID] | None
+    policy: Policy
+
+
+@dataclass(frozen=True, slots=True)
+class Principal:
+    """A tenant's key, or the operator (no key), who may be acting for one tenant."""
+
+    tenant: TenantRef | None
+    key: Key | None
+
+    @property
+    def key_id(self) -> UUID | None:
+        return self.key.id if self.key else None
+
+
+@dataclass(frozen=True, slots=True)
+class WorkspaceRef:
+    tenant: TenantRef
+    id: UUID
+    name: str
+    backend: Backend
+
+
+@dataclass(frozen=True)
+class Grant:
+    """A workspace that has passed authorisation, with its policy as of `revision`."""
+
+    principal: Principal
+    workspace: WorkspaceRef
+    workspace_policy: Policy
+    revision: int
+
+    @cached_property
+    def policy(self) -> Policy:
+        key = self.principal.key
+        return self.workspace_policy.narrowed_by(key.policy) if key else self.workspace_policy

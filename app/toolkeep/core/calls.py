@@ -1,0 +1,74 @@
+"""A call and its result in the neutral shape that every door translates to and from."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+from uuid import UUID
+
+from pydantic import BaseModel, Field
+
+from toolkeep.core.errors import ErrorInfo
+
+Status = Literal["ok", "error"]
+FileOp = Literal["read", "create", "modify", "append", "delete", "rename"]
+
+
+def absent(value: object) -> bool:
+    """For `exclude_if`: an optional field is left out of the JSON, not sent as null."""
+    return value is None
+
+
+class Effect(BaseModel):
+    """One thing that a call did."""
+
+    kind: Literal["file"] = "file"
+    op: FileOp
+    path: str
+    from_path: str | None = Field(None, exclude_if=absent, description="Where a renamed file was.")
+    bytes_after: int | None = Field(None, exclude_if=absent)
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    name: str
+    arguments: Any = None
+    """An object, or the model's raw JSON string."""
+    id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a request came from, as the audit log shows it."""
+
+    request_id: str
+    session_id: str | None = None
+    turn_id: str | None = None
+    labels: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """The calls of one model reply."""
+
+    origin: Origin
+    calls: list[Call]
+    sequential: bool = False
+    dry_run: bool = False
+    cut_off: bool = False
+    size: int = 0
+    """The bytes that the calls took up on the wire."""
+
+
+class CallResult(BaseModel):
+    id: str
+    name: str
+    status: Status
+    data: dict[str, Any] | None = None
+    error: ErrorInfo | None = None
+    effects: list[Effect] = Field(default_factory=list)
+    effects_total: int = Field(0, description="How many effects there were, if `effects` lists only some.")
+    audit_id: UUID
+    replayed: bool = Field(False, description="This is the stored result of an earlier, identical call.")
+    duration_ms: float = 0
+    repairs: list[str] | None = Field(None, exclude_if=absent, description="What was mended in the arguments.")
+    metadata: dict[str, Any] | None = Field(None, exclude_if=absent, description="For the host, not the model.")
+    diff: str | None = Field(None, exclude_if=absent, description="In a dry run, what would change.")

@@ -1,0 +1,42 @@
+"""Names that people choose, and internal IDs that are never reused."""
+
+import os
+import re
+import time
+from typing import Annotated
+from uuid import UUID
+
+from pydantic import AfterValidator, StringConstraints
+
+NAME_PATTERN = r"[a-z0-9][a-z0-9_-]{0,62}"
+_NAME = re.compile(NAME_PATTERN)
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def is_name(text: str) -> bool:
+    return _NAME.fullmatch(text) is not None
+
+
+def require_storable(text: str) -> str:
+    """Postgres `text` holds neither NUL nor a lone surrogate."""
+    if _UNSTORABLE.search(text):
+        raise ValueError("must not contain NUL or half of a surrogate pair")
+    return text
+
+
+Name = Annotated[str, StringConstraints(pattern=f"^{NAME_PATTERN}$")]
+Storable = Annotated[str, AfterValidator(require_storable)]
+ShortText = Annotated[str, StringConstraints(max_length=200), AfterValidator(require_storable)]
+
+
+def new_id() -> UUID:
+    """A version 7 UUID: ordered by time, so indexes grow at one end, and silent about other tenants."""
+    bits = (time.time_ns() // 1_000_000) << 80 | int.from_bytes(os.urandom(10))
+    return UUID(int=bits & ~(0xF << 76 | 0x3 << 62) | 0x7 << 76 | 0x2 << 62)
+
+
+def parse_id(text: str) -> UUID | None:
+    try:
+        return UUID(text)
+    except ValueError:
+        return None

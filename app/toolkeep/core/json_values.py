@@ -1,0 +1,117 @@
+"""Parses JSON without hiding its faults, so that a fault can fail just the call that holds it."""
+
+import json
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import orjson
+
+from toolkeep.core.errors import location, quote
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class TooDeep(ValueError):
+    """The value nests past the limit."""
+
+
+class RepeatedKeyObject(dict[str, Any]):
+    """An object that was sent with `key` twice. It holds the last value."""
+
+    key: str
+
+
+def _to_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    value = dict(pairs)
+    if len(value) == len(pairs):
+        return value
+    repeated = RepeatedKeyObject(value)
+    repeated.key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+    return repeated
+
+
+_STRICT = json.JSONDecoder(object_pairs_hook=_to_object)
+_WITH_RAW_CONTROLS = json.JSONDecoder(object_pairs_hook=_to_object, strict=False)
+
+
+def parse_json(text: str, max_depth: int, *, raw_controls: bool = False) -> Any:
+    """Raises `TooDeep`, or `ValueError` for text that is not JSON. `first_fault` finds the rest."""
+    try:
+        value = (_WITH_RAW_CONTROLS if raw_controls else _STRICT).decode(text)
+    except RecursionError:
+        raise TooDeep from None
+    if text.count("{") + text.count("[") > max_depth:
+        level = [value]
+        for _ in range(max_depth):
+            level = [child for item in level for child in _children(item) if isinstance(child, dict | list)]
+            if not level:
+                break
+        else:
+            raise TooDeep
+    return value
+
+
+def _children(value: Any) -> Iterable[Any]:
+    if isinstance(value, dict):
+        return value.values()
+    return value if isinstance(value, list) else ()
+
+
+def first_fault(value: Any, path: tuple[str | int, ...] = ()) -> str | None:
+    """Describes a repeated key, a lone surrogate or a number that is not finite."""
+    where = location(path) or "the object"
+    if isinstance(value, str):
+        if not value.isascii() and (found := _SURROGATE.search(value)):
+            return f"{where} holds \\u{ord(found.group()):04x}, which is half of a surrogate pair"
+    elif isinstance(value, float):
+        if not math.isfinite(value):
+            return f"{where} is not a finite number"
+    elif isinstance(value, RepeatedKeyObject):
+        return f"{where} has the key {quote(value.key)} twice"
+    elif isinstance(value, dict | list):
+        for key, child in value.items() if isinstance(value, dict) else enumerate(value):
+            if isinstance(key, str) and _SURROGATE.search(key):
+                return f"{where} has a key that holds half of a surrogate pair"
+            if _may_have_fault(child) and (fault := first_fault(child, (*path, key))):
+                return fault
+    return None
+
+
+def _may_have_fault(value: Any) -> bool:
+    return not (value is None or isinstance(value, int) or (isinstance(value, str) and value.isascii()))
+
+
+def canonical_json(value: Any) -> bytes:
+    """One spelling for equal values: sorted keys, no spaces, ASCII only."""
+    return json.dumps(value, sort_keys=True, separators=(",", ":")).encode()
+
+
+def dump_json(value: Any) -> bytes:
+    """Compact UTF-8 JSON."""
+    try:
+        return orjson.dumps(value)
+    except TypeError:  # An integer past 64 bits, or a lone surrogate.
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+
+
+def json_size(value: Any) -> int:
+    return len(dump_json(value))
+
+
+def map_strings(value: Any, change: Callable[[str], str]) -> Any:
+    """A copy with `change` applied to every string that is a value."""
+    if isinstance(value, str):
+        return change(value)
+    if isinstance(value, dict):
+        return {key: map_strings(child, change) for key, child in value.items()}
+    if isinstance(value, list):
+        return [map_strings(child, change) for child in value]
+    return value
+
+
+def well_formed(text: str) -> str:
+    """The text with each lone surrogate replaced, so that it can be encoded."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)

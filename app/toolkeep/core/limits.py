@@ -1,0 +1,29 @@
+"""The bounds on what one request may ask for. Each is also a setting."""
+
+from pydantic import BaseModel, Field
+
+KIB = 1024
+MIB = 1024 * KIB
+GIB = 1024 * MIB
+
+
+class Limits(BaseModel):
+    max_body_bytes: int = Field(16 * MIB, ge=KIB)
+    max_json_depth: int = Field(64, ge=8, le=200)
+    max_batch_calls: int = Field(128, ge=1)
+    batch_timeout_seconds: float = Field(300, gt=0)
+    # The ceilings on these two keep a row within what a Postgres index entry can hold.
+    max_id_length: int = Field(200, ge=8, le=256)
+    max_path_bytes: int = Field(1024, ge=16, le=2048)
+    max_upload_bytes: int = Field(32 * MIB, ge=1, le=512 * MIB)
+    max_archive_bytes: int = Field(GIB, ge=1)
+    max_archive_files: int = Field(100_000, ge=1)
+    default_quota_bytes: int = Field(GIB, ge=0)
+    default_quota_files: int = Field(100_000, ge=0)
+    max_listed_effects: int = Field(1000, ge=1)
+    blob_cache_bytes: int = Field(256 * MIB, ge=0)
+    audit_payload_bytes: int = Field(16 * KIB, ge=512)
+
+    def cite(self, name: str) -> str:
+        """A limit's value and the setting that changes it, for the message that refuses a request."""
+        return f"{getattr(self, name)} (TOOLKEEP_{name.upper()})"

@@ -1,0 +1,58 @@
+"""The one spelling of a workspace path."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from toolkeep.core.errors import ToolError, quote
+from toolkeep.core.limits import Limits
+
+_FORBIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\\\\]")
+_CHARACTERS_PER_BYTE = 4  # NFC can merge this many characters into one, so a longer path cannot fit.
+
+
+def folder_path(raw: str, limits: Limits) -> str:
+    """The canonical form of a path that may name a folder. The root is the empty string."""
+    if len(raw) > limits.max_path_bytes * _CHARACTERS_PER_BYTE:
+        raise _too_long(raw, limits)
+    if found := _FORBIDDEN.search(raw):
+        if found.group() == "\\":
+            raise _invalid(raw, "has a backslash; separate folders with /")
+        raise _invalid(raw, f"has the character U+{ord(found.group()):04X}, which a path cannot hold")
+    segments = [part for part in unicodedata.normalize("NFC", raw).split("/") if part not in ("", ".")]
+    if ".." in segments:
+        raise _invalid(raw, "has a .. segment; give the path from the workspace root")
+    path = "/".join(segments)
+    if len(path.encode()) > limits.max_path_bytes:
+        raise _too_long(raw, limits)
+    return path
+
+
+def file_path(raw: str, limits: Limits) -> str:
+    """The canonical form of a path that must name a file."""
+    path = folder_path(raw, limits)
+    if not path:
+        raise _invalid(raw, "names no file")
+    if raw.endswith(("/", "/.")):
+        raise _invalid(raw, "ends with a slash, so it names a folder, not a file")
+    return path
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """`a` and `a/b` for `a/b/c`."""
+    end = path.find("/")
+    while end != -1:
+        yield path[:end]
+        end = path.find("/", end + 1)
+
+
+def base_name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def _invalid(raw: str, reason: str) -> ToolError:
+    return ToolError("invalid_path", f"The path {quote(raw)} {reason}.")
+
+
+def _too_long(raw: str, limits: Limits) -> ToolError:
+    return _invalid(raw, f"is over the limit in UTF-8 bytes, {limits.cite('max_path_bytes')}")

@@ -1,0 +1,151 @@
+"""What a workspace, narrowed by a key, lets an agent see and do."""
+
+import unicodedata
+from collections.abc import Callable
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+
+from toolkeep.core import globs
+from toolkeep.core.errors import ToolError, quote
+from toolkeep.core.ids import ShortText, require_storable
+from toolkeep.core.limits import GIB, KIB, MIB
+from toolkeep.core.paths import base_name
+
+
+def _extension(text: str) -> str:
+    bare = unicodedata.normalize("NFC", text).strip().removeprefix("*").lstrip(".").lower()
+    if not bare or any(char in bare for char in "/\\*?,"):
+        raise ValueError('must be one extension, such as ".md"')
+    return f".{bare}"
+
+
+def _glob(text: str) -> str:
+    # A rule that no path can match would protect nothing, and say nothing.
+    if "\\" in text or ".." in text.split("/"):
+        raise ValueError("can match no path, since paths have no backslash and no .. segment")
+    return require_storable(text)
+
+
+Extension = Annotated[ShortText, AfterValidator(_extension)]
+Glob = Annotated[str, StringConstraints(min_length=1, max_length=globs.MAX_GLOB_LENGTH), AfterValidator(_glob)]
+Globs = Annotated[list[Glob], Field(max_length=256)]
+Description = Annotated[str, StringConstraints(min_length=1, max_length=16 * KIB), AfterValidator(require_storable)]
+
+
+class Policy(BaseModel):
+    """On a key, only the fields that are set count, and they can only narrow the workspace's policy."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+
+    read_only: bool = Field(False, description="Removes every tool that changes anything.")
+    disable_extended: bool = Field(False, description="Removes grep, glob, edit_file, multi_edit, move_file.")
+    hide_hidden_paths: bool = Field(False, description="Removes paths with a segment that starts with . or _")
+    allowed_extensions: list[Extension] | None = Field(None, description="Removes all other files.")
+    deny_paths: Globs = Field([], description="Globs of paths that are removed.")
+    read_only_paths: Globs = Field([], description="Globs of paths that cannot be changed.")
+    max_file_bytes: int = Field(MIB, ge=0, le=512 * MIB, description="Cap on a file written, edited or moved.")
+    extra_tools: list[ShortText] = Field([], description="Turns on opt-in tools.")
+    allowed_tools: list[ShortText] | None = Field(None, description="If set, only these tools are offered.")
+    excluded_tools: list[ShortText] = Field([], description="Tools that are not offered.")
+    descriptions: dict[ShortText, Description] = Field({}, description="Tool descriptions, by tool name.")
+    repair_arguments: bool = Field(True, description="Mends argument mistakes that have only one reading.")
+    loose_edits: bool = Field(False, description="Lets an edit match despite odd spaces, quotes or dashes.")
+    require_read_before_write: bool = Field(
+        False, description="A session may change a file only after reading its current version."
+    )
+    redact_secrets: bool = Field(False, description="Masks credential-shaped strings in results.")
+    call_timeout_seconds: float = Field(120, gt=0, le=3600, description="Time allowed for one call.")
+    max_result_bytes: int = Field(64 * KIB, ge=512, le=16 * MIB, description="Cap on a result's JSON.")
+    max_scan_bytes: int = Field(512 * MIB, ge=1, le=1024 * GIB, description="Bytes that one search may scan.")
+
+    def narrowed_by(self, key: Self) -> Self:
+        """The stricter value of each field that the key sets."""
+        fields = key.model_fields_set & STRICTER.keys()
+        return self.model_copy(
+            update={name: STRICTER[name](getattr(self, name), getattr(key, name)) for name in fields}
+        )
+
+    def named_tools(self) -> dict[str, list[str]]:
+        return {
+            "extra_tools": self.extra_tools,
+            "allowed_tools": self.allowed_tools or [],
+            "excluded_tools": self.excluded_tools,
+            "descriptions": list(self.descriptions),
+        }
+
+
+def _common(ours: list[str] | None, theirs: list[str] | None) -> list[str] | None:
+    if ours is None or theirs is None:
+        return ours if theirs is None else theirs
+    return [name for name in ours if name in theirs]
+
+
+def _common_extensions(ours: list[str] | None, theirs: list[str] | None) -> list[str] | None:
+    if ours is None or theirs is None:
+        return _common(ours, theirs)
+    # `.gz` allows `.tar.gz`, so the two have the longer one in common.
+    return [each for each in ours + theirs if each.endswith(tuple(ours)) and each.endswith(tuple(theirs))]
+
+
+STRICTER: dict[str, Callable[[Any, Any], Any]] = {
+    "read_only": max,
+    "disable_extended": max,
+    "hide_hidden_paths": max,
+    "require_read_before_write": max,
+    "redact_secrets": max,
+    "repair_arguments": min,
+    "loose_edits": min,
+    "max_file_bytes": min,
+    "call_timeout_seconds": min,
+    "max_result_bytes": min,
+    "max_scan_bytes": min,
+    "allowed_extensions": _common_extensions,
+    "allowed_tools": _common,
+    "extra_tools": _common,
+    "deny_paths": list.__add__,
+    "read_only_paths": list.__add__,
+    "excluded_tools": list.__add__,
+}
+
+
+class PathRules:
+    """A policy's verdict on canonical paths. It never depends on whether a path exists."""
+
+    def __init__(self, policy: Policy) -> None:
+        self._hide_hidden = policy.hide_hidden_paths
+        self._read_only = policy.read_only
+        self._extensions = None if policy.allowed_extensions is None else tuple(policy.allowed_extensions)
+        self._denied = globs.covering(tuple(policy.deny_paths))
+        self._protected = globs.covering(tuple(policy.read_only_paths))
+        self.shows_all = not (self._hide_hidden or policy.deny_paths or self._extensions is not None)
+
+    def shows(self, path: str) -> bool:
+        return self._why_file_is_removed(path) is None
+
+    def check_file(self, path: str) -> None:
+        self._refuse(path, self._why_file_is_removed(path))
+
+    def check_folder(self, path: str) -> None:
+        if path:
+            self._refuse(path, self._why_removed(f"{path}/"))
+
+    def check_change(self, path: str) -> None:
+        self.check_file(path)
+        if self._read_only or self._protected(path):
+            self._refuse(path, "it is read-only")
+
+    def _why_removed(self, path: str) -> str | None:
+        if self._hide_hidden and (path[0] in "._" or "/." in path or "/_" in path):
+            return "names that start with . or _ are hidden"
+        return "it is off limits" if self._denied(path) else None
+
+    def _why_file_is_removed(self, path: str) -> str | None:
+        if self._extensions is not None and not base_name(path).lower().endswith(self._extensions):
+            return f"the allowed extensions are {', '.join(dict.fromkeys(self._extensions)) or 'none'}"
+        return self._why_removed(path)
+
+    @staticmethod
+    def _refuse(path: str, reason: str | None) -> None:
+        if reason:
+            raise ToolError("path_not_allowed", f"The policy does not allow {quote(path)}: {reason}.")

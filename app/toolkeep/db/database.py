@@ -1,0 +1,199 @@
+"""Transactions that are bound to one tenant. Driver errors stop here."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from functools import partial
+from typing import Any, Self, TypeVar
+from uuid import UUID
+
+import asyncpg
+import structlog
+from sqlalchemy import ClauseElement
+from sqlalchemy.dialects.postgresql.asyncpg import PGDialect_asyncpg
+from sqlalchemy.sql.compiler import SQLCompiler
+
+from toolkeep.core.errors import StorageUnavailable
+from toolkeep.core.json_values import dump_json
+
+T = TypeVar("T")
+Row = asyncpg.Record
+Statement = str | ClauseElement
+
+APP_ROLE = "toolkeep_app"
+CONNECT_SECONDS = 5
+BYPASSES_ROW_SECURITY = "SELECT rolsuper OR rolbypassrls FROM pg_roles WHERE rolname = current_user"
+
+_DIALECT = PGDialect_asyncpg(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
+# Connection, transaction, authorisation, missing database, resources, operator action and system errors.
+_OUTAGE_CLASSES = ("08", "25", "28", "3D", "40", "53", "55", "57", "58")
+
+log = structlog.get_logger()
+
+
+class ReferenceBroken(Exception):
+    """A row points to one that has gone, or one that was to go is still pointed to."""
+
+
+class Transaction:
+    def __init__(self, connection: "asyncpg.pool.PoolConnectionProxy[Row]") -> None:
+        self._connection = connection
+        self._turn = asyncio.Lock()
+        self.broken = False
+
+    async def rows(self, statement: Statement, *args: Any) -> list[Row]:
+        return await self._run(lambda: self._connection.fetch(*_compile(statement, args)))
+
+    async def row(self, statement: Statement, *args: Any) -> Row | None:
+        return await self._run(lambda: self._connection.fetchrow(*_compile(statement, args)))
+
+    async def value(self, statement: Statement, *args: Any) -> Any:
+        return await self._run(lambda: self._connection.fetchval(*_compile(statement, args)))
+
+    async def one(self, statement: Statement, *args: Any) -> Row:
+        (row,) = await self.rows(statement, *args)
+        return row
+
+    async def execute(self, statement: Statement, *args: Any) -> str:
+        return await self._run(lambda: self._connection.execute(*_compile(statement, args)))
+
+    async def execute_many(self, statement: str, args: Iterable[Sequence[Any]]) -> None:
+        await self._run(lambda: self._connection.executemany(statement, args))
+
+    async def _run(self, command: Callable[[], Awaitable[T]]) -> T:
+        async with self._turn:
+            try:
+                return await command()
+            except asyncpg.ForeignKeyViolationError as error:
+                raise ReferenceBroken(str(error)) from error
+            except asyncio.CancelledError:
+                self.broken = True
+                raise
+            except Exception as error:
+                if not _is_outage(error):
+                    raise
+                self.broken = True
+                raise _unavailable(error) from error
+
+
+class TenantDb:
+    """Where one tenant's queries run: each in a transaction of its own, or all inside one that is open."""
+
+    def __init__(self, database: "Database", tenant_id: UUID, joined: Transaction | None = None) -> None:
+        self._database = database
+        self._joined = joined
+        self.tenant_id = tenant_id
+
+    def within(self, transaction: Transaction) -> "TenantDb":
+        return TenantDb(self._database, self.tenant_id, transaction)
+
+    @asynccontextmanager
+    async def transaction(self, *, durable: bool = True) -> AsyncIterator[Transaction]:
+        if self._joined:
+            yield self._joined
+            return
+        async with self._database.transaction(self.tenant_id, durable=durable) as transaction:
+            yield transaction
+
+
+class Database:
+    def __init__(self, pool: "asyncpg.Pool[Row]", timeout: float, *, drop_privileges: bool) -> None:
+        self._pool = pool
+        self._timeout = timeout
+        # Every setting is local to the transaction, so a pooler may hand the connection on afterwards.
+        # All our queries go by index. Without enable_seqscan, a plan that was cached while a table was
+        # small, a foreign key's too, turns the first large import quadratic.
+        self._begin = (
+            "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL enable_seqscan = off; SET LOCAL jit = off;"
+            f"SET LOCAL statement_timeout = {int(timeout * 1000)};"
+            f"SET LOCAL idle_in_transaction_session_timeout = {int(timeout * 2000)};"
+            + (f"SET LOCAL ROLE {APP_ROLE};" if drop_privileges else "")
+        )
+
+    @classmethod
+    async def open(cls, url: str, *, pool_size: int, timeout_seconds: float) -> Self:
+        pool = await asyncpg.create_pool(
+            url,
+            min_size=1,
+            max_size=pool_size,
+            timeout=CONNECT_SECONDS,
+            command_timeout=timeout_seconds + 1,
+            init=_use_json,
+            reset=_nothing_to_reset,
+            server_settings={"application_name": "toolkeep"},
+        )
+        return cls(pool, timeout_seconds, drop_privileges=await pool.fetchval(BYPASSES_ROW_SECURITY))
+
+    async def close(self) -> None:
+        try:
+            await asyncio.wait_for(self._pool.close(), CONNECT_SECONDS)
+        except TimeoutError:
+            self._pool.terminate()
+
+    def of(self, tenant_id: UUID) -> TenantDb:
+        return TenantDb(self, tenant_id)
+
+    def transaction(self, tenant_id: UUID, *, durable: bool = True) -> AbstractAsyncContextManager[Transaction]:
+        """Sees one tenant's rows. Without `durable`, the commit does not wait for the disk."""
+        relaxed = "" if durable else "; SET LOCAL synchronous_commit = off"
+        return self._transaction(f"SET LOCAL toolkeep.tenant = '{tenant_id.hex}'{relaxed}")
+
+    def across_tenants(self) -> AbstractAsyncContextManager[Transaction]:
+        """Sees every tenant's rows: for finding a token's owner, for the operator, and for jobs."""
+        return self._transaction("SET LOCAL toolkeep.all_tenants = on")
+
+    @asynccontextmanager
+    async def _transaction(self, binding: str) -> AsyncIterator[Transaction]:
+        try:
+            connection = await self._pool.acquire(timeout=self._timeout)
+        except Exception as error:
+            raise _unavailable(error) from error
+        transaction = Transaction(connection)
+        try:
+            await transaction.execute(self._begin + binding)
+            yield transaction
+            if transaction.broken or await transaction.execute("COMMIT") != "COMMIT":
+                raise StorageUnavailable("database")
+        except BaseException:
+            if not transaction.broken:
+                with suppress(StorageUnavailable):
+                    await transaction.execute("ROLLBACK")
+            raise
+        finally:
+            # A connection that was cut off mid-statement is dropped: a stalled server would not answer a cancel.
+            if transaction.broken:
+                with suppress(asyncpg.InterfaceError):
+                    connection.terminate()
+            await self._pool.release(connection)
+
+
+def _compile(statement: Statement, args: tuple[Any, ...]) -> tuple[Any, ...]:
+    if isinstance(statement, str):
+        return statement, *args
+    compiled = statement.compile(dialect=_DIALECT, compile_kwargs={"render_postcompile": True})
+    assert isinstance(compiled, SQLCompiler)
+    values = compiled.params
+    return str(compiled), *(values[name] for name in compiled.positiontup or ())
+
+
+def _is_outage(error: Exception) -> bool:
+    if isinstance(error, asyncpg.PostgresError):
+        return (error.sqlstate or "").startswith(_OUTAGE_CLASSES)
+    lost = isinstance(error, OSError | asyncpg.InterfaceError | asyncpg.InternalClientError)
+    return lost and not isinstance(error, ValueError)
+
+
+def _unavailable(error: Exception) -> StorageUnavailable:
+    log.warning("database unavailable", cause=f"{type(error).__name__}: {error}")
+    return StorageUnavailable("database")
+
+
+async def _use_json(connection: "asyncpg.Connection[Row]") -> None:
+    codec = partial(connection.set_type_codec, schema="pg_catalog", decoder=json.loads)
+    for name in ("json", "jsonb"):
+        await codec(name, encoder=lambda value: dump_json(value).decode())
+
+
+async def _nothing_to_reset(_connection: "asyncpg.Connection[Row]") -> None:
+    """No session state is ever set, so the pool's own clean-up would be a wasted round trip."""

@@ -1,0 +1,129 @@
+"""Brings a database to the current schema."""
+
+import asyncio
+import time
+from pathlib import Path
+from typing import Any
+
+import asyncpg
+import structlog
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, NullPool
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from toolkeep.core.errors import SetupError
+from toolkeep.db.database import APP_ROLE, BYPASSES_ROW_SECURITY, CONNECT_SECONDS, Database
+from toolkeep.db.tables import metadata
+
+_OLDEST_POSTGRES = 15
+_MIGRATION_LOCK = int.from_bytes(b"toolkeep")
+
+log = structlog.get_logger()
+
+
+async def prepare_database(url: str, *, upgrade: bool, wait_seconds: float = 0) -> str:
+    """Returns the schema's revision. Replicas that start together take turns."""
+    engine = engine_for(url, wait_seconds)
+    try:
+        async with engine.begin() as connection:
+            return await connection.run_sync(_prepare, upgrade)
+    except DBAPIError as error:
+        raise SetupError(f"The database refused the migration: {error.orig}") from error
+    finally:
+        await engine.dispose()
+
+
+def engine_for(url: str, wait_seconds: float = 0) -> AsyncEngine:
+    """asyncpg reads the URL itself, so `sslmode` and the like mean what they mean to libpq."""
+    return create_async_engine(
+        "postgresql+asyncpg://", async_creator=lambda: _connect(url, wait_seconds), poolclass=NullPool
+    )
+
+
+async def _connect(url: str, wait_seconds: float) -> Any:
+    deadline = time.monotonic() + wait_seconds
+    while True:
+        try:
+            return await asyncpg.connect(url, timeout=CONNECT_SECONDS)
+        except (OSError, ValueError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+            cause = str(error) or type(error).__name__
+            if not isinstance(error, OSError | asyncpg.CannotConnectNowError) or time.monotonic() >= deadline:
+                raise SetupError(f"Cannot connect to TOOLKEEP_DATABASE_URL: {cause}") from None
+            log.warning("waiting for the database", cause=cause)
+            await asyncio.sleep(1)
+
+
+def _alembic_config() -> Config:
+    package = Path(__file__).parents[1]
+    in_wheel, in_checkout = package / "migrations", package.parents[1] / "migrations"
+    config = Config()
+    location = in_wheel if in_wheel.is_dir() else in_checkout
+    config.set_main_option("script_location", str(location).replace("%", "%%"))
+    return config
+
+
+def _prepare(connection: Connection, upgrade: bool) -> str:
+    _check_server(connection)
+    connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+    config = _alembic_config()
+    known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
+    current = MigrationContext.configure(connection).get_current_revision()
+    if current is not None and current not in known:
+        raise SetupError(
+            f"The database is at revision {current}, which this version of Toolkeep does not know. "
+            "Upgrade Toolkeep, or give it a database of its own."
+        )
+    if current != known[0]:
+        if not upgrade:
+            raise SetupError("The database needs migrating and TOOLKEEP_AUTO_MIGRATE is off: run toolkeep migrate.")
+        config.attributes["connection"] = connection
+        command.upgrade(config, "head")
+    if connection.exec_driver_sql(BYPASSES_ROW_SECURITY).scalar():
+        _provide_app_role(connection)
+    return known[0]
+
+
+def _check_server(connection: Connection) -> None:
+    version = connection.dialect.server_version_info or (0,)
+    if int(version[0]) < _OLDEST_POSTGRES:
+        raise SetupError(f"Toolkeep needs Postgres {_OLDEST_POSTGRES} or later, and this is {version[0]}.")
+    encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
+    if encoding != "UTF8":
+        raise SetupError(f"The database's encoding is {encoding}. Create it with ENCODING 'UTF8'.")
+
+
+def _provide_app_role(connection: Connection) -> None:
+    """Row-level security never binds a superuser, so its transactions switch to a role that it does bind.
+
+    Roles belong to the cluster, and a dump leaves them out, so this runs at every start, not in a migration.
+    """
+    connection.exec_driver_sql(f"""
+        DO $$ BEGIN
+            IF to_regrole('{APP_ROLE}') IS NULL THEN
+                BEGIN
+                    CREATE ROLE {APP_ROLE} NOLOGIN;
+                EXCEPTION WHEN duplicate_object OR unique_violation THEN
+                    NULL;  -- Another database of this cluster got there first.
+                END;
+            END IF;
+            IF current_setting('is_superuser') = 'off' THEN
+                GRANT {APP_ROLE} TO CURRENT_USER;
+            END IF;
+            EXECUTE 'GRANT USAGE ON SCHEMA ' || quote_ident(current_schema) || ' TO {APP_ROLE}';
+            GRANT SELECT, INSERT, UPDATE, DELETE ON {", ".join(metadata.tables)} TO {APP_ROLE};
+            GRANT SELECT ON SEQUENCE audit_events_seq_seq TO {APP_ROLE};
+        END $$
+    """)
+
+
+async def has_tenants(url: str) -> bool:
+    database = await Database.open(url, pool_size=1, timeout_seconds=CONNECT_SECONDS)
+    try:
+        async with database.across_tenants() as tx:
+            return bool(await tx.value("SELECT true FROM tenants WHERE deleted_at IS NULL LIMIT 1"))
+    finally:
+        await database.close()

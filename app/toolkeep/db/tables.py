@@ -1,0 +1,245 @@
+"""The schema. `tenant_id` leads every key, and every table is under row-level security."""
+
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import ARRAY, JSON, JSONB
+
+metadata = sa.MetaData(
+    naming_convention={"pk": "%(table_name)s_pkey", "fk": "%(table_name)s_%(referred_table_name)s_fkey"}
+)
+
+BYTEWISE = sa.Text(collation="C")
+MOMENT = sa.DateTime(timezone=True)
+LIVE = sa.text("deleted_at IS NULL")
+
+
+def _key(name: str, type_: Any = sa.Uuid) -> sa.Column[Any]:
+    return sa.Column(name, type_, primary_key=True, autoincrement=False)
+
+
+def _required(name: str, type_: Any, default: str | None = None) -> sa.Column[Any]:
+    return sa.Column(name, type_, nullable=False, server_default=sa.text(default) if default else None)
+
+
+def _now(name: str) -> sa.Column[Any]:
+    return _required(name, MOMENT, "clock_timestamp()")
+
+
+def _belongs_to_tenant() -> sa.ForeignKeyConstraint:
+    return sa.ForeignKeyConstraint(["tenant_id"], ["tenants.tenant_id"])
+
+
+def _holds_blob() -> sa.ForeignKeyConstraint:
+    return sa.ForeignKeyConstraint(
+        ["tenant_id", "backend", "sha256"], ["blobs.tenant_id", "blobs.backend", "blobs.sha256"]
+    )
+
+
+tenants = sa.Table(
+    "tenants",
+    metadata,
+    _key("tenant_id"),
+    _required("slug", BYTEWISE),
+    sa.Column("name", sa.Text),
+    _required("suspended", sa.Boolean, "false"),
+    _now("created_at"),
+    sa.Column("deleted_at", MOMENT),
+    sa.Index("tenants_slug", "slug", unique=True, postgresql_where=LIVE),
+    sa.Index("tenants_deleted", "deleted_at", postgresql_where=sa.text("deleted_at IS NOT NULL")),
+)
+
+workspaces = sa.Table(
+    "workspaces",
+    metadata,
+    _key("tenant_id"),
+    _key("workspace_id"),
+    _required("name", BYTEWISE),
+    _required("backend", sa.Text),
+    _required("policy", JSONB),
+    _required("revision", sa.BigInteger, "1"),  # Of the policy.
+    _required("head", sa.BigInteger, "0"),  # The number of the latest change set.
+    _required("max_bytes", sa.BigInteger),
+    _required("max_files", sa.BigInteger),
+    _required("used_bytes", sa.BigInteger, "0"),
+    _required("used_files", sa.BigInteger, "0"),
+    _required("history_bytes", sa.BigInteger, "0"),
+    _now("created_at"),
+    sa.Column("deleted_at", MOMENT),
+    _belongs_to_tenant(),
+    sa.Index("workspaces_name", "tenant_id", "name", unique=True, postgresql_where=LIVE),
+    sa.Index("workspaces_deleted", "deleted_at", postgresql_where=sa.text("deleted_at IS NOT NULL")),
+)
+
+api_keys = sa.Table(
+    "api_keys",
+    metadata,
+    _key("tenant_id"),
+    _key("key_id"),
+    sa.Column("name", sa.Text),
+    _required("token_hash", sa.LargeBinary),
+    _required("scopes", ARRAY(sa.Text)),
+    sa.Column("workspace_ids", ARRAY(sa.Uuid)),
+    _required("policy", JSONB),
+    _now("created_at"),
+    sa.Column("expires_at", MOMENT),
+    sa.Column("revoked_at", MOMENT),
+    _belongs_to_tenant(),
+    sa.Index("api_keys_token", "token_hash", unique=True),
+)
+
+blobs = sa.Table(
+    "blobs",
+    metadata,
+    _key("tenant_id"),
+    _key("backend", sa.Text),
+    _key("sha256", sa.LargeBinary),
+    _required("size", sa.BigInteger),
+    sa.Column("content", sa.LargeBinary),
+    sa.Column("object_id", sa.Uuid),
+    _now("created_at"),
+    _belongs_to_tenant(),
+)
+
+# Objects that no blob points to any more. They leave S3 only after that fact has committed.
+discarded_objects = sa.Table("discarded_objects", metadata, _key("tenant_id"), _key("object_id"))
+
+# One row for each state that a path has had, the current one included. A deletion has no content.
+file_versions = sa.Table(
+    "file_versions",
+    metadata,
+    _key("tenant_id"),
+    _key("workspace_id"),
+    _key("path", BYTEWISE),
+    _key("version", sa.BigInteger),
+    _required("change_number", sa.BigInteger),
+    _required("op", sa.Text),
+    sa.Column("from_path", BYTEWISE),
+    _required("backend", sa.Text),
+    sa.Column("sha256", sa.LargeBinary),
+    sa.Column("size", sa.BigInteger),
+    sa.Column("content_type", sa.Text),
+    sa.Column("is_binary", sa.Boolean),
+    _required("audit_id", sa.Uuid),
+    sa.Column("session_id", sa.Text),
+    sa.Column("turn_id", sa.Text),
+    sa.Column("call_id", sa.Text),
+    _required("created_at", MOMENT),
+    _holds_blob(),
+    sa.Index("file_versions_blob", "sha256", "tenant_id", "backend"),
+)
+
+files = sa.Table(
+    "files",
+    metadata,
+    _key("tenant_id"),
+    _key("workspace_id"),
+    _key("path", BYTEWISE),
+    _required("version", sa.BigInteger),
+    _required("sha256", sa.LargeBinary),
+    _required("size", sa.BigInteger),
+    _required("content_type", sa.Text),
+    _required("is_binary", sa.Boolean),
+    _required("updated_at", MOMENT),
+    sa.ForeignKeyConstraint(
+        ["tenant_id", "workspace_id", "path", "version"],
+        [f"file_versions.{column}" for column in ("tenant_id", "workspace_id", "path", "version")],
+    ),
+)
+
+# A digest of each (session, path, version) read under `require_read_before_write`.
+session_reads = sa.Table(
+    "session_reads",
+    metadata,
+    _key("tenant_id"),
+    _key("workspace_id"),
+    _key("digest", sa.LargeBinary),
+    _now("created_at"),
+)
+
+# The first result of each call that can have side effects: inline, or as a blob when it is large.
+call_records = sa.Table(
+    "call_records",
+    metadata,
+    _key("tenant_id"),
+    _key("workspace_id"),
+    _key("digest", sa.LargeBinary),
+    sa.Column("key_id", sa.Uuid),
+    sa.Column("result", sa.LargeBinary),
+    _required("backend", sa.Text),
+    sa.Column("sha256", sa.LargeBinary),
+    _now("created_at"),
+    _holds_blob(),
+    sa.Index("call_records_blob", "sha256", "tenant_id", "backend", postgresql_where=sa.text("sha256 IS NOT NULL")),
+)
+
+# The first response, sealed, to each admin request that carried an Idempotency-Key.
+request_records = sa.Table(
+    "request_records",
+    metadata,
+    _key("tenant_id"),
+    _key("digest", sa.LargeBinary),
+    _required("request_hash", sa.LargeBinary),
+    _required("response", sa.Text),
+    _now("created_at"),
+    sa.Index("request_records_digest", "digest"),
+)
+
+audit_events = sa.Table(
+    "audit_events",
+    metadata,
+    _key("tenant_id"),
+    sa.Column("seq", sa.BigInteger, sa.Identity(always=True, cache=1), primary_key=True),
+    _required("id", sa.Uuid),
+    _now("time"),
+    _required("type", sa.Text),
+    _required("tenant", sa.Text),
+    sa.Column("workspace_id", sa.Uuid),
+    sa.Column("workspace", sa.Text),
+    sa.Column("key_id", sa.Uuid),
+    sa.Column("session_id", sa.Text),
+    sa.Column("turn_id", sa.Text),
+    sa.Column("call_id", sa.Text),
+    sa.Column("parent_id", sa.Uuid),
+    _required("tool", sa.Text),
+    sa.Column("arguments", JSON),
+    _required("arguments_bytes", sa.BigInteger),
+    _required("arguments_sha256", sa.Text),
+    _required("arguments_truncated", sa.Boolean),
+    sa.Column("result", JSON),
+    _required("result_bytes", sa.BigInteger),
+    _required("result_sha256", sa.Text),
+    _required("result_truncated", sa.Boolean),
+    sa.Column("call_hash", sa.Text),
+    _required("status", sa.Text),
+    sa.Column("error_kind", sa.Text),
+    sa.Column("error", JSON),
+    _required("effects", JSON),
+    _required("effects_total", sa.Integer),
+    _required("committed", sa.Boolean),
+    _required("dry_run", sa.Boolean),
+    _required("replayed", sa.Boolean),
+    sa.Column("replay_of", sa.Uuid),
+    sa.Column("approval_id", sa.Uuid),
+    _required("request_id", sa.Text),
+    _required("labels", JSON),
+    _required("duration_ms", sa.Double),
+    sa.Index("audit_events_id", "id"),
+    sa.Index("audit_events_seq", "seq"),
+    sa.Index("audit_events_time", "time", "seq"),
+    sa.Index("audit_events_tenant", "tenant_id", "time", "seq"),
+    sa.Index("audit_events_workspace", "tenant_id", "workspace", "time", "seq"),
+    sa.Index("audit_events_session", "tenant_id", "session_id", "time", "seq"),
+    sa.Index("audit_events_errors", "tenant_id", "time", "seq", postgresql_where=sa.text("status <> 'ok'")),
+)
+
+# Finds audit rows by path or label. Row-level security keeps Postgres from using a GIN index for that,
+# since the containment operators are not leakproof.
+audit_terms = sa.Table(
+    "audit_terms",
+    metadata,
+    _key("tenant_id"),
+    _key("term", sa.LargeBinary),
+    _key("time", MOMENT),
+    _key("seq", sa.BigInteger),
+)

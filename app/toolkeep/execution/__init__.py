@@ -1,0 +1,1 @@
+"""Runs a batch or a file transfer: check, run, commit, audit."""

@@ -1,0 +1,139 @@
+"""Runs the calls of one model reply, in order."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import groupby
+from typing import Any
+
+from toolkeep.core.access import Grant
+from toolkeep.core.calls import Batch, Call, CallResult
+from toolkeep.core.errors import RequestError, ToolError, quote
+from toolkeep.core.json_values import canonical_json, first_fault, parse_json
+from toolkeep.core.limits import Limits
+from toolkeep.core.offload import offload
+from toolkeep.core.paths import folder_path
+from toolkeep.core.policy import Policy
+from toolkeep.execution.results import to_answer
+from toolkeep.execution.retries import retry_digest
+from toolkeep.execution.staging import Stager
+from toolkeep.execution.storage import Storage
+from toolkeep.execution.transactor import Transactor
+from toolkeep.execution.work import Answer, Work
+from toolkeep.toolkit import Context, Invocation, Registry, Tool, Workspace
+from toolkeep.toolkit.middleware import dispatch
+from toolkeep.toolkit.validation import ArgumentReader
+
+_PATH_ARGUMENTS = ("path", "source", "destination")
+
+
+class Executor:
+    def __init__(self, storage: Storage, registry: Registry) -> None:
+        self._storage = storage
+        self._limits = storage.limits
+        self.registry = registry
+
+    async def run(self, grant: Grant, batch: Batch) -> list[CallResult]:
+        """One result for each call. Neighbouring read-only calls run together, and any other runs alone."""
+        if len(batch.calls) > self._limits.max_batch_calls:
+            raise RequestError(
+                422,
+                "batch_too_large",
+                f"calls: there are {len(batch.calls)}, and the limit is {self._limits.cite('max_batch_calls')}.",
+            )
+        works = await offload(batch.size, lambda: list(self._works(grant, batch)))
+        transactor = Transactor(Stager(self._storage, grant, batch.origin, lambda now: now.policy, batch.dry_run))
+        results: list[CallResult] = []
+        for alone, group in groupby(works, key=lambda work: work.writes or batch.sequential):
+            if alone:
+                results += [await transactor.run_alone(work) for work in group]
+            else:
+                results += await transactor.run_together(list(group))
+        return results
+
+    def _works(self, grant: Grant, batch: Batch) -> Iterator[Work]:
+        used: set[str] = set()
+        for position, call in enumerate(batch.calls, 1):
+            call_id = call.id or f"#{position}"
+            refusal = None
+            if batch.cut_off:
+                refusal = ToolError(
+                    "arguments_truncated",
+                    "The reply hit its length limit, so none of its calls ran. Send them again, with less in each.",
+                )
+            elif call_id in used:
+                refusal = ToolError("duplicate_call_id", f"An earlier call in this batch has the ID {quote(call_id)}.")
+            used.add(call_id)
+            yield self._work(grant, batch, call, call_id, refusal)
+
+    def _work(self, grant: Grant, batch: Batch, call: Call, call_id: str, refusal: ToolError | None) -> Work:
+        tool, origin = self.registry.get(call.name), batch.origin
+        arguments = _as_sent(call.arguments, self._limits)
+        canonical = canonical_json([call.name, arguments])
+        call_hash = hashlib.sha256(canonical).hexdigest()
+        writes = refusal is None and tool is not None and not tool.read_only
+
+        async def run(view: Workspace) -> Answer:
+            if refusal:
+                raise refusal
+            offered = self._offered(tool, call.name, view.policy)
+            reader = ArgumentReader(offered, self._limits, mend=view.policy.repair_arguments)
+            valid = await offload(len(canonical), reader.read, call.arguments)
+            work.repairs, work.paths = reader.repairs, _named_paths(valid, self._limits)
+            context = Context(
+                tenant=grant.workspace.tenant.name,
+                workspace_name=grant.workspace.name,
+                session_id=origin.session_id or "",
+                turn_id=origin.turn_id or "",
+                call_id=call_id,
+                labels=origin.labels,
+                dry_run=batch.dry_run,
+                policy=view.policy,
+                view=None if offered.access == "none" else view,
+            )
+            output = await dispatch(Invocation(offered, valid, context), self.registry.middleware)
+            return await to_answer(output, view.policy)
+
+        work = Work(
+            type="call",
+            name=call.name,
+            arguments=arguments,
+            run=run,
+            writes=writes,
+            call_id=call_id,
+            call_hash=call_hash,
+            paths=_named_paths(arguments, self._limits),
+            weight=len(canonical),
+        )
+        if writes and not batch.dry_run:
+            work.retry_digest = retry_digest(origin.session_id, origin.turn_id, call_id, call_hash)
+        return work
+
+    def _offered(self, tool: Tool | None, name: str, policy: Policy) -> Tool:
+        if tool and not (reason := tool.why_not_offered(policy)):
+            return tool
+        names = ", ".join(each.name for each in self.registry if not each.why_not_offered(policy)) or "none"
+        if tool:
+            raise ToolError("tool_not_allowed", f"{name} is not allowed: {reason}. The tools are: {names}.")
+        raise ToolError("unknown_tool", f"There is no tool {quote(name, 80)}. The tools are: {names}.")
+
+
+def _as_sent(arguments: Any, limits: Limits) -> Any:
+    """One form for arguments that were sent as an object or as its JSON, before any repair."""
+    if arguments is None or (isinstance(arguments, str) and not arguments.strip()):
+        return {}
+    if isinstance(arguments, str):
+        with suppress(ValueError):
+            value = parse_json(arguments, limits.max_json_depth)
+            if isinstance(value, dict) and not first_fault(value):
+                return value
+    return arguments
+
+
+def _named_paths(arguments: Any, limits: Limits) -> list[str]:
+    paths = []
+    for name in _PATH_ARGUMENTS if isinstance(arguments, dict) else ():
+        if isinstance(arguments.get(name), str):
+            with suppress(ToolError):
+                paths.append(folder_path(arguments[name], limits))
+    return paths

@@ -1,0 +1,171 @@
+"""File transfers. They take the same path as tool calls, and so are as atomic and as audited."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, Field
+
+from toolkeep.core.access import Grant
+from toolkeep.core.calls import CallResult, Origin
+from toolkeep.core.errors import ErrorInfo, ToolError
+from toolkeep.core.offload import offload
+from toolkeep.core.pages import Page, name_after, name_cursor
+from toolkeep.core.paths import file_path
+from toolkeep.core.policy import Policy
+from toolkeep.execution.conditions import Conditions, etag
+from toolkeep.execution.importing import Import, Imported, Upload
+from toolkeep.execution.retries import retry_digest
+from toolkeep.execution.staging import Stager
+from toolkeep.execution.storage import Storage
+from toolkeep.execution.transactor import Transactor
+from toolkeep.execution.work import Answer, Work
+from toolkeep.vfs.blobs import digest
+from toolkeep.vfs.changes import FileEntry
+from toolkeep.vfs.packing import Chunk, tar_gz
+from toolkeep.vfs.view import Workspace
+
+T = TypeVar("T")
+
+
+class FileInfo(BaseModel):
+    path: str
+    size: int
+    content_type: str
+    version: int = Field(description="Counts the changes at this path, from 1.")
+    updated_at: datetime
+    sha256: str
+    etag: str
+
+    @classmethod
+    def of(cls, entry: FileEntry) -> "FileInfo":
+        return cls.model_validate(entry._asdict() | {"sha256": entry.sha256.hex(), "etag": etag(entry)})
+
+
+@dataclass(frozen=True, slots=True)
+class Download:
+    info: FileInfo
+    data: bytes | None
+    """None if the caller has this version already."""
+
+
+class OperationFailed(Exception):
+    """A file operation failed, and the log has its row."""
+
+    def __init__(self, error: ErrorInfo) -> None:
+        self.error = error
+
+
+class Files:
+    """One request's access to a workspace's files."""
+
+    def __init__(self, storage: Storage, grant: Grant, origin: Origin) -> None:
+        self._storage = storage
+        self._grant = grant
+        self._origin = origin
+
+    async def page(self, prefix: str, limit: int, cursor: str | None) -> Page[FileInfo]:
+        after = name_after(cursor)
+
+        async def run(view: Workspace) -> tuple[Page[FileInfo], dict[str, Any]]:
+            files = [FileInfo.of(entry) for entry in await view.entries(prefix, after=after, limit=limit + 1)]
+            page = Page[FileInfo].of(files, limit, lambda last: name_cursor(last.path))
+            return page, {"files": len(page.items)}
+
+        return (await self._perform("file.list", {"prefix": prefix}, run, writes=False))[0]
+
+    async def get(self, path: str, conditions: Conditions) -> Download:
+        async def run(view: Workspace) -> tuple[Download, dict[str, Any]]:
+            file = await view.read(path)
+            conditions.check(path, file.entry, changing=False)
+            download = Download(FileInfo.of(file.entry), None if conditions.is_unchanged(file.entry) else file.data)
+            return download, download.info.model_dump(include={"path", "size", "version", "sha256"})
+
+        return (await self._perform("file.get", {"path": path}, run, writes=False))[0]
+
+    async def put(
+        self, path: str, data: bytes, content_type: str | None, conditions: Conditions
+    ) -> tuple[FileInfo, bool]:
+        """Also says whether the file is new."""
+
+        async def run(view: Workspace) -> tuple[tuple[str, bool], dict[str, Any]]:
+            before = await _check(view, path, conditions)
+            entry = await view.write(path, data, content_type)
+            return (entry.path, before is None), {"path": entry.path, "size": entry.size}
+
+        arguments = {"path": path, "size": len(data), "sha256": (await offload(len(data), digest, data)).hex()}
+        (stored_path, created), work = await self._perform("file.put", arguments, run, writes=True)
+        return FileInfo.of(work.stored[stored_path]), created
+
+    async def delete(self, path: str, conditions: Conditions) -> None:
+        async def run(view: Workspace) -> tuple[None, dict[str, Any]]:
+            await _check(view, path, conditions)
+            return None, {"path": (await view.delete(path)).path}
+
+        await self._perform("file.delete", {"path": path}, run, writes=True)
+
+    async def import_archive(self, upload: Upload, idempotency_key: str | None) -> Imported:
+        job = Import(self._storage, self._grant.workspace, upload)
+        arguments = {"size": upload.size, "sha256": upload.sha256}
+        work = Work(
+            type="file", name="archive.import", arguments=arguments, prepare=job.prepare, run=job.stage, writes=True
+        )
+        if idempotency_key is not None:
+            work.retry_digest = retry_digest(
+                "archive", str(self._grant.principal.key_id), idempotency_key, upload.sha256
+            )
+        return Imported.model_validate((await self._run(work)).data)
+
+    async def export_archive(self) -> AsyncIterator[bytes]:
+        """The listing is one snapshot and blobs never change, so later writes do not show in the stream."""
+
+        async def run(view: Workspace) -> tuple[AsyncIterator[bytes], dict[str, Any]]:
+            entries = await view.entries()
+            view.staged.reads.update((entry.path, entry) for entry in entries)
+            chunks = view.contents(entries)
+            first: Chunk = await anext(chunks, [])  # A store that is down shows now, while an error can still be sent.
+            return tar_gz(first, chunks), {"files": len(entries), "size": sum(entry.size for entry in entries)}
+
+        return (await self._perform("archive.export", {}, run, writes=False))[0]
+
+    async def _perform(
+        self,
+        name: str,
+        arguments: dict[str, Any],
+        run: Callable[[Workspace], Awaitable[tuple[T, dict[str, Any]]]],
+        *,
+        writes: bool,
+    ) -> tuple[T, Work]:
+        """`run` returns the outcome for the caller, and a summary of it for the log."""
+        outcomes: list[T] = []
+
+        async def stage(view: Workspace) -> Answer:
+            outcome, summary = await run(view)
+            outcomes.append(outcome)
+            return Answer(summary)
+
+        work = Work(type="file", name=name, arguments=arguments, run=stage, writes=writes)
+        with suppress(ToolError):
+            work.paths = [file_path(arguments.get("path", ""), self._storage.limits)]
+        await self._run(work)
+        return outcomes[-1], work
+
+    async def _run(self, work: Work) -> CallResult:
+        result = await Transactor(Stager(self._storage, self._grant, self._origin, self._policy)).run_alone(work)
+        if result.error:
+            raise OperationFailed(result.error)
+        return result
+
+    def _policy(self, grant: Grant) -> Policy:
+        """The operator is bound by limits alone, and so can fill a read-only workspace or place hidden files."""
+        return grant.policy if grant.principal.key else Policy(max_file_bytes=self._storage.limits.max_upload_bytes)
+
+
+async def _check(view: Workspace, path: str, conditions: Conditions) -> FileEntry | None:
+    entry = await view.stat(view.changeable(path))
+    conditions.check(path, entry, changing=True)
+    if entry and conditions.names(entry):
+        view.assume_known(entry)
+    return entry

@@ -1,0 +1,1 @@
+"""Background work. Replicas share it out through Postgres."""

@@ -1,0 +1,126 @@
+"""Wires the parts together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+import structlog
+from botocore.exceptions import BotoCoreError
+from fastapi import FastAPI
+
+from toolkeep.api.app import build_app
+from toolkeep.api.services import Services
+from toolkeep.audit.reader import AuditReader
+from toolkeep.core.access import Backend
+from toolkeep.core.errors import SetupError, StorageUnavailable
+from toolkeep.core.sealing import Sealer
+from toolkeep.db.database import Database
+from toolkeep.db.migrate import prepare_database
+from toolkeep.execution.executor import Executor
+from toolkeep.execution.storage import Storage
+from toolkeep.jobs.purge import Purger
+from toolkeep.settings import Settings, split_keys
+from toolkeep.tenants.access import Authenticator
+from toolkeep.tenants.changes import AdminChanges
+from toolkeep.tenants.keys import Keys
+from toolkeep.tenants.tenants import Tenants
+from toolkeep.tenants.workspaces import Workspaces
+from toolkeep.toolkit import Registry
+from toolkeep.tools import builtin_registry
+from toolkeep.vfs.blobs import Blobs, BlobStore
+from toolkeep.vfs.bucket import Bucket
+from toolkeep.vfs.cache import BlobCache
+from toolkeep.vfs.postgres_store import PostgresStore
+from toolkeep.vfs.s3_store import S3Store
+
+__all__ = ["Settings", "create_app"]
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True, slots=True)
+class Credentials:
+    database_url: str = field(repr=False)
+    admin_token: str = field(repr=False)
+    secret_keys: list[str] = field(repr=False)
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Credentials":
+        if not (settings.database_url and settings.admin_token and settings.secret_key):
+            names = ("database_url", "admin_token", "secret_key")
+            missing = " and ".join(f"TOOLKEEP_{name.upper()}" for name in names if not getattr(settings, name))
+            raise SetupError(
+                f"Set {missing}. Replicas on one database must share their secrets, so none is generated for "
+                "an external database. `openssl rand -hex 32` makes a good one."
+            )
+        url, token = settings.database_url.get_secret_value(), settings.admin_token.get_secret_value()
+        return cls(url, token, split_keys(settings.secret_key))
+
+
+def create_app(settings: Settings, registry: Registry | None = None) -> FastAPI:
+    """The service as an ASGI application, on an external database. `registry` replaces the built-in one."""
+    tools = builtin_registry() if registry is None else registry
+    return build_app(partial(_open_services, settings, Credentials.of(settings), tools))
+
+
+def open_bucket(settings: Settings) -> Bucket | None:
+    if settings.s3_bucket is None:
+        return None
+    try:
+        return Bucket(
+            settings.s3_bucket,
+            endpoint_url=settings.s3_endpoint_url,
+            prefix=settings.s3_prefix,
+            timeout_seconds=settings.s3_timeout_seconds,
+        )
+    except (BotoCoreError, ValueError) as error:
+        raise SetupError(f"The S3 settings are unusable: {error}") from None
+
+
+@asynccontextmanager
+async def _open_services(settings: Settings, credentials: Credentials, registry: Registry) -> AsyncIterator[Services]:
+    async with AsyncExitStack() as stack:
+        await prepare_database(credentials.database_url, upgrade=settings.auto_migrate)
+        db = await Database.open(
+            credentials.database_url,
+            pool_size=settings.database_pool_size,
+            timeout_seconds=settings.database_timeout_seconds,
+        )
+        stack.push_async_callback(db.close)
+        stores: dict[Backend, BlobStore] = {"postgres": PostgresStore()}
+        if bucket := open_bucket(settings):
+            stack.callback(bucket.close)
+            stores["s3"] = S3Store(bucket)
+        storage = Storage(db, Blobs(stores, BlobCache(settings.blob_cache_bytes)), settings)
+        purger = Purger(db, bucket, settings, settings.purge_interval_seconds)
+        stack.push_async_callback(_stop, asyncio.create_task(purger.run_forever()))
+        if bucket:
+            stack.push_async_callback(_stop, asyncio.create_task(_warn_if_unreachable(bucket)))
+        sealer = Sealer(credentials.secret_keys)
+        admin = AdminChanges(db, sealer, settings)
+        yield Services(
+            storage=storage,
+            authenticator=Authenticator(db, credentials.admin_token),
+            executor=Executor(storage, registry),
+            audit=AuditReader(db, sealer, settings),
+            admin=admin,
+            tenants=Tenants(admin),
+            workspaces=Workspaces(admin, registry, stores.keys(), settings),
+            keys=Keys(admin, registry),
+            wake_purge=purger.wake,
+        )
+
+
+async def _warn_if_unreachable(bucket: Bucket) -> None:
+    try:
+        await bucket.check()
+    except StorageUnavailable:
+        log.warning("S3 workspaces will fail until TOOLKEEP_S3_BUCKET exists and can be reached")
+
+
+async def _stop(task: asyncio.Task[None]) -> None:
+    task.cancel()
+    with suppress(asyncio.CancelledError):
+        await task

@@ -1,0 +1,81 @@
+"""Settings, read from `TOOLKEEP_*` environment variables."""
+
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from toolkeep.core.errors import SetupError
+from toolkeep.core.limits import Limits
+
+_SHORTEST_SECRET = 32
+
+
+class Settings(BaseSettings, Limits):
+    model_config = SettingsConfigDict(env_prefix="TOOLKEEP_", env_ignore_empty=True)
+
+    database_url: SecretStr | None = None
+    admin_token: SecretStr | None = None
+    secret_key: SecretStr | None = None
+    auto_migrate: bool = True
+    database_pool_size: int = Field(10, ge=2)
+    database_timeout_seconds: float = Field(30, ge=1, le=3600)
+
+    s3_bucket: str | None = None
+    s3_endpoint_url: str | None = Field(None, pattern="^https?://")
+    s3_prefix: str = ""
+    s3_timeout_seconds: float = Field(10, gt=0)
+
+    data_dir: Path | None = None
+    programs_dir: Path | None = None
+    postgres_bin: Path | None = None
+
+    purge_interval_seconds: float = Field(10, gt=0)
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_format: Literal["auto", "json", "console"] = "auto"
+
+    @classmethod
+    def load(cls, **overrides: Any) -> Self:
+        try:
+            return cls(**{name: value for name, value in overrides.items() if value is not None})
+        except ValidationError as error:
+            faults = (
+                f"TOOLKEEP_{str(fault['loc'][0]).upper()}: {fault['msg'].removeprefix('Value error, ')}"
+                for fault in error.errors()
+            )
+            raise SetupError("\n".join(faults)) from None
+
+    @field_validator("database_url")
+    @classmethod
+    def _is_postgres(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not url.get_secret_value().startswith(("postgres://", "postgresql://")):
+            raise ValueError("must start with postgres:// or postgresql://")
+        return url
+
+    @field_validator("admin_token")
+    @classmethod
+    def _fits_a_header(cls, token: SecretStr | None) -> SecretStr | None:
+        if token is None:
+            return None
+        text = token.get_secret_value().strip()  # A secret read from a file often ends in a newline.
+        if not (text and text.isascii() and text.isprintable()):
+            raise ValueError("must be printable ASCII")
+        return SecretStr(text)
+
+    @field_validator("secret_key")
+    @classmethod
+    def _is_long_enough(cls, keys: SecretStr | None) -> SecretStr | None:
+        if keys and min(map(len, split_keys(keys))) < _SHORTEST_SECRET:
+            raise ValueError(f"each key must have at least {_SHORTEST_SECRET} characters")
+        return keys
+
+    @field_validator("log_level", "log_format", mode="before")
+    @classmethod
+    def _in_any_case(cls, value: str) -> str:
+        return value.lower()
+
+
+def split_keys(keys: SecretStr) -> list[str]:
+    """The current key, then older ones."""
+    return [key.strip() for key in keys.get_secret_value().split(",")]

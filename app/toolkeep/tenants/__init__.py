@@ -1,0 +1,1 @@
+"""Tenants, workspaces and keys, and who may reach what."""

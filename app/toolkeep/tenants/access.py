@@ -1,0 +1,177 @@
+"""Turns a token into a principal, and a workspace's name into a grant."""
+
+import hashlib
+import hmac
+from dataclasses import replace
+from functools import lru_cache
+
+from toolkeep.core.access import Grant, Key, Principal, Scope, TenantRef, WorkspaceRef
+from toolkeep.core.errors import AccessEnded, RequestError
+from toolkeep.core.ids import is_name
+from toolkeep.core.policy import Policy
+from toolkeep.db.database import Database, Row, Transaction
+
+_WORKSPACE_COLUMNS = "w.workspace_id, w.name AS workspace, w.backend, w.policy::text AS policy, w.revision"
+_WORKSPACE_JOIN = "LEFT JOIN workspaces w ON w.tenant_id = t.tenant_id AND w.name = $2 AND w.deleted_at IS NULL"
+_BY_TOKEN = f"""
+    SELECT t.tenant_id, t.slug, t.suspended, k.key_id, k.scopes, k.workspace_ids, k.policy::text AS key_policy,
+           {_WORKSPACE_COLUMNS}
+    FROM api_keys k JOIN tenants t USING (tenant_id) {_WORKSPACE_JOIN}
+    WHERE k.token_hash = $1 AND k.revoked_at IS NULL AND coalesce(k.expires_at > now(), true)
+      AND t.deleted_at IS NULL
+"""
+_BY_TENANT = f"""
+    SELECT t.tenant_id, t.slug, {_WORKSPACE_COLUMNS} FROM tenants t {_WORKSPACE_JOIN}
+    WHERE t.slug = $1 AND t.deleted_at IS NULL
+"""
+_STANDING = """
+    SELECT t.suspended, k.revoked_at IS NOT NULL OR coalesce(k.expires_at <= clock_timestamp(), false) AS lapsed,
+           w.revision, CASE WHEN w.revision <> $4 THEN w.policy::text END AS policy
+    FROM tenants t
+    LEFT JOIN workspaces w ON w.tenant_id = $1 AND w.workspace_id = $2 AND w.deleted_at IS NULL
+    LEFT JOIN api_keys k ON k.tenant_id = $1 AND k.key_id = $3
+    WHERE t.tenant_id = $1 AND t.deleted_at IS NULL
+"""
+_IS_LIVE = "SELECT true FROM tenants WHERE tenant_id = $1 AND deleted_at IS NULL"
+
+
+class Unauthenticated(RequestError):
+    def __init__(self, message: str = "The token is unknown, revoked or expired.") -> None:
+        super().__init__(401, "unauthenticated", message)
+
+
+class NoSuchTenant(RequestError):
+    def __init__(self) -> None:
+        super().__init__(404, "tenant_not_found", "There is no such tenant.")
+
+
+class NoSuchWorkspace(RequestError):
+    def __init__(self) -> None:
+        super().__init__(404, "workspace_not_found", "There is no such workspace.")
+
+
+class PolicyChanged(Exception):
+    def __init__(self, grant: Grant) -> None:
+        self.grant = grant
+
+
+def hash_token(token: str) -> bytes:
+    """A token has 256 random bits, so a fast hash is enough."""
+    return hashlib.sha256(token.encode()).digest()
+
+
+class Caller:
+    """An authenticated principal, and the workspace that its request names if that is within its reach."""
+
+    def __init__(self, principal: Principal, grant: Grant | None = None, *, suspended: bool = False) -> None:
+        self.principal = principal
+        self._grant = grant
+        self._suspended = suspended
+
+    def require(self, scope: Scope) -> Principal:
+        key = self.principal.key
+        if self._suspended:
+            raise RequestError(403, "tenant_suspended", "The tenant is suspended.")
+        if key and scope not in key.scopes:
+            raise RequestError(403, "missing_scope", f"This needs a key with the {scope} scope.")
+        return self.principal
+
+    def grant(self, scope: Scope) -> Grant:
+        if self.require(scope).tenant is None:
+            raise RequestError(422, "tenant_required", "With the admin token, name a tenant in Toolkeep-Tenant.")
+        if self._grant is None:
+            raise NoSuchWorkspace
+        return self._grant
+
+    def managing(self, tenant: str) -> Principal:
+        self._require_own(tenant)
+        return self.require("manage")
+
+    def operator(self, tenant: str | None = None) -> Principal:
+        if tenant is not None:
+            self._require_own(tenant)
+        if self.principal.key:
+            raise RequestError(403, "missing_scope", "This needs the admin token.")
+        return self.principal
+
+    @property
+    def workspace(self) -> WorkspaceRef | None:
+        return self._grant.workspace if self._grant else None
+
+    def _require_own(self, tenant: str) -> None:
+        own = self.principal.tenant
+        if not is_name(tenant) or (self.principal.key and own and own.name != tenant):
+            raise NoSuchTenant
+
+
+class Authenticator:
+    """Nothing is cached, so a revoked key or a changed policy binds the very next request on every replica."""
+
+    def __init__(self, db: Database, admin_token: str) -> None:
+        self._db = db
+        self._admin_hash = hash_token(admin_token)
+
+    async def authenticate(self, token: str, *, tenant: str | None, workspace: str | None) -> Caller:
+        token_hash = hash_token(token)
+        workspace = workspace if workspace and is_name(workspace) else None
+        if hmac.compare_digest(token_hash, self._admin_hash):
+            return await self._operator(tenant, workspace)
+        async with self._db.across_tenants() as tx:
+            row = await tx.row(_BY_TOKEN, token_hash, workspace)
+        if row is None:
+            raise Unauthenticated
+        if tenant is not None and tenant != row["slug"]:
+            raise NoSuchTenant
+        key = Key(row["key_id"], frozenset(row["scopes"]), row["workspace_ids"], _policy(row["key_policy"]))
+        return _caller(row, key)
+
+    async def _operator(self, tenant: str | None, workspace: str | None) -> Caller:
+        if tenant is None:
+            return Caller(Principal(None, None))
+        if is_name(tenant):
+            async with self._db.across_tenants() as tx:
+                if row := await tx.row(_BY_TENANT, tenant, workspace):
+                    return _caller(row, None)
+        raise NoSuchTenant
+
+
+async def confirm(tx: Transaction, grant: Grant) -> None:
+    """Checks, as the last step before a commit, that the key and the policy still stand."""
+    workspace, key = grant.workspace, grant.principal.key
+    row = await tx.row(_STANDING, workspace.tenant.id, workspace.id, grant.principal.key_id, grant.revision)
+    if row is None:
+        raise _gone(grant.principal)
+    if row["lapsed"]:
+        raise AccessEnded("The key has been revoked or has expired.")
+    if key and row["suspended"]:
+        raise AccessEnded("The tenant is suspended.")
+    if row["revision"] is None:
+        raise AccessEnded("The workspace has been deleted.")
+    if row["policy"] is not None:
+        raise PolicyChanged(replace(grant, workspace_policy=_policy(row["policy"]), revision=row["revision"]))
+
+
+async def confirm_tenant(tx: Transaction, principal: Principal) -> None:
+    """Follows every write to the log that `confirm` does not, so that no row outlives its tenant's purge."""
+    if not (principal.tenant and await tx.value(_IS_LIVE, principal.tenant.id)):
+        raise _gone(principal)
+
+
+def _gone(principal: Principal) -> RequestError:
+    return Unauthenticated() if principal.key else NoSuchTenant()
+
+
+def _caller(row: Row, key: Key | None) -> Caller:
+    tenant = TenantRef(row["tenant_id"], row["slug"])
+    principal = Principal(tenant, key)
+    reach = key.workspace_ids if key else None
+    grant = None
+    if row["workspace_id"] and (reach is None or row["workspace_id"] in reach):
+        workspace = WorkspaceRef(tenant, row["workspace_id"], row["workspace"], row["backend"])
+        grant = Grant(principal, workspace, _policy(row["policy"]), row["revision"])
+    return Caller(principal, grant, suspended=key is not None and row["suspended"])
+
+
+@lru_cache(maxsize=256)
+def _policy(stored: str) -> Policy:
+    return Policy.model_validate_json(stored)

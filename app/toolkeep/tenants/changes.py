@@ -1,0 +1,139 @@
+"""Runs an admin change as one transaction with its audit row and its retry record."""
+
+import hashlib
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+from uuid import UUID
+
+import sqlalchemy as sa
+from pydantic import BaseModel
+
+from toolkeep.audit import log as audit_log
+from toolkeep.audit.events import Event, to_row
+from toolkeep.core.access import Principal, TenantRef
+from toolkeep.core.calls import Origin
+from toolkeep.core.errors import RequestError
+from toolkeep.core.json_values import canonical_json
+from toolkeep.core.limits import Limits
+from toolkeep.core.sealing import Sealer
+from toolkeep.db.database import Database, Transaction
+from toolkeep.db.tables import request_records, tenants
+from toolkeep.tenants.access import NoSuchTenant
+
+M = TypeVar("M", bound=BaseModel)
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    principal: Principal
+    origin: Origin
+    idempotency_key: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Changed(Generic[M]):
+    result: M
+    workspace_id: UUID | None = None
+    workspace: str | None = None
+
+
+class AdminChanges:
+    def __init__(self, db: Database, sealer: Sealer, limits: Limits) -> None:
+        self.db = db
+        self._sealer = sealer
+        self._limits = limits
+
+    async def find_tenant(self, principal: Principal, name: str) -> TenantRef:
+        if principal.key and principal.tenant:
+            return principal.tenant
+        async with self.db.across_tenants() as tx:
+            tenant_id = await tx.value(
+                sa.select(tenants.c.tenant_id).where(tenants.c.slug == name, tenants.c.deleted_at.is_(None))
+            )
+        if tenant_id is None:
+            raise NoSuchTenant
+        return TenantRef(tenant_id, name)
+
+    async def make(
+        self,
+        actor: Actor,
+        tenant: TenantRef,
+        action: str,
+        arguments: dict[str, Any],
+        result_type: type[M],
+        change: Callable[[Transaction], Awaitable[Changed[M]]],
+    ) -> M:
+        """`action` is what the log shows, such as `key.create`."""
+        # A repeat of a tenant's creation must find the first one's record, under an ID that it does not know.
+        founding = action == "tenant.create"
+        async with self.db.across_tenants() if founding else self.db.transaction(tenant.id) as tx:
+            if not founding:
+                await _hold_tenant(tx, tenant, to_change=action.startswith("tenant."))
+            retry = None
+            if actor.idempotency_key is not None:
+                scope = [None if founding else str(tenant.id), str(actor.principal.key_id), actor.idempotency_key]
+                retry = _Retry(self._sealer, scope, [action, arguments])
+                if (first := await retry.first_response(tx)) is not None:
+                    return result_type.model_validate_json(first)
+            changed = await change(tx)
+            event = Event(
+                type="admin",
+                tenant=tenant,
+                origin=actor.origin,
+                tool=action,
+                workspace_id=changed.workspace_id,
+                workspace=changed.workspace,
+                key_id=actor.principal.key_id,
+                arguments=arguments,
+                result=changed.result.model_dump(mode="json", exclude={"token"}),
+                committed=True,
+            )
+            await audit_log.append(tx, [to_row(event, self._limits)])
+            if retry:
+                await retry.record(tx, tenant, changed.result.model_dump_json().encode())
+            return changed.result
+
+
+async def _hold_tenant(tx: Transaction, tenant: TenantRef, *, to_change: bool) -> None:
+    """Keeps the tenant from being deleted until this transaction ends."""
+    live = sa.select(tenants.c.slug).where(tenants.c.tenant_id == tenant.id, tenants.c.deleted_at.is_(None))
+    if not await tx.value(live.with_for_update(key_share=True) if to_change else live.with_for_update(read=True)):
+        raise NoSuchTenant
+
+
+class _Retry:
+    """A response may hold a new key's token, so it is sealed to the Idempotency-Key, which is not stored."""
+
+    def __init__(self, sealer: Sealer, scope: list[Any], request: list[Any]) -> None:
+        self._sealer = sealer
+        self._purpose = canonical_json(scope).decode()
+        self._digest = hashlib.sha256(self._purpose.encode()).digest()
+        self._request_hash = hashlib.sha256(canonical_json(request)).digest()
+
+    async def first_response(self, tx: Transaction) -> bytes | None:
+        await tx.execute("SELECT pg_advisory_xact_lock($1)", int.from_bytes(self._digest[:8], signed=True))
+        row = await tx.row(
+            sa.select(request_records)
+            .join(tenants, tenants.c.tenant_id == request_records.c.tenant_id)
+            .where(request_records.c.digest == self._digest, tenants.c.deleted_at.is_(None))
+        )
+        if row is None:
+            return None
+        if row["request_hash"] != self._request_hash:
+            raise RequestError(422, "idempotency_key_reused", "This Idempotency-Key was used for another request.")
+        if (response := self._sealer.open(self._purpose, row["response"])) is None:
+            raise RequestError(
+                409, "already_done", "This request has been carried out, but under a secret key that is retired."
+            )
+        return response
+
+    async def record(self, tx: Transaction, tenant: TenantRef, response: bytes) -> None:
+        await tx.execute(
+            request_records.insert().values(
+                tenant_id=tenant.id,
+                digest=self._digest,
+                request_hash=self._request_hash,
+                response=self._sealer.seal(self._purpose, response),
+            )
+        )

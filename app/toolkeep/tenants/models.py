@@ -1,0 +1,129 @@
+"""The bodies and results of the admin API."""
+
+from datetime import datetime
+from typing import Annotated, Any, Self
+from uuid import UUID
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from toolkeep.core.access import Backend, Scope
+from toolkeep.core.ids import Name, ShortText
+from toolkeep.core.policy import Policy
+from toolkeep.core.times import Moment
+
+Amount = Annotated[int, Field(ge=0, le=2**53)]
+
+
+def _body(example: dict[str, Any]) -> ConfigDict:
+    return ConfigDict(extra="forbid", strict=True, json_schema_extra={"examples": [example]})
+
+
+class NewTenant(BaseModel):
+    model_config = _body({"id": "acme", "name": "Acme Ltd"})
+
+    id: Name
+    name: ShortText | None = None
+
+
+class TenantPatch(BaseModel):
+    model_config = _body({"suspended": True})
+
+    name: ShortText | None = None
+    suspended: bool | None = Field(None, description="While true, the tenant's keys are refused.")
+
+
+class Tenant(BaseModel):
+    id: str
+    name: str | None
+    suspended: bool
+    created_at: datetime
+
+
+class QuotaSetting(BaseModel):
+    """Bounds on live files. A bound that is left out or null takes the service's default."""
+
+    model_config = _body({"max_bytes": 104857600})
+
+    max_bytes: Amount | None = None
+    max_files: Amount | None = None
+
+
+class NewWorkspace(BaseModel):
+    model_config = _body({"name": "main", "policy": {"deny_paths": [".env", "secrets/"]}})
+
+    name: Name
+    backend: Backend = Field("postgres", description="Where file content lives. It never changes.")
+    policy: Policy | None = None
+    quota: QuotaSetting | None = None
+
+
+class WorkspacePatch(BaseModel):
+    """A JSON merge patch: what is left out stays, and null restores the default."""
+
+    model_config = _body({"policy": {"read_only": True, "deny_paths": None}})
+
+    policy: dict[str, Any] | None = Field(None, description="Fields of Policy.")
+    quota: QuotaSetting | None = None
+    backend: Backend | None = Field(None, description="Refused unless it is the current backend.")
+
+
+class Quota(BaseModel):
+    max_bytes: int
+    max_files: int
+
+
+class WorkspaceUsage(BaseModel):
+    bytes: int
+    files: int
+    history_bytes: int = Field(description="The size of the versions that were replaced or deleted.")
+
+
+class Workspace(BaseModel):
+    name: str
+    backend: Backend
+    policy: Policy
+    quota: Quota
+    usage: WorkspaceUsage
+    created_at: datetime
+
+
+class NewKey(BaseModel):
+    model_config = _body({"name": "agent", "scopes": ["call"], "workspaces": ["main"]})
+
+    name: ShortText | None = None
+    scopes: list[Scope] = Field(["call"], min_length=1)
+    workspaces: list[Name] | None = Field(
+        None, min_length=1, max_length=1000, description="Null means all of the tenant's, future ones too."
+    )
+    policy: Policy | None = Field(None, description="Narrows each workspace's policy, in the fields that it sets.")
+    expires_at: Moment | None = None
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        narrowed = self.policy.model_fields_set if self.policy else set()
+        if "manage" in self.scopes and (self.workspaces is not None or narrowed):
+            raise ValueError("a key with the manage scope takes no workspaces or policy: it could lift them")
+        if self.policy and self.policy.descriptions:
+            raise ValueError("policy.descriptions can be set on a workspace only")
+        return self
+
+
+class ApiKey(BaseModel):
+    id: UUID
+    name: str | None
+    scopes: list[Scope]
+    workspaces: list[str] | None
+    policy: dict[str, Any] = Field(description="The fields of Policy that the key sets.")
+    created_at: datetime
+    expires_at: datetime | None
+    revoked_at: datetime | None
+
+
+class CreatedKey(ApiKey):
+    token: str = Field(description="Shown only here. Toolkeep stores its hash.")
+
+
+class Deletion(BaseModel):
+    """Access has ended, and a job is erasing the data."""
+
+    deleted_at: datetime

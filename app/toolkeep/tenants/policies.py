@@ -1,0 +1,44 @@
+"""Checks on a policy that is about to be saved."""
+
+from typing import Any
+
+from pydantic import ValidationError
+
+from toolkeep.core.errors import InvalidRequest, quote
+from toolkeep.core.policy import Policy
+from toolkeep.toolkit import Registry
+
+
+def to_store(policy: Policy | None, registry: Registry) -> dict[str, Any]:
+    """Only the fields that were set. A misspelt tool name is refused, since it would silently do nothing."""
+    if policy is None:
+        return {}
+    for field, names in policy.named_tools().items():
+        if unknown := [name for name in names if name not in registry]:
+            known = ", ".join(tool.name for tool in registry)
+            raise InvalidRequest(f"policy.{field}: there is no tool {quote(unknown[0])}. The tools are {known}.")
+    return policy.model_dump(mode="json", exclude_unset=True)
+
+
+def patched(stored: dict[str, Any], patch: dict[str, Any] | None) -> Policy:
+    if patch is None:
+        return Policy()
+    # Null would remove a misspelt field before validation could name it.
+    unknown = {name: True for name in patch if name not in Policy.model_fields}
+    try:
+        return Policy.model_validate(_merged(stored, patch) | unknown)
+    except ValidationError as error:
+        raise InvalidRequest.of((("policy", *fault["loc"]), fault) for fault in error.errors()) from None
+
+
+def _merged(target: Any, patch: Any) -> Any:
+    """RFC 7396."""
+    if not isinstance(patch, dict):
+        return patch
+    merged = dict(target) if isinstance(target, dict) else {}
+    for name, value in patch.items():
+        if value is None:
+            merged.pop(name, None)
+        else:
+            merged[name] = _merged(merged.get(name), value)
+    return merged

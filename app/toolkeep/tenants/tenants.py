@@ -1,0 +1,71 @@
+"""Tenants."""
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import insert
+
+from toolkeep.core.access import TenantRef
+from toolkeep.core.errors import RequestError
+from toolkeep.core.ids import new_id
+from toolkeep.core.pages import Page, name_after, name_cursor
+from toolkeep.db.database import Row, Transaction
+from toolkeep.db.tables import tenants
+from toolkeep.tenants.access import NoSuchTenant
+from toolkeep.tenants.changes import Actor, AdminChanges, Changed
+from toolkeep.tenants.models import Deletion, NewTenant, Tenant, TenantPatch
+
+_LIVE = sa.select(tenants).where(tenants.c.deleted_at.is_(None))
+
+
+class Tenants:
+    def __init__(self, changes: AdminChanges) -> None:
+        self._changes = changes
+
+    async def create(self, actor: Actor, new: NewTenant) -> Tenant:
+        tenant = TenantRef(new_id(), new.id)
+
+        async def change(tx: Transaction) -> Changed[Tenant]:
+            statement = insert(tenants).values(tenant_id=tenant.id, slug=new.id, name=new.name)
+            if row := await tx.row(statement.on_conflict_do_nothing().returning(tenants)):
+                return Changed(_tenant(row))
+            raise RequestError(409, "tenant_exists", f"The tenant {new.id} exists already.")
+
+        return await self._changes.make(actor, tenant, "tenant.create", new.model_dump(), Tenant, change)
+
+    async def page(self, limit: int, cursor: str | None) -> Page[Tenant]:
+        query = _LIVE.where(tenants.c.slug > name_after(cursor)).order_by(tenants.c.slug).limit(limit + 1)
+        async with self._changes.db.across_tenants() as tx:
+            rows = await tx.rows(query)
+        return Page[Tenant].of([_tenant(row) for row in rows], limit, lambda last: name_cursor(last.id))
+
+    async def get(self, name: str) -> Tenant:
+        async with self._changes.db.across_tenants() as tx:
+            if row := await tx.row(_LIVE.where(tenants.c.slug == name)):
+                return _tenant(row)
+        raise NoSuchTenant
+
+    async def update(self, actor: Actor, tenant: TenantRef, patch: TenantPatch) -> Tenant:
+        given = patch.model_dump(exclude_unset=True)
+        values = {
+            "name": given.get("name", tenants.c.name),
+            "suspended": bool(given["suspended"]) if "suspended" in given else tenants.c.suspended,
+        }
+
+        async def change(tx: Transaction) -> Changed[Tenant]:
+            return Changed(_tenant(await tx.one(_update(tenant).values(values).returning(tenants))))
+
+        return await self._changes.make(actor, tenant, "tenant.update", given, Tenant, change)
+
+    async def delete(self, actor: Actor, tenant: TenantRef) -> Deletion:
+        async def change(tx: Transaction) -> Changed[Deletion]:
+            statement = _update(tenant).values(deleted_at=sa.func.now()).returning(tenants.c.deleted_at)
+            return Changed(Deletion(deleted_at=await tx.value(statement)))
+
+        return await self._changes.make(actor, tenant, "tenant.delete", {}, Deletion, change)
+
+
+def _update(tenant: TenantRef) -> sa.Update:
+    return tenants.update().where(tenants.c.tenant_id == tenant.id)
+
+
+def _tenant(row: Row) -> Tenant:
+    return Tenant(id=row["slug"], name=row["name"], suspended=row["suspended"], created_at=row["created_at"])

@@ -1,0 +1,125 @@
+"""Workspaces."""
+
+from collections.abc import Collection
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import insert
+
+from toolkeep.core.access import Backend, TenantRef
+from toolkeep.core.errors import InvalidRequest, RequestError
+from toolkeep.core.ids import is_name, new_id
+from toolkeep.core.limits import Limits
+from toolkeep.core.pages import Page, name_after, name_cursor
+from toolkeep.core.policy import Policy
+from toolkeep.db.database import Row, Transaction
+from toolkeep.db.tables import workspaces
+from toolkeep.tenants import policies
+from toolkeep.tenants.access import NoSuchWorkspace
+from toolkeep.tenants.changes import Actor, AdminChanges, Changed
+from toolkeep.tenants.models import (
+    Deletion,
+    NewWorkspace,
+    Quota,
+    QuotaSetting,
+    Workspace,
+    WorkspacePatch,
+    WorkspaceUsage,
+)
+from toolkeep.toolkit import Registry
+
+
+class Workspaces:
+    def __init__(
+        self, changes: AdminChanges, registry: Registry, backends: Collection[Backend], limits: Limits
+    ) -> None:
+        self._changes = changes
+        self._registry = registry
+        self._backends = backends
+        self._default_quota = {"max_bytes": limits.default_quota_bytes, "max_files": limits.default_quota_files}
+
+    async def create(self, actor: Actor, tenant: TenantRef, new: NewWorkspace) -> Workspace:
+        if new.backend not in self._backends:
+            raise InvalidRequest("backend: this service has no S3 bucket. Its operator sets TOOLKEEP_S3_BUCKET.")
+        statement = insert(workspaces).values(
+            tenant_id=tenant.id,
+            workspace_id=new_id(),
+            name=new.name,
+            backend=new.backend,
+            policy=policies.to_store(new.policy, self._registry),
+            **self._default_quota | self._quota(new.quota),
+        )
+
+        async def change(tx: Transaction) -> Changed[Workspace]:
+            if row := await tx.row(statement.on_conflict_do_nothing().returning(workspaces)):
+                return Changed(_workspace(row), row["workspace_id"], new.name)
+            raise RequestError(409, "workspace_exists", f"The workspace {new.name} exists already.")
+
+        arguments = new.model_dump(mode="json", exclude_unset=True)
+        return await self._changes.make(actor, tenant, "workspace.create", arguments, Workspace, change)
+
+    async def page(self, tenant: TenantRef, limit: int, cursor: str | None) -> Page[Workspace]:
+        query = live_workspaces(tenant).where(workspaces.c.name > name_after(cursor)).order_by(workspaces.c.name)
+        async with self._changes.db.transaction(tenant.id) as tx:
+            rows = await tx.rows(query.limit(limit + 1))
+        return Page[Workspace].of([_workspace(row) for row in rows], limit, lambda last: name_cursor(last.name))
+
+    async def get(self, tenant: TenantRef, name: str) -> Workspace:
+        async with self._changes.db.transaction(tenant.id) as tx:
+            return _workspace(await _find(tx, tenant, name, lock=False))
+
+    async def update(self, actor: Actor, tenant: TenantRef, name: str, patch: WorkspacePatch) -> Workspace:
+        async def change(tx: Transaction) -> Changed[Workspace]:
+            row = await _find(tx, tenant, name, lock=True)
+            if patch.backend not in (None, row["backend"]):
+                raise InvalidRequest("backend: a workspace's backend never changes.")
+            values: dict[str, Any] = {"revision": row["revision"] + 1}
+            if "policy" in patch.model_fields_set:
+                values["policy"] = policies.to_store(policies.patched(row["policy"], patch.policy), self._registry)
+            if "quota" in patch.model_fields_set:
+                values |= self._quota(patch.quota)
+            row = await tx.one(_update(row).values(values).returning(workspaces))
+            return Changed(_workspace(row), row["workspace_id"], name)
+
+        arguments = patch.model_dump(exclude_unset=True)
+        return await self._changes.make(actor, tenant, "workspace.update", arguments, Workspace, change)
+
+    async def delete(self, actor: Actor, tenant: TenantRef, name: str) -> Deletion:
+        async def change(tx: Transaction) -> Changed[Deletion]:
+            row = await _find(tx, tenant, name, lock=True)
+            at = await tx.value(_update(row).values(deleted_at=sa.func.now()).returning(workspaces.c.deleted_at))
+            return Changed(Deletion(deleted_at=at), row["workspace_id"], name)
+
+        return await self._changes.make(actor, tenant, "workspace.delete", {}, Deletion, change)
+
+    def _quota(self, setting: QuotaSetting | None) -> dict[str, int]:
+        if setting is None:
+            return self._default_quota
+        given = setting.model_dump(exclude_unset=True)
+        return {name: self._default_quota[name] if value is None else value for name, value in given.items()}
+
+
+def live_workspaces(tenant: TenantRef) -> sa.Select[Any]:
+    return sa.select(workspaces).where(workspaces.c.tenant_id == tenant.id, workspaces.c.deleted_at.is_(None))
+
+
+async def _find(tx: Transaction, tenant: TenantRef, name: str, *, lock: bool) -> Row:
+    query = live_workspaces(tenant).where(workspaces.c.name == name)
+    if is_name(name) and (row := await tx.row(query.with_for_update(key_share=True) if lock else query)):
+        return row
+    raise NoSuchWorkspace
+
+
+def _update(row: Row) -> sa.Update:
+    return workspaces.update().filter_by(tenant_id=row["tenant_id"], workspace_id=row["workspace_id"])
+
+
+def _workspace(row: Row) -> Workspace:
+    return Workspace(
+        name=row["name"],
+        backend=row["backend"],
+        policy=Policy.model_validate(row["policy"]),
+        quota=Quota(max_bytes=row["max_bytes"], max_files=row["max_files"]),
+        usage=WorkspaceUsage(bytes=row["used_bytes"], files=row["used_files"], history_bytes=row["history_bytes"]),
+        created_at=row["created_at"],
+    )

@@ -1,0 +1,1 @@
+"""Decoding, paging, matching and editing, as pure functions."""

@@ -1,0 +1,53 @@
+"""The `search` tool's query language and ranking."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+
+from toolkeep.core.errors import ToolError
+from toolkeep.core.regex import Regex, compile_regex, escape
+
+MAX_QUERY_LENGTH = 2000
+
+_TERM = re.compile(r'(-?)(?:"([^"]*)"(?!\S)|(\S+))')
+_COUNTED_HITS = 16
+_TYPICAL_FILE_BYTES = 8192
+
+
+@dataclass(frozen=True, slots=True)
+class _Term:
+    regex: Regex
+    negated: bool
+
+
+class Query:
+    """Every clause must hold. A clause is one term, or several joined by OR."""
+
+    def __init__(self, text: str) -> None:
+        self._clauses: list[list[_Term]] = []
+        tokens = [match for match in _TERM.finditer(text) if match[2] or match[3] not in (None, '""')]
+        joining = False
+        for index, token in enumerate(tokens):
+            if token[0] == "OR" and 0 < index < len(tokens) - 1 and not joining:
+                joining = True
+                continue
+            term = _Term(compile_regex(escape(token[2] or token[3]), ignore_case=True), bool(token[1]))
+            if joining:
+                self._clauses[-1].append(term)
+            else:
+                self._clauses.append([term])
+            joining = False
+        if not self._clauses:
+            raise ToolError("invalid_arguments", "query has no terms. Give at least one word.")
+
+    def score(self, path: str, text: bytes) -> float | None:
+        """None if the file does not match. Hits count for less and less, and less in a long file."""
+        for clause in self._clauses:
+            if not any((term.regex.search(text) is None) == term.negated for term in clause):
+                return None
+        damping = 0.3 + 0.9 * len(text) / _TYPICAL_FILE_BYTES
+        score = 0.0
+        for term in (term for clause in self._clauses for term in clause if not term.negated):
+            hits = sum(1 for _ in islice(term.regex.finditer(text), _COUNTED_HITS))
+            score += hits / (hits + damping) + (term.regex.search(path.encode()) is not None)
+        return score

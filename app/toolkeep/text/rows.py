@@ -1,0 +1,59 @@
+"""grep's rows: `path:line:text` for a match and `path-line-text` for its context."""
+
+from collections.abc import Iterator
+
+from toolkeep.text.pattern import LinePattern
+
+MAX_LINE_CHARACTERS = 500
+_CHARACTERS_BEFORE_MATCH = 200
+_LONGEST_CHARACTER = 4
+
+
+def grep_rows(path: str, text: bytes, pattern: LinePattern, context: int) -> Iterator[tuple[str, bool]]:
+    """Each row of one file in order, and whether its line was cut. Overlapping context is merged."""
+    done, number = 0, 1  # The start and the number of the first line that has been neither shown nor passed.
+    trailing = 0
+
+    def context_rows(count: int, stop: int) -> Iterator[tuple[str, bool]]:
+        nonlocal done, number
+        for _ in range(count):
+            if done >= stop:
+                return
+            end = text.find(b"\n", done)
+            end = len(text) if end == -1 else end
+            line, cut = _excerpt(text, done, end, done)
+            yield f"{path}-{number}-{line}", cut
+            done, number = end + 1, number + 1
+
+    for start, end, at in pattern.matching_lines(text):
+        first = start
+        if context:
+            yield from context_rows(trailing, start)
+            for _ in range(context):
+                if first > done:
+                    first = text.rfind(b"\n", 0, first - 1) + 1
+        number += text.count(b"\n", done, first)
+        done = first
+        if context:
+            yield from context_rows(context, start)
+        line, cut = _excerpt(text, start, end, at)
+        yield f"{path}:{number}:{line}", cut
+        done, number, trailing = end + 1, number + 1, context
+    yield from context_rows(trailing, len(text))
+
+
+def _excerpt(text: bytes, start: int, end: int, at: int) -> tuple[str, bool]:
+    if end - start <= MAX_LINE_CHARACTERS:
+        return text[start:end].decode(), False
+    while at > start and at < end and text[at] & 0xC0 == 0x80:
+        at -= 1
+    reach = (MAX_LINE_CHARACTERS + 2) * _LONGEST_CHARACTER
+    before = text[max(start, at - reach) : at].decode(errors="ignore")
+    after = text[at : min(end, at + reach)].decode(errors="ignore")
+    if len(before) + len(after) <= MAX_LINE_CHARACTERS:
+        return before + after, False
+    lead = min(len(before), max(_CHARACTERS_BEFORE_MATCH, MAX_LINE_CHARACTERS - len(after)))
+    rest = MAX_LINE_CHARACTERS - lead
+    head = before if lead == len(before) else "…" + before[len(before) - lead + 1 :]
+    tail = after if len(after) <= rest else after[: rest - 1] + "…"
+    return head + tail, True

@@ -1,0 +1,70 @@
+"""Masks credential-shaped strings."""
+
+import re
+from typing import Any
+
+from toolkeep.core.regex import compile_regex
+
+MASK = b"[REDACTED]"
+
+_SECRET_NAME = r"(?:password|passwd|secret|token|api[_-]?key|access[_-]?key|private[_-]?key|secret[_-]?key)"
+
+_START = r"(?:\b|\\[nt])"  # In raw JSON, an escaped newline or tab starts a word too.
+
+# Each shape has exactly one capturing group: the part to mask.
+_SHAPES = [
+    r"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----((?:[A-Za-z0-9+/=\s:,.\\]|-[A-Za-z0-9])+)",
+    _START + r"(tka?_[A-Za-z0-9_-]{40,})",
+    _START + r"((?:AKIA|ASIA)[A-Z0-9]{16})",
+    _START + r"((?:gh[pousr]_|github_pat_|glpat-|hf_|npm_|whsec_)[A-Za-z0-9_-]{20,})",
+    _START + r"(sk-[A-Za-z0-9_-]{20,}|[sr]k_(?:live|test)_[A-Za-z0-9]{16,})",
+    _START + r"(xox[abeprs]-[A-Za-z0-9-]{10,})",
+    _START + r"(AIza[A-Za-z0-9_-]{35})",
+    _START + r"(eyJ[A-Za-z0-9_-]{8,}\.eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,})",
+    r"://[^\s:/@]*:([^\s/@]+)@",
+    _START + r"(?i:bearer) +([A-Za-z0-9._~+/=-]{20,})",
+    r"(?i:authorization)[\"']?[:=] *[\"']?(?i:basic) +([A-Za-z0-9+/=]{8,})",
+    rf"(?i:{_SECRET_NAME})\\?[\"']?[ \t]*[:=][ \t]*\\?[\"']([^\s\"'\\]{{8,}})\\?[\"']",
+    rf"{_SECRET_NAME.upper()}=([^\s\"'$(\\][^\s\"'(\\]{{7,}})",
+    rf"(?m:^)[ \t]*[\w.-]*(?i:{_SECRET_NAME})[ \t]*[:=][ \t]*([A-Za-z0-9+/=-]*\d[A-Za-z0-9+/=-]{{6,}})\r?(?m:$)",
+]
+_SECRET = compile_regex("|".join(_SHAPES), capture=True)
+_SECRET_FIELD = re.compile(rf"(?:{_SECRET_NAME}|authorization)\Z", re.IGNORECASE)
+_LINE = re.compile(rb"[^\r\n]+")
+
+
+def mask_bytes(text: bytes) -> bytes:
+    """Keeps the length and the lines of UTF-8 `text`, so that line numbers and columns still hold."""
+    parts = []
+    done = 0
+    for match in _SECRET.finditer(text):
+        start, end = match.span(match.lastindex or 0)
+        parts += [text[done:start], _LINE.sub(lambda line: _cover(len(line[0])), text[start:end])]
+        done = end
+    return b"".join([*parts, text[done:]]) if parts else text
+
+
+def mask_text(text: str) -> str:
+    return mask_bytes(text.encode(errors="replace")).decode()
+
+
+def mask_json(value: Any) -> Any:
+    """Masks within every string, and the whole of a string under a key such as `password`."""
+    if isinstance(value, str):
+        return mask_text(value)
+    if isinstance(value, list):
+        return [mask_json(child) for child in value]
+    if isinstance(value, dict):
+        return {
+            mask_text(key): (
+                _cover(len(child)).decode()
+                if isinstance(child, str) and _SECRET_FIELD.search(key[-20:])
+                else mask_json(child)
+            )
+            for key, child in value.items()
+        }
+    return value
+
+
+def _cover(length: int) -> bytes:
+    return MASK.ljust(length, b"*") if length >= len(MASK) else b"*" * length

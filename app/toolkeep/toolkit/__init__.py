@@ -1,0 +1,25 @@
+"""The public API for tool authors."""
+
+from toolkeep.core.calls import Effect
+from toolkeep.core.errors import ToolError
+from toolkeep.toolkit.context import Context
+from toolkeep.toolkit.middleware import Invocation, Middleware, Next
+from toolkeep.toolkit.registry import Registry
+from toolkeep.toolkit.tools import Output, Tool
+from toolkeep.toolkit.typed import Arguments, tool
+from toolkeep.vfs.view import Workspace
+
+__all__ = [
+    "Arguments",
+    "Context",
+    "Effect",
+    "Invocation",
+    "Middleware",
+    "Next",
+    "Output",
+    "Registry",
+    "Tool",
+    "ToolError",
+    "Workspace",
+    "tool",
+]

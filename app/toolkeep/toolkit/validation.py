@@ -1,0 +1,186 @@
+"""Turns a call's raw arguments into an object that is valid against the tool's schema."""
+
+import copy
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from jsonschema_rs import ValidationError
+from jsonschema_rs import ValidationErrorKind as Kind
+
+from toolkeep.core.errors import ToolError, location, quote
+from toolkeep.core.json_values import TooDeep, dump_json, first_fault
+from toolkeep.core.limits import Limits
+from toolkeep.toolkit.json_repair import CutShort, parse_model_json
+from toolkeep.toolkit.tools import Tool
+
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?P<fraction>\.[0-9]{1,17})?")
+_LISTED_FAULTS = 10
+_LISTED_REPAIRS = 20
+_ROUNDS = 8  # A mended value can reveal further slips inside itself.
+_NO_READING = object()
+
+
+class ArgumentReader:
+    """Reads the arguments of one call, and keeps the list of what it mended."""
+
+    def __init__(self, tool: Tool, limits: Limits, *, mend: bool) -> None:
+        self._tool = tool
+        self._limits = limits
+        self._mend = mend
+        self.repairs: list[str] = []
+
+    def read(self, raw: Any) -> dict[str, Any]:
+        arguments = self._as_object(raw)
+        for _ in range(_ROUNDS):
+            if fault := first_fault(arguments):
+                raise self._invalid(fault)
+            if self._tool.blank_is_absent:
+                arguments = {name: value for name, value in arguments.items() if not self._is_blank(name, value)}
+            if self._tool.validator.is_valid(arguments):
+                return arguments
+            # The caller's object stays as it was sent: the audit and a second run both need it.
+            arguments = copy.deepcopy(arguments)
+            errors = list(self._tool.validator.iter_errors(arguments))
+            if not sum(self._correct(arguments, error) for error in errors):
+                break
+        errors = list(islice(self._tool.validator.iter_errors(arguments), _LISTED_FAULTS))
+        raise self._invalid("; ".join(dict.fromkeys(map(self._describe, errors))))
+
+    def _as_object(self, raw: Any) -> dict[str, Any]:
+        if raw is None or (isinstance(raw, str) and not raw.strip()):
+            return {}
+        value = self._parse(raw) if isinstance(raw, str) else raw
+        if self._mend and isinstance(value, str) and value.lstrip().startswith("{"):
+            value = self._parse(value)
+            self._note("read the arguments from a string that held their JSON")
+        if not isinstance(value, dict):
+            raise self._invalid(f"they must be one JSON object, not {_show(value)}")
+        return value
+
+    def _parse(self, text: str) -> Any:
+        try:
+            value, repairs = parse_model_json(
+                text, self._limits.max_json_depth, mend=self._mend, may_close=self._tool.read_only
+            )
+        except CutShort as where:
+            raise ToolError(
+                "arguments_truncated",
+                f"The arguments for {self._tool.name} stop {where}, so nothing was done. Send the call again "
+                "whole, or split long content over several calls.",
+            ) from None
+        except TooDeep:
+            raise self._invalid(f"they nest past the limit of {self._limits.cite('max_json_depth')}") from None
+        except ValueError as error:
+            raise self._invalid(f"they are not valid JSON: {error}") from None
+        self._note(*repairs)
+        return value
+
+    def _is_blank(self, name: str, value: Any) -> bool:
+        schema = self._tool.parameters.get("properties", {}).get(name)
+        if schema is None:
+            return value is None
+        if name in self._tool.parameters.get("required", ()):
+            return False
+        if schema.get("type") == "integer":
+            return type(value) in (int, float) and value == 0 and schema.get("minimum") == 1
+        return bool(value == "" and schema.get("type") == "string")
+
+    def _correct(self, arguments: dict[str, Any], error: ValidationError) -> bool:
+        """Fixes in place what `error` is about, if there is only one way to."""
+        if not error.instance_path:
+            return False
+        *parents, last = error.instance_path
+        holder: Any = arguments
+        for step in parents:
+            holder = holder[step]
+        if isinstance(holder, dict) and last not in holder:
+            return False
+        if holder[last] is None and isinstance(holder, dict):
+            del holder[last]  # Strict modes make a model send null for what it means to leave out.
+            return True
+        if self._mend and isinstance(holder[last], str):
+            value = self._only_reading(holder[last], _expected_types(error))
+            if value is not _NO_READING:
+                holder[last] = value
+                self._note(f"{location(error.instance_path)}: read the string as {_type_name(value)}")
+                return True
+        # An optional object is often spelled `anyOf: [object, null]`, which hides the slips inside it.
+        branches = [branch for branch in _branches(error) if not _is_wrong_type(branch, error)]
+        return len(branches) == 1 and sum(self._correct(arguments, inner) for inner in branches[0]) > 0
+
+    def _only_reading(self, text: str, expected: set[str]) -> Any:
+        text = text.strip()
+        if "boolean" in expected and text.lower() in ("true", "false"):
+            return text.lower() == "true"
+        if expected & {"integer", "number"} and (number := _NUMBER.fullmatch(text)):
+            return float(text) if number["fraction"] else int(text)
+        if {"[": "array", "{": "object"}.get(text[:1]) in expected:
+            return self._parse(text)
+        return _NO_READING
+
+    def _describe(self, error: ValidationError) -> str:
+        where, kind = location(error.instance_path), error.kind
+        inside = f"{where}." if where else ""
+        if isinstance(kind, Kind.Required):
+            return f"{inside}{kind.property} is required"
+        if isinstance(kind, Kind.AdditionalProperties):
+            unknown = ", ".join(quote(inside + name, 60) for name in kind.unexpected[:5])
+            return f"{unknown} is unknown; {self._real_names(error)}"
+        if isinstance(kind, Kind.FalseSchema) and error.schema_path[-1:] == ["additionalProperties"]:
+            return f"there is an unknown argument; {self._real_names(error)}"
+        if isinstance(kind, Kind.Enum):
+            options = ", ".join(dump_json(option).decode() for option in kind.options[:50])
+            return f"{where} must be one of {options}, not {_show(error.instance)}"
+        if expected := _expected_types(error):
+            return f"{where} must be of type {' or '.join(sorted(expected))}, not {_show(error.instance)}"
+        message = error.message.replace(dump_json(error.instance).decode(), _show(error.instance), 1)
+        return f"{where or 'the object'}: {message[:300]}"
+
+    def _real_names(self, error: ValidationError) -> str:
+        node: Any = self._tool.parameters
+        try:
+            for step in error.schema_path[:-1]:
+                node = node[step]
+        except (LookupError, TypeError):
+            return "see the tool's schema"
+        names = ", ".join(node.get("properties", ()))
+        return f"the arguments are {names}" if names else "it takes no arguments"
+
+    def _note(self, *repairs: str) -> None:
+        self.repairs += repairs[: _LISTED_REPAIRS - len(self.repairs)]
+
+    def _invalid(self, reason: str) -> ToolError:
+        return ToolError("invalid_arguments", f"Invalid arguments for {self._tool.name}: {reason}.")
+
+
+def _branches(error: ValidationError) -> Iterator[list[ValidationError]]:
+    if isinstance(error.kind, Kind.AnyOf | Kind.OneOfNotValid):
+        yield from error.kind.context
+
+
+def _is_wrong_type(branch: list[ValidationError], error: ValidationError) -> bool:
+    return any(inner.instance_path == error.instance_path and _expected_types(inner) for inner in branch)
+
+
+def _expected_types(error: ValidationError) -> set[str]:
+    """The types that the value may have, if its fault is that it has none of them."""
+    if isinstance(error.kind, Kind.Type):
+        return set(error.kind.types)
+    branches = list(_branches(error))
+    if not all(_is_wrong_type(branch, error) for branch in branches):
+        return set()
+    inner = (inner for branch in branches for inner in branch if inner.instance_path == error.instance_path)
+    return {name for each in inner for name in _expected_types(each)}
+
+
+def _type_name(value: Any) -> str:
+    names = {bool: "a boolean", int: "an integer", float: "a number", list: "an array"}
+    return names.get(type(value), "an object")
+
+
+def _show(value: Any) -> str:
+    if isinstance(value, str):
+        return quote(value, 60)
+    return _type_name(value) if isinstance(value, list | dict) else dump_json(value).decode()[:60]

@@ -1,0 +1,26 @@
+"""The built-in tools, one module each."""
+
+from dataclasses import replace
+
+from toolkeep.toolkit import Registry
+from toolkeep.tools.delete_file import delete_file
+from toolkeep.tools.edit_file import edit_file
+from toolkeep.tools.glob import glob
+from toolkeep.tools.grep import grep
+from toolkeep.tools.list_files import list_files
+from toolkeep.tools.move_file import move_file
+from toolkeep.tools.multi_edit import multi_edit
+from toolkeep.tools.read_file import read_file
+from toolkeep.tools.search import search
+from toolkeep.tools.todo_write import todo_write
+from toolkeep.tools.write_file import write_file
+
+__all__ = ["builtin_registry"]
+
+_DEFAULT = (read_file, list_files, write_file, delete_file, grep, glob, edit_file, multi_edit, move_file, search)
+_OPT_IN = (todo_write,)
+
+
+def builtin_registry() -> Registry:
+    """A new registry of the built-in tools."""
+    return Registry(replace(tool, provider="builtin", opt_in=tool in _OPT_IN) for tool in (*_DEFAULT, *_OPT_IN))

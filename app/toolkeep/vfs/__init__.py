@@ -1,0 +1,1 @@
+"""The policy-bound view of a workspace, change sets and blob stores."""

@@ -1,0 +1,99 @@
+"""Immutable content, identified by SHA-256 within a tenant and a backend."""
+
+import hashlib
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Protocol
+
+import structlog
+
+from toolkeep.core.access import Backend
+from toolkeep.core.errors import StorageUnavailable
+from toolkeep.core.limits import MIB
+from toolkeep.core.offload import offload
+from toolkeep.db.database import TenantDb
+from toolkeep.vfs.cache import Blob, BlobCache
+from toolkeep.vfs.changes import FileEntry
+
+CHUNK_BYTES = 8 * MIB
+CHUNK_FILES = 512
+
+log = structlog.get_logger()
+
+
+class BlobStore(Protocol):
+    """Both methods raise `StorageUnavailable` when the store does not answer."""
+
+    async def put(self, db: TenantDb, contents: Mapping[bytes, bytes]) -> None:
+        """Stores each content under its hash, unless it is there already.
+
+        The rows need not be on disk yet. A commit that points to them flushes them too, and its foreign key
+        fails if a crash or a purge has taken one away in the meantime.
+        """
+
+    async def get(self, db: TenantDb, hashes: Collection[bytes]) -> dict[bytes, bytes]:
+        """The content of those of the hashes that are stored."""
+
+
+class Blobs:
+    """The configured stores, behind one cache."""
+
+    def __init__(self, stores: Mapping[Backend, BlobStore], cache: BlobCache) -> None:
+        self._stores = stores
+        self.cache = cache
+
+    async def put(self, db: TenantDb, backend: Backend, contents: Mapping[bytes, bytes]) -> None:
+        if contents:
+            await self._store(backend).put(db, contents)
+            await self._remember(db, contents, None)
+
+    async def get(
+        self, db: TenantDb, backend: Backend, hashes: Iterable[bytes], *, scan_began: int | None = None
+    ) -> dict[bytes, Blob]:
+        found: dict[bytes, Blob] = {}
+        missing = set()
+        for sha256 in hashes:
+            if blob := self.cache.get(db.tenant_id, sha256):
+                found[sha256] = blob
+            else:
+                missing.add(sha256)
+        if missing:
+            contents = await self._store(backend).get(db, missing)
+            if lost := missing - contents.keys():
+                log.error("blobs are missing", tenant_id=str(db.tenant_id), sha256=min(lost).hex())
+                raise StorageUnavailable("file's content")
+            found |= await self._remember(db, contents, scan_began)
+        return found
+
+    async def _remember(
+        self, db: TenantDb, contents: Mapping[bytes, bytes], scan_began: int | None
+    ) -> dict[bytes, Blob]:
+        size = sum(map(len, contents.values()))
+        blobs = await offload(size, lambda: {sha256: Blob.of(data) for sha256, data in contents.items()})
+        for sha256, blob in blobs.items():
+            self.cache.put(db.tenant_id, sha256, blob, spare_since=scan_began)
+        return blobs
+
+    def _store(self, backend: Backend) -> BlobStore:
+        if backend not in self._stores:
+            log.error("a workspace is on S3, but TOOLKEEP_S3_BUCKET is not set")
+            raise StorageUnavailable("object store")
+        return self._stores[backend]
+
+
+def digest(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()
+
+
+def in_chunks(entries: Iterable[FileEntry], first_bytes: int = CHUNK_BYTES) -> Iterator[list[FileEntry]]:
+    """Runs of entries whose content is a reasonable amount to hold at once, growing from `first_bytes`."""
+    chunk: list[FileEntry] = []
+    room = budget = first_bytes
+    for entry in entries:
+        chunk.append(entry)
+        room -= entry.size
+        if room <= 0 or len(chunk) == CHUNK_FILES:
+            yield chunk
+            chunk = []
+            room = budget = min(budget * 4, CHUNK_BYTES)
+    if chunk:
+        yield chunk

@@ -1,0 +1,134 @@
+"""Checks a change set against the workspace as it now is, and writes it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from uuid import UUID
+
+from toolkeep.core.access import WorkspaceRef
+from toolkeep.core.calls import Origin
+from toolkeep.core.errors import AccessEnded, ToolError, quote
+from toolkeep.core.paths import ancestors
+from toolkeep.db.database import Transaction
+from toolkeep.vfs.changes import ChangeSet, FileEntry, operation
+from toolkeep.vfs.index import ENTRY_COLUMNS
+
+_USAGE = """
+    SELECT used_bytes, used_files, max_bytes, max_files FROM workspaces WHERE tenant_id = $1 AND workspace_id = $2
+"""
+_VERSIONS = "SELECT path, version FROM files WHERE tenant_id = $1 AND workspace_id = $2 AND path = ANY($3)"
+_FIRST_FOLDER = """
+    SELECT name FROM unnest($3::text[]) AS name, LATERAL (
+        SELECT FROM files
+        WHERE tenant_id = $1 AND workspace_id = $2 AND path > name || '/' AND path < name || '0'
+          AND path <> ALL($4::text[])
+        LIMIT 1
+    ) AS inside LIMIT 1
+"""
+_APPLY = f"""
+    WITH workspace AS (
+        UPDATE workspaces SET head = head + 1, used_bytes = used_bytes + $3, used_files = used_files + $4,
+                              history_bytes = history_bytes + $5
+        WHERE tenant_id = $1 AND workspace_id = $2 RETURNING head, backend
+    ), history AS (
+        INSERT INTO file_versions (tenant_id, workspace_id, path, version, change_number, op, from_path, backend,
+                                   sha256, size, content_type, is_binary, audit_id, session_id, turn_id, call_id,
+                                   created_at)
+        SELECT $1, $2, change.path,
+               1 + coalesce((SELECT version FROM file_versions
+                             WHERE tenant_id = $1 AND workspace_id = $2 AND path = change.path
+                             ORDER BY version DESC LIMIT 1), 0),
+               head, op, from_path, backend, sha256, size, content_type, is_binary, $6, $7, $8, $9,
+               statement_timestamp()
+        FROM workspace,
+             unnest($10::text[], $11::text[], $12::text[], $13::bytea[], $14::bigint[], $15::text[], $16::bool[])
+                 AS change (path, op, from_path, sha256, size, content_type, is_binary)
+        RETURNING path, sha256, size, content_type, is_binary, version, created_at
+    ), removed AS (
+        DELETE FROM files WHERE tenant_id = $1 AND workspace_id = $2 AND path = ANY($17)
+    )
+    INSERT INTO files (tenant_id, workspace_id, {ENTRY_COLUMNS})
+    SELECT $1, $2, * FROM history WHERE sha256 IS NOT NULL
+    ON CONFLICT (tenant_id, workspace_id, path) DO UPDATE SET
+        version = excluded.version, sha256 = excluded.sha256, size = excluded.size,
+        content_type = excluded.content_type, is_binary = excluded.is_binary, updated_at = excluded.updated_at
+    RETURNING {ENTRY_COLUMNS}
+"""
+
+
+class Conflict(Exception):
+    """A file is no longer as the call saw it, so the call must run again."""
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    used_bytes: int
+    used_files: int
+    max_bytes: int
+    max_files: int
+
+
+async def read_usage(tx: Transaction, workspace: WorkspaceRef, *, lock: bool) -> Usage:
+    """With `lock`, no other change to the workspace can commit until this transaction ends."""
+    row = await tx.row(_USAGE + " FOR NO KEY UPDATE" * lock, workspace.tenant.id, workspace.id)
+    if row is None:
+        raise AccessEnded("The workspace has been deleted.")
+    return Usage(*row)
+
+
+class PreparedChanges:
+    """A change set in the form that the statements take. Building it is slow, so it is done before the lock."""
+
+    def __init__(self, workspace: WorkspaceRef, staged: ChangeSet) -> None:
+        self._ids = (workspace.tenant.id, workspace.id)
+        changes = staged.changes.values()
+        self._observed = {path: entry.version if entry else None for path, entry in staged.observed.items()}
+        self._growth = staged.growth()
+        self._superseded = staged.superseded_bytes()
+        self._kept = {change.path for change in changes if change.after}
+        self._deleted = [change.path for change in changes if not change.after]
+        self._created = [change.path for change in changes if not change.before]
+        self._folders = {folder for path in self._created for folder in ancestors(path)}.difference(self._deleted)
+        renames = staged.renames()
+        self._columns: list[list[object]] = [
+            [change.path for change in changes],
+            [operation(change, renames) for change in changes],
+            [renames.get(change.path) for change in changes],
+            *(
+                [getattr(change.after, name, None) for change in changes]
+                for name in ("sha256", "size", "content_type", "is_binary")
+            ),
+        ]
+
+    async def verify(self, tx: Transaction, usage: Usage) -> None:
+        """Raises `Conflict` if a version moved, and `ToolError` if the changes cannot be made."""
+        versions = {row[0]: row[1] for row in await tx.rows(_VERSIONS, *self._ids, [*self._observed, *self._folders])}
+        if any(versions.get(path) != version for path, version in self._observed.items()):
+            raise Conflict
+        self._refuse_files_as_folders(self._folders & (self._kept | versions.keys()))
+        if self._created and (name := await tx.value(_FIRST_FOLDER, *self._ids, self._created, self._deleted)):
+            raise ToolError("path_conflict", f"{quote(name)} is a folder, so it cannot also be a file.")
+        self._check_quota(usage)
+
+    async def apply(self, tx: Transaction, origin: Origin, audit_id: UUID, call_id: str | None) -> dict[str, FileEntry]:
+        """Writes the files, their history and the usage. Returns the entries as stored."""
+        cause = (audit_id, origin.session_id, origin.turn_id, call_id)
+        rows = await tx.rows(_APPLY, *self._ids, *self._growth, self._superseded, *cause, *self._columns, self._deleted)
+        return {row["path"]: FileEntry._make(row) for row in rows}
+
+    @staticmethod
+    def _refuse_files_as_folders(names: Iterable[str]) -> None:
+        if name := min(names, default=None):
+            raise ToolError("path_conflict", f"{quote(name)} cannot be both a file and a folder.")
+
+    def _check_quota(self, usage: Usage) -> None:
+        """A workspace that is over its quota can still shrink."""
+        for unit, more, used, most in (
+            ("bytes", self._growth[0], usage.used_bytes, usage.max_bytes),
+            ("files", self._growth[1], usage.used_files, usage.max_files),
+        ):
+            if more > 0 and used + more > most:
+                raise ToolError(
+                    "quota_exceeded",
+                    f"This would take the workspace over its quota of {most} {unit} (max_{unit}). "
+                    "Delete something first.",
+                )

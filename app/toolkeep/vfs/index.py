@@ -1,0 +1,65 @@
+"""Reads a workspace's file metadata."""
+
+import hashlib
+from collections.abc import Collection, Iterable
+
+from toolkeep.core.access import WorkspaceRef
+from toolkeep.core.offload import offload
+from toolkeep.db.database import TenantDb, Transaction
+from toolkeep.vfs.changes import FileEntry
+
+ENTRY_COLUMNS = ", ".join(FileEntry._fields)
+_SELECT = f"SELECT {ENTRY_COLUMNS} FROM files WHERE tenant_id = $1 AND workspace_id = $2"
+_FIND = f"{_SELECT} AND path = ANY($3)"
+_LIST_ROOT = f"{_SELECT} AND path > $3 ORDER BY path LIMIT $4"
+# "0" is the character after "/", so this range is exactly what lies in the folder.
+_LIST_FOLDER = f"{_SELECT} AND path > $3 AND path < $5 || '0' ORDER BY path LIMIT $4"
+
+_KNOWS_VERSION = """
+    SELECT EXISTS (SELECT FROM session_reads WHERE tenant_id = $1 AND workspace_id = $2 AND digest = $3)
+        OR EXISTS (SELECT FROM file_versions
+                   WHERE tenant_id = $1 AND workspace_id = $2 AND path = $4 AND version = $5 AND session_id = $6)
+"""
+_REMEMBER_READS = """
+    INSERT INTO session_reads (tenant_id, workspace_id, digest)
+    SELECT $1, $2, unnest($3::bytea[]) ON CONFLICT DO NOTHING
+"""
+_BYTES_PER_ENTRY = 16  # About the text that could be handled in the time that one entry takes.
+
+
+class FileIndex:
+    def __init__(self, db: TenantDb, workspace: WorkspaceRef) -> None:
+        self._db = db
+        self._ids = (workspace.tenant.id, workspace.id)
+
+    async def find(self, paths: Collection[str]) -> dict[str, FileEntry]:
+        async with self._db.transaction() as tx:
+            rows = await tx.rows(_FIND, *self._ids, list(paths))
+        return {row["path"]: FileEntry._make(row) for row in rows}
+
+    async def list(self, folder: str, after: str, limit: int | None) -> list[FileEntry]:
+        """In path order, from one snapshot."""
+        async with self._db.transaction() as tx:
+            if folder:
+                rows = await tx.rows(_LIST_FOLDER, *self._ids, max(after, f"{folder}/"), limit, folder)
+            else:
+                rows = await tx.rows(_LIST_ROOT, *self._ids, after, limit)
+        return await offload(len(rows) * _BYTES_PER_ENTRY, lambda: list(map(FileEntry._make, rows)))
+
+    async def session_knows(self, session_id: str, entry: FileEntry) -> bool:
+        """Whether the session has read or written this version."""
+        async with self._db.transaction() as tx:
+            digest = _read_digest(session_id, entry)
+            return bool(await tx.value(_KNOWS_VERSION, *self._ids, digest, entry.path, entry.version, session_id))
+
+
+async def remember_reads(
+    tx: Transaction, workspace: WorkspaceRef, session_id: str, entries: Iterable[FileEntry]
+) -> None:
+    # One order for every writer, so that two of them cannot deadlock.
+    if digests := sorted({_read_digest(session_id, entry) for entry in entries}):
+        await tx.execute(_REMEMBER_READS, workspace.tenant.id, workspace.id, digests)
+
+
+def _read_digest(session_id: str, entry: FileEntry) -> bytes:
+    return hashlib.sha256(f"{session_id}\0{entry.path}\0{entry.version}".encode()).digest()[:16]

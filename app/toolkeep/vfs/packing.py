@@ -1,0 +1,31 @@
+"""Streams files as a tar.gz."""
+
+import asyncio
+import tarfile
+import zlib
+from collections.abc import AsyncIterator
+
+from toolkeep.vfs.cache import Blob
+from toolkeep.vfs.changes import FileEntry
+
+Chunk = list[tuple[FileEntry, Blob]]
+
+_GZIP = 16 + zlib.MAX_WBITS
+
+
+async def tar_gz(first: Chunk, rest: AsyncIterator[Chunk]) -> AsyncIterator[bytes]:
+    compressor = zlib.compressobj(3, wbits=_GZIP)
+
+    def pack(chunk: Chunk) -> bytes:
+        parts: list[bytes] = []
+        for entry, blob in chunk:
+            header = tarfile.TarInfo(entry.path)
+            header.size, header.mtime = entry.size, int(entry.updated_at.timestamp())
+            padding = bytes(-entry.size % tarfile.BLOCKSIZE)
+            parts += map(compressor.compress, (header.tobuf(tarfile.PAX_FORMAT, "utf-8"), blob.data, padding))
+        return b"".join(parts)
+
+    yield await asyncio.to_thread(pack, first)
+    async for chunk in rest:
+        yield await asyncio.to_thread(pack, chunk)
+    yield compressor.compress(bytes(2 * tarfile.BLOCKSIZE)) + compressor.flush()

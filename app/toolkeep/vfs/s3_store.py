@@ -1,0 +1,62 @@
+"""Blobs as objects. Postgres holds the pointers, and an object is written before its pointer."""
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from uuid import uuid4
+
+import structlog
+
+from toolkeep.core.errors import StorageUnavailable
+from toolkeep.core.offload import offload
+from toolkeep.db.database import ReferenceBroken, TenantDb
+from toolkeep.vfs.blobs import digest
+from toolkeep.vfs.bucket import Bucket
+
+_FIND = "SELECT sha256, object_id FROM blobs WHERE tenant_id = $1 AND backend = 's3' AND sha256 = ANY($2)"
+# When two calls upload the same content at once, the loser's object is queued for removal.
+_POINT = """
+    WITH pointed AS (
+        INSERT INTO blobs (tenant_id, backend, sha256, size, object_id)
+        SELECT $1, 's3', * FROM unnest($2::bytea[], $3::bigint[], $4::uuid[])
+        ON CONFLICT DO NOTHING RETURNING object_id
+    )
+    INSERT INTO discarded_objects (tenant_id, object_id)
+    SELECT $1, spare FROM (SELECT unnest($4::uuid[]) EXCEPT SELECT object_id FROM pointed) AS lost (spare)
+"""
+
+log = structlog.get_logger()
+
+
+class S3Store:
+    def __init__(self, bucket: Bucket) -> None:
+        self._bucket = bucket
+
+    async def put(self, db: TenantDb, contents: Mapping[bytes, bytes]) -> None:
+        async with db.transaction() as tx:
+            stored = {row["sha256"] for row in await tx.rows(_FIND, db.tenant_id, list(contents))}
+        objects = {sha256: uuid4() for sha256 in sorted(contents.keys() - stored)}
+        if not objects:
+            return
+        await self._bucket.put(db.tenant_id, {name: contents[sha256] for sha256, name in objects.items()})
+        sizes = [len(contents[sha256]) for sha256 in objects]
+        try:
+            async with db.transaction(durable=False) as tx:
+                await tx.execute(_POINT, db.tenant_id, list(objects), sizes, list(objects.values()))
+        except ReferenceBroken:  # The tenant was purged during the upload.
+            with suppress(StorageUnavailable):
+                await self._bucket.delete(db.tenant_id, list(objects.values()))
+            raise
+
+    async def get(self, db: TenantDb, hashes: Collection[bytes]) -> dict[bytes, bytes]:
+        async with db.transaction() as tx:
+            rows = await tx.rows(_FIND, db.tenant_id, list(hashes))
+        fetched = await self._bucket.get(db.tenant_id, [row["object_id"] for row in rows])
+
+        def intact() -> dict[bytes, bytes]:
+            pairs = zip(rows, fetched, strict=True)
+            return {row["sha256"]: data for row, data in pairs if digest(data) == row["sha256"]}
+
+        contents = await offload(sum(map(len, fetched)), intact)
+        if len(contents) < len(rows):
+            log.error("an object does not match its hash", tenant_id=str(db.tenant_id))
+        return contents

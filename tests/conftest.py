@@ -1,0 +1,73 @@
+"""One real Postgres, one real S3 server and one Toolkeep process serve the whole run."""
+
+from functools import partial
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.postgres import new_database  # noqa: E402
+from tests.support.s3 import S3Server  # noqa: E402
+from tests.support.servers import SECRETS, ServerProcess  # noqa: E402
+from tests.support.spaces import Space  # noqa: E402
+from toolkeep.embedded.postgres import EmbeddedPostgres  # noqa: E402
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=300, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def cluster(tmp_path_factory):
+    with EmbeddedPostgres(tmp_path_factory.mktemp("cluster") / "postgres") as postgres:
+        yield postgres.url
+
+
+@pytest.fixture(scope="session")
+def database(cluster):
+    return new_database(cluster)
+
+
+@pytest.fixture(scope="session")
+def s3(tmp_path_factory):
+    with S3Server(tmp_path_factory.mktemp("s3")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def environment(database, s3):
+    return SECRETS | s3.environment() | {"TOOLKEEP_DATABASE_URL": database}
+
+
+@pytest.fixture(scope="session")
+def server(environment):
+    with ServerProcess(environment) as process:
+        yield process
+        assert '"level": "error"' not in process.output
+
+
+@pytest.fixture(scope="session")
+def replica(environment):
+    """A second process on the same database, with no cache, so that it reads what was really stored."""
+    with ServerProcess(environment | {"TOOLKEEP_BLOB_CACHE_BYTES": 0}) as process:
+        yield process
+        assert '"level": "error"' not in process.output
+
+
+@pytest.fixture(params=["postgres", "s3"])
+def backend(request):
+    return request.param
+
+
+@pytest.fixture
+def space(server, backend):
+    """Makes a workspace. A test that uses it runs on both backends."""
+    return partial(Space, server, backend)
+
+
+@pytest.fixture
+def any_space(server):
+    """Makes a workspace, for a test that stores no content."""
+    return partial(Space, server, "postgres")

@@ -1,0 +1,1 @@
+"""Real servers on loopback, and a small client, for the tests and the benchmarks."""
