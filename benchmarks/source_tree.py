@@ -18,6 +18,7 @@ from tests.support.spaces import MAIN, Space
 ROUNDS = 21
 SEARCHES = {
     "Rare literal": {"pattern": "getaddrinfo"},
+    "Rare literal, just after a write": {"pattern": "getaddrinfo", "after_a_write": True},
     "Common literal": {"pattern": "import"},
     "Regex": {"pattern": r"class \w+Timeout\w*\("},
     "Regex with no literal start": {"pattern": r"\w+Overrun\w*"},
@@ -34,14 +35,18 @@ def seconds(work):
     return time.perf_counter() - started
 
 
-def compare(spaces, tree, arguments):
+def compare(spaces, tree, after_a_write=False, **arguments):
     """Median milliseconds for ripgrep, then for each workspace. The runs are interleaved."""
     expected = ripgrep_entries(tree, **arguments)
     for space in spaces:
         assert_same_entries(space.data("grep", **arguments), expected)
     runs = [partial(subprocess.run, ripgrep_command(**arguments), cwd=tree, capture_output=True, check=True)]
     runs += [partial(space.data, "grep", **arguments) for space in spaces]
-    rounds = [[seconds(run) for run in runs] for _ in range(ROUNDS)]
+    rounds = []
+    for _ in range(ROUNDS):
+        for space in spaces if after_a_write else ():
+            space.put("scratch", "")
+        rounds.append([seconds(run) for run in runs])
     return len(expected), [statistics.median(times) * 1000 for times in zip(*rounds, strict=True)]
 
 
@@ -64,7 +69,7 @@ def main():
             print("\n| Search | Pattern | Entries | ripgrep, ms | postgres, ms (ratio) | s3, ms (ratio) |")
             print("| --- " * 6 + "|")
             for name, arguments in SEARCHES.items():
-                entries, (baseline, *ours) = compare(list(spaces.values()), tree, arguments)
+                entries, (baseline, *ours) = compare(list(spaces.values()), tree, **arguments)
                 cells = " | ".join(f"{each:.0f} ({each / baseline:.2f})" for each in ours)
                 pattern = arguments["pattern"].replace("|", r"\|")
                 print(f"| {name} | `{pattern}` | {entries} | {baseline:.0f} | {cells} |")

@@ -31,7 +31,7 @@ from toolkeep.toolkit import Registry
 from toolkeep.tools import builtin_registry
 from toolkeep.vfs.blobs import Blobs, BlobStore
 from toolkeep.vfs.bucket import Bucket
-from toolkeep.vfs.cache import BlobCache
+from toolkeep.vfs.cache import Cache
 from toolkeep.vfs.postgres_store import PostgresStore
 from toolkeep.vfs.s3_store import S3Store
 
@@ -93,7 +93,7 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
         if bucket := open_bucket(settings):
             stack.callback(bucket.close)
             stores["s3"] = S3Store(bucket)
-        storage = Storage(db, Blobs(stores, BlobCache(settings.blob_cache_bytes)), settings)
+        storage = Storage(db, Blobs(stores, Cache(settings.blob_cache_bytes)), settings)
         purger = Purger(db, bucket, settings, settings.purge_interval_seconds)
         stack.push_async_callback(_stop, asyncio.create_task(purger.run_forever()))
         if bucket:

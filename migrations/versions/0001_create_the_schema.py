@@ -210,6 +210,7 @@ def create_tables() -> None:
         sa.Column("policy", postgresql.JSONB(), nullable=False),
         sa.Column("revision", sa.BigInteger(), server_default=sa.text("1"), nullable=False),
         sa.Column("head", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
+        sa.Column("head_id", sa.Uuid(), nullable=True),
         sa.Column("max_bytes", sa.BigInteger(), nullable=False),
         sa.Column("max_files", sa.BigInteger(), nullable=False),
         sa.Column("used_bytes", sa.BigInteger(), server_default=sa.text("0"), nullable=False),

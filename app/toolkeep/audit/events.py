@@ -13,12 +13,14 @@ from toolkeep.core.errors import ErrorInfo
 from toolkeep.core.ids import new_id
 from toolkeep.core.json_values import canonical_json, json_size, well_formed
 from toolkeep.core.limits import Limits
+from toolkeep.core.regex import compile_regex
 from toolkeep.text.secrets import mask_json
 from toolkeep.text.shrinking import shrink
 
 EventType = Literal["call", "file", "admin", "review", "request"]
 
 _LONGEST_TOOL_NAME = 200
+_UNSTORABLE = compile_regex(r"\\u0000|\\ud[89a-f]|NaN|Infinity")  # As canonical JSON spells them.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -93,7 +95,8 @@ def to_row(event: Event, limits: Limits) -> dict[str, Any]:
 
 def _payload(column: str, value: Any, limits: Limits) -> dict[str, Any]:
     whole = canonical_json(value)
-    safe = _safe(value)  # Masking comes first: a cut could leave part of a secret that no longer looks like one.
+    # Masking comes first: a cut could leave part of a secret that no longer looks like one.
+    safe = _safe(value) if _UNSTORABLE.search(whole) else mask_json(value)
     truncated = json_size(safe) > limits.audit_payload_bytes
     return {
         column: shrink(safe, limits.audit_payload_bytes) if truncated else safe,

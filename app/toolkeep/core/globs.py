@@ -29,9 +29,9 @@ def any_depth(glob: str) -> PathTest:
 @lru_cache(maxsize=512)
 def covering(globs: tuple[str, ...]) -> PathTest:
     """Like `any_depth` for several globs, where matching a folder covers all that is in it."""
-    parts = [("" if "/" in glob.rstrip("/") else _ANY_FOLDERS) + _translate(glob) for glob in globs]
-    if "" in parts:  # The root is a folder too.
+    if not all(map(_canonical, globs)):  # The root is a folder too.
         return lambda _path: True
+    parts = [("" if "/" in glob.rstrip("/") else _ANY_FOLDERS) + _translate(glob) for glob in globs]
     groups = [parts[start : start + _GLOBS_PER_REGEX] for start in range(0, len(parts), _GLOBS_PER_REGEX)]
     tests = [_compile(f"(?:{'|'.join(group)})(?:/.*)?") for group in groups]
     return tests[0] if len(tests) == 1 else lambda path: any(test(path) for test in tests)

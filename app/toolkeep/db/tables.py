@@ -59,6 +59,7 @@ workspaces = sa.Table(
     _required("policy", JSONB),
     _required("revision", sa.BigInteger, "1"),  # Of the policy.
     _required("head", sa.BigInteger, "0"),  # The number of the latest change set.
+    sa.Column("head_id", sa.Uuid),  # Its audit row. Unlike the number, it cannot recur after a restore.
     _required("max_bytes", sa.BigInteger),
     _required("max_files", sa.BigInteger),
     _required("used_bytes", sa.BigInteger, "0"),

@@ -1,12 +1,17 @@
 """Compiles a grep pattern so that one pass over a whole file behaves as matching line by line would."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+
+import stringzilla
 
 from toolkeep.core.errors import ToolError, quote
-from toolkeep.core.regex import Regex, RegexError, compile_regex, escape
+from toolkeep.core.regex import Regex, RegexError, compile_regex
 
 MAX_PATTERN_LENGTH = 8192
+
+Clue = tuple[Callable[[bytes, bytes, int], int], bytes]
+"""A literal, after the function that finds it in a text from a position, or returns -1."""
 
 # Splits a pattern that RE2 has already accepted. Each alternative is free of backtracking.
 _TOKEN = re.compile(
@@ -32,26 +37,39 @@ class LinePattern:
         tokens: list[str] = _TOKEN.findall(pattern)
         self._regex = _compile("".join(_LINE_ANCHORS.get(token, token) for token in tokens), ignore_case)
         self._clues = _clues(tokens, ignore_case)
+        literals = [_literal(token) for token in tokens]
+        is_text = pattern and not ignore_case and all(literals) and "\n" not in literals
+        self._text = "".join(filter(None, literals)).encode() if is_text else None
         self.names_newline = r"\n" in tokens or "\n" in tokens
+
+    def may_match(self, text: bytes) -> bool:
+        """A quick way to pass over most files."""
+        for find, literal in self._clues:
+            if find(text, literal, 0) != -1:
+                return True
+        return not self._clues
 
     def matching_lines(self, text: bytes) -> Iterator[tuple[int, int, int]]:
         """For each matching line: its start, its end, and where the first match in it starts."""
-        position = 0
-        if self._clues:
-            hits = [hit.span()[0] for clue in self._clues if (hit := clue.search(text))]
-            if not hits:
-                return
-            position = text.rfind(b"\n", 0, min(hits)) + 1
-        search, size = self._regex.search, len(text)
-        while position < size and (match := search(text, position)):
-            at = match.span()[0]
-            start = text.rfind(b"\n", 0, at) + 1
-            if start == size:  # A final newline starts no further line.
+        position, size = 0, len(text)
+        while position < size:
+            at = stringzilla.find(text, self._text, position) if self._text else self._search(text, position)
+            if at == -1 or (start := text.rfind(b"\n", 0, at) + 1) == size:  # A final newline starts no line.
                 return
             end = text.find(b"\n", at)
             end = size if end == -1 else end
             yield start, end, at
             position = end + 1
+
+    def _search(self, text: bytes, position: int) -> int:
+        # Among several clues, one that is absent would be sought to the end again for every match of another.
+        if len(self._clues) == 1 or (self._clues and position == 0):
+            hits = [hit for find, literal in self._clues if (hit := find(text, literal, position)) != -1]
+            if not hits:
+                return -1
+            position = text.rfind(b"\n", 0, min(hits)) + 1
+        match = self._regex.search(text, position)
+        return match.span()[0] if match else -1
 
 
 def _compile(pattern: str, ignore_case: bool) -> Regex:
@@ -68,11 +86,10 @@ def _compile(pattern: str, ignore_case: bool) -> Regex:
         raise ToolError("invalid_arguments", f"pattern is not valid RE2: {quote(reason)}. {advice}") from None
 
 
-def _clues(tokens: list[str], ignore_case: bool) -> list[Regex]:
+def _clues(tokens: list[str], ignore_case: bool) -> list[Clue]:
     """Literals of which every match holds at least one, or none if there is no such set worth a pass.
 
-    RE2 skips ahead quickly only to a literal at the very start of a pattern. Looking for a literal from
-    further in is several times faster than running the whole pattern over a file that cannot match.
+    Looking for a literal is ten times faster than running the pattern over text that cannot match.
     """
     branches: list[list[str]] = [[""]]
     depth = 0
@@ -94,10 +111,12 @@ def _clues(tokens: list[str], ignore_case: bool) -> list[Regex]:
         else:
             runs.append("")
     longest = [max(runs, key=len) for runs in branches]
-    leads = len(branches) == 1 and len(branches[0][0]) >= _SHORTEST_CLUE
-    if leads or len(longest) > _MOST_CLUES or min(map(len, longest)) < _SHORTEST_CLUE:
+    if len(longest) > _MOST_CLUES or min(map(len, longest)) < _SHORTEST_CLUE:
         return []
-    return [compile_regex(escape(literal), ignore_case=ignore_case) for literal in longest]
+    if ignore_case and not all(literal.isascii() for literal in longest):
+        return []  # Beyond ASCII, the two libraries may know different versions of Unicode.
+    find = stringzilla.utf8_uncased_search if ignore_case else stringzilla.find
+    return [(find, literal.encode()) for literal in longest]
 
 
 def _literal(token: str) -> str | None:

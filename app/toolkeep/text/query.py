@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
+from stringzilla import utf8_uncased_matches
+
 from toolkeep.core.errors import ToolError
-from toolkeep.core.regex import Regex, compile_regex, escape
 
 MAX_QUERY_LENGTH = 2000
 
@@ -16,8 +17,11 @@ _TYPICAL_FILE_BYTES = 8192
 
 @dataclass(frozen=True, slots=True)
 class _Term:
-    regex: Regex
+    text: bytes
     negated: bool
+
+    def hits(self, text: bytes, most: int) -> int:
+        return len(list(islice(utf8_uncased_matches(text, self.text), most)))
 
 
 class Query:
@@ -31,7 +35,7 @@ class Query:
             if token[0] == "OR" and 0 < index < len(tokens) - 1 and not joining:
                 joining = True
                 continue
-            term = _Term(compile_regex(escape(token[2] or token[3]), ignore_case=True), bool(token[1]))
+            term = _Term((token[2] or token[3]).encode(), bool(token[1]))
             if joining:
                 self._clauses[-1].append(term)
             else:
@@ -43,11 +47,11 @@ class Query:
     def score(self, path: str, text: bytes) -> float | None:
         """None if the file does not match. Hits count for less and less, and less in a long file."""
         for clause in self._clauses:
-            if not any((term.regex.search(text) is None) == term.negated for term in clause):
+            if not any((term.hits(text, 1) == 0) == term.negated for term in clause):
                 return None
         damping = 0.3 + 0.9 * len(text) / _TYPICAL_FILE_BYTES
         score = 0.0
         for term in (term for clause in self._clauses for term in clause if not term.negated):
-            hits = sum(1 for _ in islice(term.regex.finditer(text), _COUNTED_HITS))
-            score += hits / (hits + damping) + (term.regex.search(path.encode()) is not None)
+            hits = term.hits(text, _COUNTED_HITS)
+            score += hits / (hits + damping) + term.hits(path.encode(), 1)
         return score

@@ -50,16 +50,38 @@ def mask_text(text: str) -> str:
 
 def mask_json(value: Any) -> Any:
     """Masks within every string, and the whole of a string under a key such as `password`."""
+    # One pass over everything settles the usual case. RE2 is quick, but each call to it is not.
+    keys: set[str] = set()
+    strings: list[str] = []
+    _collect(value, keys, strings)
+    if any(map(_names_secret, keys)) or _SECRET.search("\n".join([*keys, *strings]).encode(errors="replace")):
+        return _masked(value)
+    return value
+
+
+def _collect(value: Any, keys: set[str], strings: list[str]) -> None:
+    if isinstance(value, dict):
+        keys.update(value)
+    for child in value.values() if isinstance(value, dict) else value if isinstance(value, list) else [value]:
+        if isinstance(child, str):
+            strings.append(child)
+        elif isinstance(child, dict | list):
+            _collect(child, keys, strings)
+
+
+def _names_secret(key: str) -> bool:
+    return _SECRET_FIELD.search(key[-20:]) is not None
+
+
+def _masked(value: Any) -> Any:
     if isinstance(value, str):
         return mask_text(value)
     if isinstance(value, list):
-        return [mask_json(child) for child in value]
+        return [_masked(child) for child in value]
     if isinstance(value, dict):
         return {
             mask_text(key): (
-                _cover(len(child)).decode()
-                if isinstance(child, str) and _SECRET_FIELD.search(key[-20:])
-                else mask_json(child)
+                _cover(len(child)).decode() if isinstance(child, str) and _names_secret(key) else _masked(child)
             )
             for key, child in value.items()
         }

@@ -69,7 +69,8 @@ async def grep(args: Grep, context: Context) -> Matches:
             yield path
 
     def visit(path: str, text: bytes) -> bool:
-        found.extend(islice(entries_for(path, text), MOST_ENTRIES + 1 - len(found)))
+        if pattern.may_match(text):
+            found.extend(islice(entries_for(path, text), MOST_ENTRIES + 1 - len(found)))
         return len(found) > MOST_ENTRIES
 
     gaps = await scan(context.workspace, entries, visit)

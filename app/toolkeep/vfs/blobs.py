@@ -11,7 +11,7 @@ from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.limits import MIB
 from toolkeep.core.offload import offload
 from toolkeep.db.database import TenantDb
-from toolkeep.vfs.cache import Blob, BlobCache
+from toolkeep.vfs.cache import Blob, Cache
 from toolkeep.vfs.changes import FileEntry
 
 CHUNK_BYTES = 8 * MIB
@@ -37,7 +37,7 @@ class BlobStore(Protocol):
 class Blobs:
     """The configured stores, behind one cache."""
 
-    def __init__(self, stores: Mapping[Backend, BlobStore], cache: BlobCache) -> None:
+    def __init__(self, stores: Mapping[Backend, BlobStore], cache: Cache) -> None:
         self._stores = stores
         self.cache = cache
 
@@ -47,16 +47,10 @@ class Blobs:
             await self._remember(db, contents, None)
 
     async def get(
-        self, db: TenantDb, backend: Backend, hashes: Iterable[bytes], *, scan_began: int | None = None
+        self, db: TenantDb, backend: Backend, hashes: Collection[bytes], *, scan_began: int | None = None
     ) -> dict[bytes, Blob]:
-        found: dict[bytes, Blob] = {}
-        missing = set()
-        for sha256 in hashes:
-            if blob := self.cache.get(db.tenant_id, sha256):
-                found[sha256] = blob
-            else:
-                missing.add(sha256)
-        if missing:
+        found = self.cache.get(Blob, db.tenant_id, hashes)
+        if missing := set(hashes).difference(found):
             contents = await self._store(backend).get(db, missing)
             if lost := missing - contents.keys():
                 log.error("blobs are missing", tenant_id=str(db.tenant_id), sha256=min(lost).hex())

@@ -11,6 +11,7 @@ import boto3
 import structlog
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
+from botocore.handlers import add_expect_header
 from urllib3.exceptions import HTTPError
 
 from toolkeep.core.errors import StorageUnavailable
@@ -40,6 +41,8 @@ class Bucket:
             s3={"addressing_style": "path" if endpoint_url else "auto"},
         )
         self._client = boto3.Session().client("s3", endpoint_url=endpoint_url, config=config)
+        # Waiting for "100 Continue" costs a round trip, and with an empty body it can stall until the timeout.
+        self._client.meta.events.unregister("before-call.s3", add_expect_header)
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)

@@ -1,23 +1,35 @@
-"""A bounded cache of blobs. Blobs never change, so nothing in it is ever invalid."""
+"""A bounded cache of what never changes, so nothing in it is ever invalid: blobs, and listings by change set."""
 
+from abc import ABC, abstractmethod
 from collections import OrderedDict
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from itertools import count
-from typing import Self
+from typing import Self, TypeVar
 from uuid import UUID
 
 from toolkeep.text.encoding import as_shown, is_binary
+from toolkeep.vfs.changes import FileEntry
 
 _OVERHEAD_BYTES = 400
 
 
 @dataclass(slots=True)
-class Blob:
+class Item(ABC):
+    last_used: int = field(default=0, init=False)
+
+    @property
+    @abstractmethod
+    def weight(self) -> int:
+        """About how many bytes of memory it takes."""
+
+
+@dataclass(slots=True)
+class Blob(Item):
     data: bytes
     text: bytes | None
     """As tools show it: UTF-8 with LF endings and no BOM. None for a binary file."""
     encoding: str | None
-    last_used: int = 0
 
     @classmethod
     def of(cls, data: bytes) -> Self:
@@ -28,37 +40,59 @@ class Blob:
         return _OVERHEAD_BYTES + len(self.data) + (0 if self.text is self.data else len(self.text or b""))
 
 
-class BlobCache:
-    """Drops the least recently used blob first. For use from the event loop only."""
+@dataclass(slots=True)
+class Listing(Item):
+    """All of a workspace's files, after the change set `head_id`."""
+
+    head_id: UUID | None
+    entries: list[FileEntry]
+
+    @property
+    def weight(self) -> int:
+        return _OVERHEAD_BYTES * (len(self.entries) + 1)
+
+
+T = TypeVar("T", bound=Item)
+
+
+class Cache:
+    """Drops the least recently used item first. For use from the event loop only."""
 
     def __init__(self, capacity: int) -> None:
         self._capacity = capacity
-        self._blobs: OrderedDict[tuple[UUID, bytes], Blob] = OrderedDict()
+        self._items: OrderedDict[bytes, Item] = OrderedDict()
         self._clock = count(1)
         self.weight = 0
 
     def now(self) -> int:
         return next(self._clock)
 
-    def get(self, tenant_id: UUID, sha256: bytes) -> Blob | None:
-        key = (tenant_id, sha256)
-        if blob := self._blobs.get(key):
-            self._blobs.move_to_end(key)
-            blob.last_used = next(self._clock)
-        return blob
+    def get(self, kind: type[T], tenant_id: UUID, names: Iterable[bytes]) -> dict[bytes, T]:
+        """Those of the items that are here."""
+        found = {}
+        tenant, now = tenant_id.bytes, self.now()
+        for name in names:
+            if isinstance(item := self._items.get(key := tenant + name), kind):
+                self._items.move_to_end(key)
+                item.last_used = now
+                found[name] = item
+        return found
 
-    def put(self, tenant_id: UUID, sha256: bytes, blob: Blob, *, spare_since: int | None = None) -> None:
+    def put(self, tenant_id: UUID, name: bytes, item: Item, *, spare_since: int | None = None) -> None:
         """Nothing used since `spare_since` is dropped to make room.
 
         A scan passes the time at which it began. A tree larger than the cache then keeps its first part
         cached, where it would otherwise push out each blob just before the next scan needs it.
         """
-        if (tenant_id, sha256) in self._blobs or blob.weight > self._capacity:
+        key = tenant_id.bytes + name
+        if replaced := self._items.pop(key, None):
+            self.weight -= replaced.weight
+        if item.weight > self._capacity:
             return
-        while self.weight + blob.weight > self._capacity:
-            if spare_since is not None and next(iter(self._blobs.values())).last_used > spare_since:
+        while self.weight + item.weight > self._capacity:
+            if spare_since is not None and next(iter(self._items.values())).last_used > spare_since:
                 return
-            self.weight -= self._blobs.popitem(last=False)[1].weight
-        blob.last_used = self.now()
-        self._blobs[tenant_id, sha256] = blob
-        self.weight += blob.weight
+            self.weight -= self._items.popitem(last=False)[1].weight
+        item.last_used = self.now()
+        self._items[key] = item
+        self.weight += item.weight

@@ -1,6 +1,5 @@
 """Checks a change set against the workspace as it now is, and writes it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -26,8 +25,8 @@ _FIRST_FOLDER = """
 """
 _APPLY = f"""
     WITH workspace AS (
-        UPDATE workspaces SET head = head + 1, used_bytes = used_bytes + $3, used_files = used_files + $4,
-                              history_bytes = history_bytes + $5
+        UPDATE workspaces SET head = head + 1, head_id = $6, used_bytes = used_bytes + $3,
+                              used_files = used_files + $4, history_bytes = history_bytes + $5
         WHERE tenant_id = $1 AND workspace_id = $2 RETURNING head, backend
     ), history AS (
         INSERT INTO file_versions (tenant_id, workspace_id, path, version, change_number, op, from_path, backend,
@@ -104,9 +103,11 @@ class PreparedChanges:
         versions = {row[0]: row[1] for row in await tx.rows(_VERSIONS, *self._ids, [*self._observed, *self._folders])}
         if any(versions.get(path) != version for path, version in self._observed.items()):
             raise Conflict
-        self._refuse_files_as_folders(self._folders & (self._kept | versions.keys()))
-        if self._created and (name := await tx.value(_FIRST_FOLDER, *self._ids, self._created, self._deleted)):
-            raise ToolError("path_conflict", f"{quote(name)} is a folder, so it cannot also be a file.")
+        clash = min(self._folders & (self._kept | versions.keys()), default=None)
+        if self._created and not clash:
+            clash = await tx.value(_FIRST_FOLDER, *self._ids, self._created, self._deleted)
+        if clash:
+            raise ToolError("path_conflict", f"{quote(clash)} cannot be both a file and a folder.")
         self._check_quota(usage)
 
     async def apply(self, tx: Transaction, origin: Origin, audit_id: UUID, call_id: str | None) -> dict[str, FileEntry]:
@@ -114,11 +115,6 @@ class PreparedChanges:
         cause = (audit_id, origin.session_id, origin.turn_id, call_id)
         rows = await tx.rows(_APPLY, *self._ids, *self._growth, self._superseded, *cause, *self._columns, self._deleted)
         return {row["path"]: FileEntry._make(row) for row in rows}
-
-    @staticmethod
-    def _refuse_files_as_folders(names: Iterable[str]) -> None:
-        if name := min(names, default=None):
-            raise ToolError("path_conflict", f"{quote(name)} cannot be both a file and a folder.")
 
     def _check_quota(self, usage: Usage) -> None:
         """A workspace that is over its quota can still shrink."""

@@ -1,11 +1,14 @@
 """Reads a workspace's file metadata."""
 
 import hashlib
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable
+from operator import attrgetter
 
 from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.offload import offload
 from toolkeep.db.database import TenantDb, Transaction
+from toolkeep.vfs.cache import Cache, Listing
 from toolkeep.vfs.changes import FileEntry
 
 ENTRY_COLUMNS = ", ".join(FileEntry._fields)
@@ -14,6 +17,8 @@ _FIND = f"{_SELECT} AND path = ANY($3)"
 _LIST_ROOT = f"{_SELECT} AND path > $3 ORDER BY path LIMIT $4"
 # "0" is the character after "/", so this range is exactly what lies in the folder.
 _LIST_FOLDER = f"{_SELECT} AND path > $3 AND path < $5 || '0' ORDER BY path LIMIT $4"
+_HEAD = "SELECT head_id FROM workspaces WHERE tenant_id = $1 AND workspace_id = $2"
+_PATH = attrgetter("path")
 
 _KNOWS_VERSION = """
     SELECT EXISTS (SELECT FROM session_reads WHERE tenant_id = $1 AND workspace_id = $2 AND digest = $3)
@@ -28,8 +33,9 @@ _BYTES_PER_ENTRY = 16  # About the text that could be handled in the time that o
 
 
 class FileIndex:
-    def __init__(self, db: TenantDb, workspace: WorkspaceRef) -> None:
+    def __init__(self, db: TenantDb, workspace: WorkspaceRef, cache: Cache) -> None:
         self._db = db
+        self._cache = cache
         self._ids = (workspace.tenant.id, workspace.id)
 
     async def find(self, paths: Collection[str]) -> dict[str, FileEntry]:
@@ -37,14 +43,26 @@ class FileIndex:
             rows = await tx.rows(_FIND, *self._ids, list(paths))
         return {row["path"]: FileEntry._make(row) for row in rows}
 
-    async def list(self, folder: str, after: str, limit: int | None) -> list[FileEntry]:
+    async def entries(self, folder: str, after: str, limit: int | None) -> list[FileEntry]:
         """In path order, from one snapshot."""
+        tenant_id, name = self._ids[0], self._ids[1].bytes
+        after = max(after, f"{folder}/") if folder else after
         async with self._db.transaction() as tx:
+            # The head is read first. The rows may then be newer than it, but it will never be asked for again.
+            head_id = await tx.value(_HEAD, *self._ids)
+            listing = self._cache.get(Listing, tenant_id, [name]).get(name)
+            if listing and listing.head_id == head_id:
+                start = bisect_right(listing.entries, after, key=_PATH)
+                stop = bisect_left(listing.entries, f"{folder}0", key=_PATH) if folder else None
+                return listing.entries[start:stop][:limit]
             if folder:
-                rows = await tx.rows(_LIST_FOLDER, *self._ids, max(after, f"{folder}/"), limit, folder)
+                rows = await tx.rows(_LIST_FOLDER, *self._ids, after, limit, folder)
             else:
                 rows = await tx.rows(_LIST_ROOT, *self._ids, after, limit)
-        return await offload(len(rows) * _BYTES_PER_ENTRY, lambda: list(map(FileEntry._make, rows)))
+        entries = await offload(len(rows) * _BYTES_PER_ENTRY, lambda: list(map(FileEntry._make, rows)))
+        if not after and len(rows) != limit:
+            self._cache.put(tenant_id, name, Listing(head_id, list(entries)))
+        return entries
 
     async def session_knows(self, session_id: str, entry: FileEntry) -> bool:
         """Whether the session has read or written this version."""

@@ -70,7 +70,7 @@ class Workspace:
         self._blobs = blobs
         self._session_id = session_id
         self._earlier = earlier
-        self._index = FileIndex(db, ref)
+        self._index = FileIndex(db, ref, blobs.cache)
         self._rules = PathRules(policy if writable else policy.model_copy(update={"read_only": True}))
         self._known: set[str] = set(earlier.reads)
 
@@ -139,7 +139,7 @@ class Workspace:
         found: list[FileEntry] = []
         position = after
         while True:
-            page = await self._index.list(folder, position, page_size)
+            page = await self._index.entries(folder, position, page_size)
             if unfiltered:
                 return page
             found += await offload(len(page) * _BYTES_PER_PATH, self._shown, page, overlay)
@@ -235,7 +235,7 @@ class Workspace:
 
     async def _fetch(self, hashes: list[bytes], scan_began: int | None) -> dict[bytes, Blob]:
         unstored = self._earlier.contents | self.staged.contents
-        stored = (sha256 for sha256 in hashes if sha256 not in unstored)
+        stored = [sha256 for sha256 in hashes if sha256 not in unstored]
         blobs = await self._blobs.get(self._db, self._ref.backend, stored, scan_began=scan_began)
         return blobs | {sha256: Blob.of(unstored[sha256]) for sha256 in unstored.keys() & hashes}
 

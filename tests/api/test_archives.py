@@ -1,0 +1,162 @@
+import gzip
+import io
+import stat
+import struct
+import subprocess
+import tarfile
+import zipfile
+import zlib
+
+import pytest
+
+from tests.support.postgres import sql, tenant_id
+from tests.support.source_tree import tar_of, untar, write_tree
+from tests.support.spaces import MAIN
+
+ARCHIVE = f"{MAIN}/archive"
+APPLE_DOUBLE = b"\x00\x05\x16\x07\x00\x02\x00\x00Mac OS X"
+
+
+class RawName(zipfile.ZipInfo):
+    """An entry whose name is given in bytes and has no UTF-8 flag."""
+
+    def __init__(self, raw, extra=b"", mode=0):
+        super().__init__(raw.decode("cp437"))
+        self.raw, self.extra, self.external_attr = raw, extra, mode << 16
+
+    def _encodeFilenameFlags(self):
+        return self.raw, self.flag_bits
+
+
+def zip_of(*entries, method=zipfile.ZIP_DEFLATED):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in entries:
+            archive.writestr(RawName(name) if isinstance(name, bytes) else name, data, method)
+    return buffer.getvalue()
+
+
+def test_a_zip_as_finder_makes_it(space):
+    ws = space()
+    archive = zip_of(
+        (b"site/", b""),
+        ("site/re\u0301sume\u0301.md".encode(), b"cv"),
+        (b"site/Icon\r", b""),
+        (b"__MACOSX/site/._Icon\r", APPLE_DOUBLE),
+        (RawName(b"site/link", mode=stat.S_IFLNK | 0o777), b"target"),
+    )
+    result = ws.admin.ok("POST", ARCHIVE, archive)
+    assert result["imported"] == 1
+    assert [skipped["reason"] for skipped in result["skipped"]] == ["macOS metadata", "macOS metadata", "link"]
+    assert ws.files() == {"site/r\u00e9sum\u00e9.md": b"cv"}
+
+
+def test_zips_as_windows_makes_them(space):
+    ws = space()
+    real_name = b"\x01" + struct.pack("<I", zlib.crc32(b"??.txt")) + "\u044f\u0436.txt".encode()
+    archive = zip_of(
+        ("Gr\u00f6\u00dfe \u00d8.txt".encode("cp850"), b"explorer\r\n"),
+        ("\u65e5\u672c.txt", b"flagged"),
+        (b"dir\\", b""),
+        (b"dir\\sub\\a.txt", b"powershell"),
+        (RawName(b"??.txt", struct.pack("<HH", 0x7075, len(real_name)) + real_name), b"extra field"),
+    )
+    assert ws.admin.ok("POST", ARCHIVE, archive) == {"imported": 4, "skipped": []}
+    assert ws.files() == {
+        "Gr\u00f6\u00dfe \u00d8.txt": b"explorer\r\n",
+        "dir/sub/a.txt": b"powershell",
+        "\u044f\u0436.txt": b"extra field",
+        "\u65e5\u672c.txt": b"flagged",
+    }
+
+
+@pytest.mark.parametrize("flags", ["-czf", "-cf"])
+def test_a_tar_of_the_current_folder(space, tmp_path, flags):
+    files = {".gitignore": b"x", "src/" + "long" * 40 + ".py": b"y", "caf\u00e9/empty": b"", "._notes": b"mine"}
+    write_tree(tmp_path, files | {"src/._twin": APPLE_DOUBLE})
+    (tmp_path / "link").symlink_to("src")
+    (tmp_path / "empty folder").mkdir()
+    ws = space({"already here": "stays", ".gitignore": "replaced"})
+    result = ws.admin.ok("POST", ARCHIVE, subprocess.check_output(["tar", flags, "-", "."], cwd=tmp_path))
+    assert (result["imported"], sorted(each["path"] for each in result["skipped"])) == (4, ["link", "src/._twin"])
+    assert ws.files() == untar(ws.admin.send("GET", ARCHIVE).content) == files | {"already here": b"stays"}
+
+
+def test_empty_archives_and_repeated_names(any_space):
+    ws = any_space()
+    for archive in (zip_of(), tar_of({}), ws.admin.send("GET", ARCHIVE).content):
+        assert ws.admin.ok("POST", ARCHIVE, archive) == {"imported": 0, "skipped": []}
+    result = ws.admin.ok("POST", ARCHIVE, tar_of([("a", b"old"), ("./a", b"new")]))
+    assert (result["imported"], result["skipped"][0]["path"], ws.files()) == (1, "a", {"a": b"new"})
+
+
+GOOD = ("good", b"fine" * 200)
+PLAIN = tar_of([GOOD, ("second", b"2")], "w")
+
+
+def flipped(data, position):
+    return data[:position] + bytes([data[position] ^ 1]) + data[position:][1:]
+
+
+def encrypted(archive):
+    return flipped(archive, archive.index(b"PK\x01\x02") + 8)
+
+
+def declaring(size, kind=tarfile.REGTYPE):
+    entry = tarfile.TarInfo("huge")
+    entry.size, entry.type = size, kind
+    return gzip.compress(PLAIN[:1536] + entry.tobuf(tarfile.GNU_FORMAT))
+
+
+REFUSED = {
+    "parent": (tar_of([GOOD, ("a/../../x", b"")]), 422, "invalid_path", ".."),
+    "parent in zip": (zip_of(GOOD, (b"..\\x", b"")), 422, "invalid_path", ".."),
+    "parent of a skipped entry": (zip_of(GOOD, ("__MACOSX/../x", b"")), 422, "invalid_path", ".."),
+    "absolute": (tar_of([GOOD, ("/srv/x", b"")]), 422, "invalid_path", "absolute"),
+    "drive": (zip_of(GOOD, (b"C:\\x", b"")), 422, "invalid_path", "absolute"),
+    "NUL": (zip_of(GOOD, (b"a.txt\0.exe", b"")), 422, "invalid_path", "U+0000"),
+    "file and folder": (tar_of([GOOD, ("good/x", b"")]), 409, "path_conflict", "good"),
+    "two spellings": (tar_of([("\u00e9", b"1"), ("e\u0301", b"2")]), 422, "invalid_archive", "accents"),
+    "empty": (b"", 422, "invalid_archive", "zip, tar or tar.gz"),
+    "text": (b"hello " * 200, 422, "invalid_archive", "zip, tar or tar.gz"),
+    "gzip of text": (gzip.compress(b"hello " * 200), 422, "invalid_archive", "zip, tar or tar.gz"),
+    "cut zip": (zip_of(GOOD)[:-10], 422, "invalid_archive", "whole"),
+    "cut gzip": (tar_of([GOOD])[:-4], 422, "invalid_archive", "whole"),
+    "tar cut in a file": (PLAIN[:700], 422, "invalid_archive", "whole"),
+    "tar cut between files": (PLAIN[:1536], 422, "invalid_archive", "whole"),
+    "damaged header": (flipped(PLAIN, 1540), 422, "invalid_archive", "whole"),
+    "two tars": (PLAIN + PLAIN, 422, "invalid_archive", "more data"),
+    "wrong gzip sum": (flipped(tar_of([GOOD]), -6), 422, "invalid_archive", "CRC"),
+    "wrong zip sum": (flipped(zip_of(GOOD, method=zipfile.ZIP_STORED), 50), 422, "invalid_archive", "CRC"),
+    "encrypted": (encrypted(zip_of(GOOD)), 422, "invalid_archive", "password"),
+    "bzip2": (zip_of(GOOD, method=zipfile.ZIP_BZIP2), 422, "invalid_archive", "Deflate"),
+    "huge file": (declaring(2**40), 413, "file_too_large", "TOOLKEEP_MAX_UPLOAD_BYTES"),
+    "huge header": (declaring(2**40, tarfile.XHDTYPE), 413, "archive_too_large", "TOOLKEEP_MAX_ARCHIVE"),
+    "huge skipped entry": (declaring(2**40, b"Z"), 413, "archive_too_large", "TOOLKEEP_MAX_ARCHIVE_BYTES"),
+    "over the quota": (tar_of({str(n): b"%d" % n for n in range(4)}), 413, "quota_exceeded", "3 files"),
+    "against the policy": (tar_of([GOOD, (".env", b"")]), 403, "path_not_allowed", ".env"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_bad_archive_is_refused_with_its_cause_and_nothing_is_stored(any_space, database, name):
+    archive, status, code, says = REFUSED[name]
+    ws = any_space(key={"scopes": ["files"]}, quota={"max_files": 3}, hide_hidden_paths=True)
+    assert says in ws.agent.refused(status, code, "POST", ARCHIVE, archive)
+    assert ws.audit(tool="archive.import")[0]["error"]["code"] == code
+    assert ws.files() == {}
+    assert not sql(database, "SELECT FROM blobs WHERE tenant_id = $1", tenant_id(database, ws))
+
+
+def test_a_repeated_import_with_an_idempotency_key_does_not_undo_later_work(space):
+    ws, once = space(), {"Idempotency-Key": "k"}
+    archive = tar_of({"f": b"imported"})
+    first = ws.admin.ok("POST", ARCHIVE, archive, once)
+    ws.put("f", "edited")
+    assert ws.admin.ok("POST", ARCHIVE, archive, once) == first
+    assert ws.get("f") == b"edited"
+
+
+def test_an_export_holds_only_what_the_key_may_see(space):
+    ws = space({"a": "1", ".env": "2"}, key={"scopes": ["files"]}, hide_hidden_paths=True)
+    assert untar(ws.agent.send("GET", ARCHIVE).content) == {"a": b"1"}

@@ -1,0 +1,88 @@
+"""Walks every route in the OpenAPI document, so that a new route cannot be forgotten."""
+
+import pytest
+
+from tests.support.source_tree import tar_of
+from tests.support.spaces import MAIN, Bearer, as_calls
+
+ALL_SCOPES = ["call", "files", "audit", "review", "manage"]
+SCOPE_OF_TAG = {"Calls": "call", "Files": "files", "Audit": "audit", "Admin": "manage"}
+BODIES = {
+    "create_tenant": {"id": "intruder"},
+    "update_tenant": {"suspended": True},
+    "create_workspace": {"name": "planted"},
+    "update_workspace": {"policy": {"read_only": True}},
+    "create_key": {},
+    "run_calls": {"session_id": "s", "turn_id": "t", "calls": as_calls(("read_file", {"path": "plan.md"}))},
+    "put_file": b"overwritten",
+    "import_archive": tar_of({"plan.md": b"overwritten"}),
+}
+
+
+@pytest.fixture(scope="module")
+def routes(server):
+    paths = server.http.get("/openapi.json").json()["paths"]
+    found = [(verb.upper(), path, op) for path in paths if path.startswith("/v1/") for verb, op in paths[path].items()]
+    assert len(found) >= 25
+    return sorted(found, key=lambda route: route[0] == "DELETE")
+
+
+def requests(routes, ws, workspace="main"):
+    names = {"tenant": ws.tenant, "workspace": workspace, "path": "plan.md", "key_id": ws.agent.id}
+    names["audit_id"] = ws.audit()[-1]["id"]
+    return [(verb, path.format(**names), BODIES.get(op["operationId"]), op) for verb, path, op in routes]
+
+
+def state(ws):
+    parts = [ws.operator.ok("GET", ws.home + part) for part in ("", "/workspaces", "/keys")]
+    return parts, ws.audit()
+
+
+def test_another_tenants_key_reaches_nothing_by_any_route(space, routes):
+    victim, intruder = space({"plan.md": "TOP SECRET"}), space(key={"scopes": ALL_SCOPES})
+    victim.operator.ok("POST", f"{victim.home}/workspaces", {"name": "vault"})
+    victim.call("read_file", {"path": "plan.md"}, session="private-session")
+    before = state(victim)
+    impostor = Bearer(victim.operator.server, intruder.agent.token, victim.tenant)
+    for verb, url, body, op in requests(routes, victim):
+        impostor.refused(404, "tenant_not_found", verb, url, body)
+        response = intruder.agent.send(verb, url, body)
+        assert not any(secret in response.text for secret in ("TOP SECRET", "private-session", "vault", victim.tenant))
+        if victim.tenant in url or op["operationId"] == "get_audit_row":
+            assert response.status_code == 404, url
+    for verb, url, body, _ in requests(routes, victim, "vault"):
+        if "vault" in url:
+            real, unreal = (
+                intruder.agent.send(verb, url.replace("vault", name), body) for name in ("vault", "nothing")
+            )
+            assert (real.status_code, real.json()["detail"]) == (404, unreal.json()["detail"])
+    intruder.agent.refused(404, "key_not_found", "DELETE", f"{intruder.home}/keys/{victim.agent.id}")
+    assert state(victim) == before
+    assert victim.files() == {"plan.md": b"TOP SECRET"}
+
+
+def test_no_route_answers_without_a_valid_token(any_space, routes, server):
+    for verb, url, _, op in requests(routes, any_space()):
+        assert op["security"] == [{"token": []}]
+        for headers in ({}, {"Authorization": "Bearer tk_wrong"}, {"Authorization": f"Basic {server.admin_token}"}):
+            response = server.http.request(verb, url, headers=headers, content=b"{not even JSON")
+            assert (response.status_code, response.headers["WWW-Authenticate"]) == (401, "Bearer"), url
+
+
+@pytest.mark.parametrize("scope", ALL_SCOPES)
+def test_a_scope_opens_its_own_routes_and_no_others(any_space, routes, scope):
+    ws = any_space({"plan.md": "x"})
+    key = ws.new_key(scopes=[scope])
+    for verb, url, body, op in requests(routes, ws):
+        operators_only = url in ("/v1/admin/tenants", ws.home)
+        if SCOPE_OF_TAG[op["tags"][0]] == scope and not operators_only:
+            assert key.send(verb, url, body).is_success, url
+        else:
+            key.refused(403, "missing_scope", verb, url, body)
+
+
+def test_the_admin_token_acts_for_the_tenant_that_it_names(any_space, server):
+    ws = any_space()
+    ws.operator.refused(422, "tenant_required", "GET", f"{MAIN}/tools")
+    Bearer(server, server.admin_token, "no-such-tenant").refused(404, "tenant_not_found", "GET", "/v1/audit")
+    Bearer(server, ws.agent.token, ws.tenant).ok("GET", f"{MAIN}/tools")

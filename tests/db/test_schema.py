@@ -1,0 +1,87 @@
+import asyncio
+import uuid
+
+import asyncpg
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+
+from tests.support.postgres import new_database, sql, tenant_id
+from tests.support.servers import SECRETS, ServerProcess
+from tests.support.spaces import Space
+from toolkeep.core.errors import SetupError
+from toolkeep.db.database import Database
+from toolkeep.db.migrate import engine_for, prepare_database
+from toolkeep.db.tables import metadata
+
+
+@pytest.fixture
+def empty(cluster):
+    return new_database(cluster)
+
+
+async def test_replicas_that_start_together_migrate_to_the_declared_schema(empty):
+    assert len(set(await asyncio.gather(*(prepare_database(empty, upgrade=True) for _ in range(4))))) == 1
+    async with engine_for(empty).connect() as connection:
+        options = {"compare_server_default": True}
+        assert (
+            await connection.run_sync(
+                lambda sync: compare_metadata(MigrationContext.configure(sync, opts=options), metadata)
+            )
+            == []
+        )
+
+
+def test_a_database_that_is_behind_or_ahead_is_refused(empty):
+    with pytest.raises(SetupError, match="run toolkeep migrate"):
+        asyncio.run(prepare_database(empty, upgrade=False))
+    asyncio.run(prepare_database(empty, upgrade=True))
+    sql(empty, "UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(SetupError, match="Upgrade Toolkeep"):
+        asyncio.run(prepare_database(empty, upgrade=True))
+
+
+def test_every_table_is_keyed_by_tenant_under_forced_row_level_security(server, database):
+    guarded = sql(database, "SELECT relname FROM pg_class WHERE relrowsecurity AND relforcerowsecurity")
+    assert {row[0] for row in guarded} == metadata.tables.keys()
+    assert {table.primary_key.columns[0].name for table in metadata.tables.values()} == {"tenant_id"}
+
+
+@pytest.fixture(params=["superuser", "owner"])
+def populated(request, cluster):
+    """Two tenants with rows in the tables, on a database reached as a superuser or as its plain owner."""
+    owner = None
+    if request.param == "owner":
+        owner = f"owner_{uuid.uuid4().hex[:8]}"
+        sql(cluster, f"CREATE ROLE {owner} LOGIN")
+    url = new_database(cluster, owner)
+    as_superuser = url.replace(f"//{owner}@", "//toolkeep@")
+    with ServerProcess(SECRETS | {"TOOLKEEP_DATABASE_URL": url}) as server:
+        spaces = [Space(server, files={"f": "1"}, require_read_before_write=True) for _ in range(2)]
+        for ws in spaces:
+            ws.data("read_file", path="f")
+            ws.data("write_file", path="f", content="2")
+            ws.operator.ok("POST", f"{ws.home}/keys", {}, {"Idempotency-Key": "k"})
+            assert len(ws.admin.ok("GET", "/v1/audit/feed", type="call")["items"]) == 2
+    ids = [tenant_id(as_superuser, ws) for ws in spaces]
+    sql(as_superuser, "INSERT INTO discarded_objects SELECT unnest($1::uuid[]), gen_random_uuid()", ids)
+    return url, *ids
+
+
+async def test_row_level_security_alone_stops_a_query_that_forgets_its_tenant(populated):
+    url, ours, theirs = populated
+    db = await Database.open(url, pool_size=1, timeout_seconds=10)
+    try:
+        async with db.across_tenants() as tx:
+            assert await tx.value("SELECT count(*) FROM files") == 2
+        async with db.transaction(ours) as tx:
+            for table in metadata.tables:
+                assert [row[0] for row in await tx.rows(f"SELECT DISTINCT tenant_id FROM {table}")] == [ours], table
+            assert await tx.execute("DELETE FROM files") == "DELETE 1"
+        with pytest.raises(asyncpg.InsufficientPrivilegeError, match="row-level security"):
+            async with db.transaction(ours) as tx:
+                await tx.execute("INSERT INTO discarded_objects VALUES ($1, gen_random_uuid())", theirs)
+        async with db.transaction(theirs) as tx:
+            assert await tx.value("SELECT count(*) FROM files") == 1
+    finally:
+        await db.close()

@@ -1,0 +1,41 @@
+"""A TCP relay on loopback that can be made to fail, to stand between Toolkeep and a real server."""
+
+import select
+import socket
+import socketserver
+import threading
+from contextlib import suppress
+
+
+class Relay(socketserver.ThreadingTCPServer):
+    """`mode` is "open", "down" (connections are dropped) or "stalled" (they get no answer)."""
+
+    daemon_threads = True
+    request_queue_size = 64
+
+    def __init__(self, target_port):
+        super().__init__(("127.0.0.1", 0), _Pipe)
+        self.target_port = target_port
+        self.port = self.server_address[1]
+        self.mode = "open"
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+
+class _Pipe(socketserver.BaseRequestHandler):
+    def handle(self):
+        with suppress(OSError), socket.create_connection(("127.0.0.1", self.server.target_port)) as target:
+            other = {self.request: target, target: self.request}
+            while True:
+                for source in select.select(list(other), [], [])[0]:
+                    data = source.recv(65536)
+                    if not data or self.server.mode == "down":
+                        return
+                    if self.server.mode == "open":
+                        other[source].sendall(data)

@@ -1,0 +1,44 @@
+from uuid import uuid4
+
+from toolkeep.vfs.cache import Blob, Cache
+
+TENANT = uuid4()
+NAMES = [bytes([number]) for number in range(10)]
+
+
+def blob():
+    return Blob.of(b"x" * 600)
+
+
+def test_the_least_recently_used_goes_first():
+    cache = Cache(3 * blob().weight)
+    for name in NAMES[:3]:
+        cache.put(TENANT, name, blob())
+    cache.get(Blob, TENANT, NAMES[:1])
+    cache.put(TENANT, NAMES[3], blob())
+    assert list(cache.get(Blob, TENANT, NAMES)) == [NAMES[0], NAMES[2], NAMES[3]]
+    assert cache.weight == 3 * blob().weight
+
+
+def test_tenants_share_nothing():
+    cache = Cache(10_000)
+    cache.put(TENANT, b"a", blob())
+    assert cache.get(Blob, uuid4(), [b"a"]) == {}
+
+
+def test_repeated_scans_of_a_tree_larger_than_the_cache_keep_hitting():
+    cache = Cache(6 * blob().weight)
+    hits = []
+    for _ in range(3):
+        began = cache.now()
+        hits.append(0)
+        for name in NAMES:
+            if cache.get(Blob, TENANT, [name]):
+                hits[-1] += 1
+            else:
+                cache.put(TENANT, name, blob(), spare_since=began)
+    assert hits == [0, 6, 6]
+
+
+def test_a_decoded_copy_counts_towards_the_weight():
+    assert Blob.of(b"x\r\n" * 200).weight == blob().weight + 400
