@@ -5,6 +5,7 @@ import random
 import socket
 import subprocess
 from contextlib import ExitStack
+from pathlib import Path
 
 import boto3
 from botocore.config import Config
@@ -19,6 +20,8 @@ CREDENTIALS = {
     "AWS_DEFAULT_REGION": "us-east-1",
     "AWS_EC2_METADATA_DISABLED": "true",
 }
+# By default SeaweedFS makes seven at once, and in its first 15 seconds that holds up every write.
+_ONE_VOLUME_AT_A_TIME = {"WEED_MASTER_VOLUME_GROWTH_COPY_1": "1"}
 
 
 def _free_ports(count):
@@ -65,7 +68,7 @@ class S3Server:
         ]
         with (self._folder / "log").open("ab") as log:
             self._process = subprocess.Popen(
-                command, env=os.environ | CREDENTIALS, cwd=self._folder, stdout=log, stderr=log
+                command, env=os.environ | CREDENTIALS | _ONE_VOLUME_AT_A_TIME, cwd=self._folder, stdout=log, stderr=log
             )
         try:
             eventually(self._is_ready, 60)
@@ -77,6 +80,9 @@ class S3Server:
     def __exit__(self, *_):
         self._process.kill()
         self._process.wait()
+        for port in (*self._ports, *(port + 10000 for port in self._ports)):
+            for leftover in Path("/tmp").glob(f"seaweedfs-*-{port}.sock"):
+                leftover.unlink()
 
     def keys(self, prefix=""):
         pages = self.client.get_paginator("list_objects_v2").paginate(Bucket=self.bucket, Prefix=prefix)
@@ -87,7 +93,7 @@ class S3Server:
         try:
             if not self.client.list_buckets().get("Buckets"):
                 self.client.create_bucket(Bucket=self.bucket)
-            self.client.put_object(Bucket=self.bucket, Key="probe", Body=b"x" * 4096)
+            self.client.put_object(Bucket=self.bucket, Key="probe", Body=b"ready")
             self.client.delete_object(Bucket=self.bucket, Key="probe")
         except (BotoCoreError, ClientError):
             return False
