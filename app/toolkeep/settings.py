@@ -25,7 +25,7 @@ class Settings(BaseSettings, Limits):
     s3_bucket: str | None = None
     s3_endpoint_url: str | None = Field(None, pattern="^https?://")
     s3_prefix: str = ""
-    s3_timeout_seconds: float = Field(10, gt=0)
+    s3_timeout_seconds: float = Field(20, gt=0)
 
     data_dir: Path | None = None
     programs_dir: Path | None = None

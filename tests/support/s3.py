@@ -20,8 +20,6 @@ CREDENTIALS = {
     "AWS_DEFAULT_REGION": "us-east-1",
     "AWS_EC2_METADATA_DISABLED": "true",
 }
-# By default SeaweedFS makes seven at once, and in its first 15 seconds that holds up every write.
-_ONE_VOLUME_AT_A_TIME = {"WEED_MASTER_VOLUME_GROWTH_COPY_1": "1"}
 
 
 def _free_ports(count):
@@ -68,7 +66,7 @@ class S3Server:
         ]
         with (self._folder / "log").open("ab") as log:
             self._process = subprocess.Popen(
-                command, env=os.environ | CREDENTIALS | _ONE_VOLUME_AT_A_TIME, cwd=self._folder, stdout=log, stderr=log
+                command, env=os.environ | CREDENTIALS, cwd=self._folder, stdout=log, stderr=log
             )
         try:
             eventually(self._is_ready, 60)
@@ -93,7 +91,9 @@ class S3Server:
         try:
             if not self.client.list_buckets().get("Buckets"):
                 self.client.create_bucket(Bucket=self.bucket)
-            self.client.put_object(Bucket=self.bucket, Key="probe", Body=b"ready")
+            # A new SeaweedFS may take one write, and then hold the rest until it is 15 seconds old.
+            for _ in range(3):
+                self.client.put_object(Bucket=self.bucket, Key="probe", Body=os.urandom(20_000))
             self.client.delete_object(Bucket=self.bucket, Key="probe")
         except (BotoCoreError, ClientError):
             return False
