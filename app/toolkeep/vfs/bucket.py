@@ -41,7 +41,7 @@ class Bucket:
             s3={"addressing_style": "path" if endpoint_url else "auto"},
         )
         self._client = boto3.Session().client("s3", endpoint_url=endpoint_url, config=config)
-        # Waiting for "100 Continue" costs a round trip, and with an empty body it can stall until the timeout.
+        # Waiting for "100 Continue" costs a round trip for each object, and most objects are small.
         self._client.meta.events.unregister("before-call.s3", add_expect_header)
 
     def close(self) -> None:

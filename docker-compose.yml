@@ -1,0 +1,65 @@
+# deploy/make-env && docker compose up --build
+# No secret has a default, and only Toolkeep's port is published, on loopback.
+x-s3-credentials: &s3-credentials
+  AWS_ACCESS_KEY_ID: ${S3_ACCESS_KEY:?run deploy/make-env}
+  AWS_SECRET_ACCESS_KEY: ${S3_SECRET_KEY:?run deploy/make-env}
+
+services:
+  toolkeep:
+    build:
+      context: .
+      dockerfile: deploy/Dockerfile
+    environment:
+      <<: *s3-credentials
+      AWS_DEFAULT_REGION: us-east-1
+      AWS_EC2_METADATA_DISABLED: "true"
+      TOOLKEEP_ADMIN_TOKEN: ${TOOLKEEP_ADMIN_TOKEN:?run deploy/make-env}
+      TOOLKEEP_SECRET_KEY: ${TOOLKEEP_SECRET_KEY:?run deploy/make-env}
+      TOOLKEEP_DATABASE_URL: postgresql://toolkeep:${POSTGRES_PASSWORD:?run deploy/make-env}@postgres/toolkeep
+      TOOLKEEP_S3_BUCKET: toolkeep
+      TOOLKEEP_S3_ENDPOINT_URL: http://seaweedfs:8333
+    ports:
+      - 127.0.0.1:8080:8080
+    depends_on:
+      postgres:
+        condition: service_healthy
+      seaweedfs:
+        condition: service_healthy
+    restart: unless-stopped
+
+  postgres:
+    image: postgres:17
+    environment:
+      POSTGRES_USER: toolkeep
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?run deploy/make-env}
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=toolkeep]
+      interval: 2s
+      retries: 30
+    restart: unless-stopped
+
+  seaweedfs:
+    image: chrislusf/seaweedfs:4.18
+    # Its master, volume and filer ports ask for no credentials, so only the S3 gateway leaves the container.
+    command: >-
+      server -dir=/data -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false
+      -s3 -s3.ip.bind=0.0.0.0 -s3.port.iceberg=0
+    environment: *s3-credentials
+    volumes:
+      - seaweedfs:/data
+    healthcheck:
+      # Also creates the bucket, the first time.
+      test:
+        - CMD-SHELL
+        - >-
+          echo 's3.bucket.list' | weed shell -master=127.0.0.1:9333 | grep -qw toolkeep ||
+          { echo 's3.bucket.create -name toolkeep' | weed shell -master=127.0.0.1:9333; exit 1; }
+      interval: 5s
+      retries: 30
+    restart: unless-stopped
+
+volumes:
+  postgres:
+  seaweedfs:
