@@ -23,6 +23,7 @@ format: $(INSTALLED)
 
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.source_tree
+	$(BIN)/python -m benchmarks.sizes
 
 # Adds what pyproject.toml gained. `make pins ARGS=--upgrade` moves every pin forward.
 pins:

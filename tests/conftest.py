@@ -38,7 +38,11 @@ def s3(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def environment(database, s3):
-    return SECRETS | s3.environment() | {"TOOLKEEP_DATABASE_URL": database}
+    return (
+        SECRETS
+        | s3.environment()
+        | {"TOOLKEEP_DATABASE_URL": database, "TOOLKEEP_ALLOWED_ORIGINS": "https://app.example"}
+    )
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from toolkeep import toolkit
+from toolkeep import client, toolkit
 from toolkeep.core.errors import KIND_OF_CODE
 from toolkeep.core.policy import Policy
 from toolkeep.settings import Settings
@@ -20,6 +20,10 @@ DOCS = Path(__file__).parents[1] / "docs"
         ("settings.md", [f"TOOLKEEP_{name.upper()}" for name in Settings.model_fields]),
         ("policies.md", list(Policy.model_fields)),
         ("tools.md", [*(tool.name for tool in builtin_registry()), *KIND_OF_CODE]),
+        (
+            "client.md",
+            [*client.__all__, *(name for name in dir(client.Toolkeep) if name[0] != "_" and name != "close")],
+        ),
         ("toolkit.md", toolkit.__all__),
     ],
 )

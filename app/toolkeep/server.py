@@ -21,6 +21,7 @@ from toolkeep.db.migrate import prepare_database
 from toolkeep.execution.executor import Executor
 from toolkeep.execution.storage import Storage
 from toolkeep.jobs.purge import Purger
+from toolkeep.mcp.endpoint import McpEndpoint
 from toolkeep.settings import Settings, split_keys
 from toolkeep.tenants.access import Authenticator
 from toolkeep.tenants.changes import AdminChanges
@@ -109,6 +110,8 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
             tenants=Tenants(admin),
             workspaces=Workspaces(admin, registry, stores.keys(), settings),
             keys=Keys(admin, registry),
+            mcp=await stack.enter_async_context(McpEndpoint(settings.max_body_bytes).running()),
+            allowed_origins={origin.strip().rstrip("/").lower() for origin in settings.allowed_origins.split(",")},
             wake_purge=purger.wake,
         )
 

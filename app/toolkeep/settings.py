@@ -31,6 +31,7 @@ class Settings(BaseSettings, Limits):
     programs_dir: Path | None = None
     postgres_bin: Path | None = None
 
+    allowed_origins: str = ""
     purge_interval_seconds: float = Field(10, gt=0)
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     log_format: Literal["auto", "json", "console"] = "auto"

@@ -154,9 +154,17 @@ def test_a_repeated_import_with_an_idempotency_key_does_not_undo_later_work(spac
     first = ws.admin.ok("POST", ARCHIVE, archive, once)
     ws.put("f", "edited")
     assert ws.admin.ok("POST", ARCHIVE, archive, once) == first
+    ws.admin.refused(422, "idempotency_key_reused", "POST", ARCHIVE, tar_of({"f": b"other"}), once)
     assert ws.get("f") == b"edited"
 
 
 def test_an_export_holds_only_what_the_key_may_see(space):
     ws = space({"a": "1", ".env": "2"}, key={"scopes": ["files"]}, hide_hidden_paths=True)
     assert untar(ws.agent.send("GET", ARCHIVE).content) == {"a": b"1"}
+
+
+def test_a_folder_that_looks_like_a_drive_survives_export_and_import(any_space):
+    exported = any_space({"C:/x.md": "1"}).admin.send("GET", ARCHIVE).content
+    ws = any_space()
+    ws.admin.ok("POST", ARCHIVE, exported)
+    assert ws.files() == {"C:/x.md": b"1"}

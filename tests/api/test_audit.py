@@ -180,3 +180,38 @@ def test_a_follower_sees_each_row_once_while_two_processes_write(any_space, repl
 def test_rows_are_append_only_even_for_the_owner(server, database, change):
     with pytest.raises(asyncpg.InsufficientPrivilegeError, match="append-only"):
         sql(database, change)
+
+
+def test_a_request_that_is_refused_whole_is_found_by_its_session(any_space, database):
+    ws = any_space()
+    body = {"session_id": "s9", "turn_id": "t", "calls": as_calls(("delete_file", {"path": "f"}))}
+    ws.new_key(scopes=["audit"]).refused(403, "missing_scope", "POST", f"{MAIN}/calls", body)
+    ws.agent.refused(403, "missing_scope", "GET", f"{MAIN}/files/f", None, {"Toolkeep-Session-Id": "s9"})
+    ws.operator.ok("DELETE", f"{ws.home}/keys/{ws.agent.id}")
+    ws.agent.refused(401, "unauthenticated", "POST", f"{MAIN}/calls", body)
+    sql(database, "UPDATE api_keys SET revoked_at = now() - interval '25 hours' WHERE key_id = $1", ws.agent.id)
+    ws.agent.refused(401, "unauthenticated", "POST", f"{MAIN}/calls", body)
+    rows = [(row["error"]["code"], row["arguments"]) for row in ws.audit(session_id="s9", error_kind="permission")]
+    assert rows == [("missing_scope", body), ("missing_scope", {"path": "f"}), ("unauthenticated", body)]
+    assert len(ws.audit(path="f")) == 1
+
+
+def test_the_operators_slips_do_not_name_one_tenant_in_anothers_log(any_space):
+    ws, other = any_space(), any_space()
+    ws.admin.refused(409, "tenant_exists", "POST", "/v1/admin/tenants", {"id": other.tenant})
+    assert other.tenant not in str(ws.audit())
+
+
+def test_a_secret_is_masked_in_rows_that_show_only_its_line(any_space):
+    key_line = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj"
+    ws = any_space({"c.yml": f"password: correcthorse42\n-----BEGIN PRIVATE KEY-----\n{key_line}\n"})
+    for name, arguments in (("read_file", {}), ("read_file", {"offset": 3}), ("grep", {"pattern": "horse|MII"})):
+        ws.data(name, path="c.yml", **arguments)
+    assert not any(secret in str(ws.audit()) for secret in ("correcthorse", key_line[:20]))
+
+
+def test_a_follower_can_start_from_now(any_space):
+    ws = any_space()
+    cursor = ws.admin.ok("GET", FEED, cursor="now")["next_cursor"]
+    audit_id = ws.call("list_files", {})["audit_id"]
+    assert [row["id"] for row in ws.admin.ok("GET", FEED, cursor=cursor)["items"]] == [audit_id]

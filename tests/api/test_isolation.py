@@ -14,6 +14,12 @@ BODIES = {
     "update_workspace": {"policy": {"read_only": True}},
     "create_key": {},
     "run_calls": {"session_id": "s", "turn_id": "t", "calls": as_calls(("read_file", {"path": "plan.md"}))},
+    "mcp": {
+        "jsonrpc": "2.0",
+        "id": 1,
+        "method": "tools/call",
+        "params": {"name": "search", "arguments": {"query": "e"}},
+    },
     "put_file": b"overwritten",
     "import_archive": tar_of({"plan.md": b"overwritten"}),
 }
@@ -76,7 +82,7 @@ def test_a_scope_opens_its_own_routes_and_no_others(any_space, routes, scope):
     for verb, url, body, op in requests(routes, ws):
         operators_only = url in ("/v1/admin/tenants", ws.home)
         if SCOPE_OF_TAG[op["tags"][0]] == scope and not operators_only:
-            assert key.send(verb, url, body).is_success, url
+            assert key.send(verb, url, body, {"Content-Type": "application/json"}).is_success, url
         else:
             key.refused(403, "missing_scope", verb, url, body)
 

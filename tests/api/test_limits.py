@@ -20,8 +20,8 @@ def nested(levels):
 
 REFUSED = {
     "body": (b" " * (16 * 2**20 + 1), 413, "body_too_large", "16777216 (TOOLKEEP_MAX_BODY_BYTES)"),
-    "nesting": (nested(65), 422, "body_too_deep", "64 (TOOLKEEP_MAX_JSON_DEPTH)"),
-    "deep nesting": (nested(200_000), 422, "body_too_deep", "64 (TOOLKEEP_MAX_JSON_DEPTH)"),
+    "nesting": (nested(65), 422, "body_too_complex", "64 (TOOLKEEP_MAX_JSON_DEPTH)"),
+    "deep nesting": (nested(200_000), 422, "body_too_complex", "64 (TOOLKEEP_MAX_JSON_DEPTH)"),
     "calls": (BODY | {"calls": [{"name": "x"}] * 129}, 422, "batch_too_large", "128 (TOOLKEEP_MAX_BATCH_CALLS)"),
     "session": (BODY | {"session_id": "s" * 201}, 422, "invalid_request", "200 (TOOLKEEP_MAX_ID_LENGTH)"),
     "turn": (BODY | {"turn_id": "t" * 201}, 422, "invalid_request", "turn_id"),

@@ -44,6 +44,8 @@ def test_a_first_start_a_kill_and_a_second_start(tmp_path):
         assert json.loads(pasted[pasted.index(b'{"results"') :])["results"][0]["status"] == "ok"
         assert "already running" in refusal("serve", "--port", 0, "--data-dir", data)
 
+        assert json.loads(toolkeep("tenants", "list", "--json", "--data-dir", data).stdout)[0]["id"] == "demo"
+
         ws = Space(first, files={"f": "acknowledged"})
         first.process.kill()
         eventually(lambda: is_closed(first))

@@ -93,3 +93,10 @@ def test_racing_writers_cannot_break_a_quota_or_make_a_name_both_file_and_folder
     written = sorted(result["data"]["path"] for result in results if result["status"] == "ok")
     assert list(ws.files()) == written
     assert len({path.partition("/")[0] for path in written}) == len(written) == ws.usage()["files"] == 5
+
+
+def test_a_corrected_call_does_not_replay_the_fault_of_a_repeated_key(any_space):
+    ws = any_space()
+    body = b'{"session_id": "s", "turn_id": "t", "calls": [{"name": "write_file", "arguments": {"path": "z", %s}}]}'
+    for content, status in ((b'"content": "1", "content": "2"', "error"), (b'"content": "2"', "ok")):
+        assert ws.agent.ok("POST", "/v1/workspaces/main/calls", body % content)["results"][0]["status"] == status

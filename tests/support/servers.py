@@ -21,8 +21,20 @@ SECRETS = {"TOOLKEEP_ADMIN_TOKEN": ADMIN_TOKEN, "TOOLKEEP_SECRET_KEY": "a-secret
 
 
 def clean_environment():
-    """Nothing of the developer's own Toolkeep, AWS or Postgres settings."""
-    return {name: value for name, value in os.environ.items() if not name.startswith(("TOOLKEEP_", "AWS_", "PG"))}
+    """Nothing of the developer's own settings for Toolkeep, its stores, model providers or tracing."""
+    own = (
+        "TOOLKEEP_",
+        "AWS_",
+        "PG",
+        "OPENAI_",
+        "ANTHROPIC_",
+        "GOOGLE_",
+        "GEMINI_",
+        "LANGSMITH_",
+        "LANGCHAIN_",
+        "OTEL_",
+    )
+    return {name: value for name, value in os.environ.items() if not name.startswith(own)} | {"no_proxy": "127.0.0.1"}
 
 
 class Server:

@@ -56,6 +56,16 @@ def test_one_pass_finds_what_matching_each_line_finds(pattern, lines, ignore_cas
         assert compiled.may_match(variant) or not hits
 
 
+@pytest.mark.parametrize("pattern", ["^$", r"\d5$", r"\b7"])
+def test_a_large_file_loses_no_match_where_its_runs_meet(pattern):
+    lines = ["" if number % 7 == 0 else str(number) for number in range(40_000)]
+    rows = grep_rows("f", "\n".join([*lines, ""]).encode(), LinePattern(pattern + "|^x{9}.", ignore_case=False), 0)
+    assert [row for row, _ in rows] == [f"f:{n}:{line}" for n, line in enumerate(lines, 1) if re2.search(pattern, line)]
+    for length in range(32_760, 32_775):
+        text = b"y" * length + b"\n\n75\n"
+        assert len(list(LinePattern(pattern, ignore_case=False).matching_lines(text))) == 1
+
+
 @given(st.integers(0, 700), st.integers(0, 700), st.sampled_from(["a", "\u00e9", "\U0001f600"]))
 def test_a_long_line_is_cut_to_500_characters_around_the_match(before, after, filler):
     line = filler * before + "NEEDLE" + filler * after

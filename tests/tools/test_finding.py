@@ -139,3 +139,8 @@ def test_search_puts_the_best_first(space):
     assert ws.data("search", query="refund")["paths"] == ["refunds.md", "b.md", "a.md"]
     assert ws.data("search", query='refund -"refund refund" -filler')["paths"] == ["refunds.md"]
     assert ws.data("search", query="what's [this]? \\ &|!")["paths"] == []
+
+
+def test_a_cursor_is_never_cut_to_fit(any_space):
+    ws = any_space(dict.fromkeys(["a" * 300, "b" * 300], ""), max_result_bytes=512)
+    assert "max_result_bytes" in ws.error("result_too_large", "list_files")

@@ -177,3 +177,18 @@ def test_redaction_hides_a_secret_from_every_kind_of_result(space):
     near = ws.call("edit_file", {"path": "f", "old_string": f"key {secret[:-9]}?", "new_string": ""})
     assert secret not in error_message(near, "no_match")
     assert secret.encode() in ws.get("f")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_redaction_holds_in_near_misses_and_diffs(any_space, encoding):
+    text = "host: db\npassword: 9f8a7b6c5d4e3f\n-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBgkq\n"
+    ws = any_space({"f": text.encode(encoding)}, redact_secrets=True, extra_tools=["apply_patch"])
+    seen = [row.split("\t", 1)[1] for row in ws.data("read_file", path="f")["content"].split("\n")]
+    assert "credential" in ws.error("no_match", "edit_file", path="f", old_string="\n".join(seen[:2]), new_string="")
+    ws.error("no_match", "edit_file", path="f", old_string=f"{seen[2]}\nMIIEvQIBADAN!", new_string="")
+    ws.error(
+        "patch_mismatch", "apply_patch", input=f"*** Begin Patch\n*** Update File: f\n {seen[2]}\n-?\n*** End Patch"
+    )
+    shown = str([row["error"] for row in ws.audit()]) + ws.call("delete_file", {"path": "f"}, dry_run=True)["diff"]
+    assert "-host: db" in shown
+    assert not any(secret in shown for secret in ("9f8a", "Bgkq"))

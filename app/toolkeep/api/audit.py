@@ -33,7 +33,10 @@ async def list_audit_rows(request: ApiRequest, query: Annotated[AuditQuery, Quer
 
 @router.get("/audit/feed")
 async def follow_audit(request: ApiRequest, query: Annotated[FeedQuery, Query()]) -> FeedPage:
-    """Oldest first. It always returns a cursor, and never skips a row that commits late."""
+    """Oldest first. It always returns a cursor, and never skips a row that commits late.
+
+    The cursor `now` starts at the present end of the log.
+    """
     principal = request.caller.require("audit")
     return await request.services.audit.feed(principal, query, limit=query.limit, cursor=query.cursor)
 

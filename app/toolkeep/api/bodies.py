@@ -1,6 +1,5 @@
 """Reads request bodies within the limits."""
 
-import asyncio
 import hashlib
 import json
 import tempfile
@@ -11,9 +10,9 @@ from typing import Any, BinaryIO, cast
 from fastapi import Request
 
 from toolkeep.core.errors import InvalidRequest, RequestError
-from toolkeep.core.json_values import RepeatedKeyObject, TooDeep, first_fault, parse_json
+from toolkeep.core.json_values import OverLimit, RepeatedKeyObject, first_fault, parse_json
 from toolkeep.core.limits import MIB, Limits
-from toolkeep.core.offload import offload
+from toolkeep.core.offload import in_thread, offload
 from toolkeep.execution.importing import Upload
 from toolkeep.vfs.unpacking import largest_archive
 
@@ -39,22 +38,21 @@ async def file_body(request: Request, limits: Limits) -> bytes:
     return await _whole(request, limits, "max_upload_bytes", "file_too_large")
 
 
-async def json_body(request: Request, limits: Limits) -> tuple[bytes, Any]:
+async def json_body(request: Request, limits: Limits, *model_written: str) -> tuple[bytes, Any]:
+    """A fault inside the `model_written` fields must fail only its own call, so the executor checks those."""
     body = await _whole(request, limits, "max_body_bytes", "body_too_large")
-    return body, await offload(len(body), _parse, body, limits) if body else None
+    return body, await offload(len(body), _parse, body, limits, model_written) if body else None
 
 
-def _parse(body: bytes, limits: Limits) -> Any:
+def _parse(body: bytes, limits: Limits, model_written: tuple[str, ...]) -> Any:
     try:
-        value = parse_json(body.decode(json.detect_encoding(body), "surrogatepass"), limits.max_json_depth)
-    except TooDeep:
-        message = f"The body nests past the limit in levels, {limits.cite('max_json_depth')}."
-        raise RequestError(422, "body_too_deep", message) from None
+        value = parse_json(body.decode(json.detect_encoding(body), "surrogatepass"), limits)
+    except OverLimit as limit:
+        raise RequestError(422, "body_too_complex", f"The body is {limit}.") from None
     except ValueError as error:
         raise RequestError(422, "invalid_json", f"The body is not valid JSON: {error}.") from None
-    # What a model wrote inside `calls` must fail only its own call, so the executor checks that part.
-    has_calls = isinstance(value, dict) and not isinstance(value, RepeatedKeyObject) and "calls" in value
-    if fault := first_fault(value | {"calls": None} if has_calls else value):
+    is_sound_object = isinstance(value, dict) and not isinstance(value, RepeatedKeyObject)
+    if fault := first_fault(value | dict.fromkeys(model_written) if is_sound_object else value):
         raise InvalidRequest(f"In the body, {fault}.")
     return value
 
@@ -70,7 +68,7 @@ async def spooled_body(request: Request, limits: Limits) -> AsyncIterator[Upload
         async for chunk in _bounded(request, largest_archive(limits), refusal):
             sha256.update(chunk)
             try:
-                await asyncio.to_thread(file.write, chunk)
+                await in_thread(file.write, chunk)
             except OSError as error:
                 message = f"The service cannot hold the archive in its temporary folder: {error.strerror}."
                 raise RequestError(503, "storage_unavailable", message) from error

@@ -1,114 +1,115 @@
 """Tool definitions and calls."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from fastapi import Query
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from fastapi import Query, Response
+from pydantic import TypeAdapter, ValidationError
 
+from toolkeep.api import events
+from toolkeep.api.call_models import CallsRequest, CallsResponse, NativeCall, ToolList, ToolsQuery
 from toolkeep.api.routing import ApiRequest, api_router
-from toolkeep.core.calls import Batch, Call, CallResult
-from toolkeep.core.errors import quote
-from toolkeep.core.ids import ShortText, Storable
-from toolkeep.core.json_values import RepeatedKeyObject
-from toolkeep.toolkit.tools import ToolDefinition
+from toolkeep.core.calls import Batch, Call, CallResult, Progress
+from toolkeep.core.errors import InvalidRequest
+from toolkeep.core.offload import offload
+from toolkeep.formats import FORMATS
+from toolkeep.formats.base import Answered, SentCall
+from toolkeep.formats.prose import find_calls
+from toolkeep.formats.rendering import render
 
 router = api_router("/v1/workspaces/{workspace}", "Calls", 413)
 
-LabelName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_.-]{1,64}$")]
-
-_EXAMPLE_ARGUMENTS: Any = {"path": "a.md", "old_string": "x", "new_string": "y"}
-_EXAMPLE_RESULT: Any = {
-    "id": "c1",
-    "name": "edit_file",
-    "status": "ok",
-    "data": {"path": "a.md", "replacements": 1, "size": 12},
-    "error": None,
-    "effects": [{"kind": "file", "op": "modify", "path": "a.md", "bytes_after": 12}],
-    "effects_total": 1,
-    "audit_id": "019b53e2-c1d8-7c3f-a1b0-a5a6f0c4d9e7",
-    "replayed": False,
-    "duration_ms": 1.4,
-}
-
-
-class ToolsQuery(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    format: Literal["native"] = "native"
-    strict: bool = Field(False, description="Has no effect on the native format.")
-
-
-class ToolList(BaseModel):
-    tools: list[ToolDefinition]
-
-
-class NativeCall(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
-
-    id: Storable | None = Field(None, description="Without one, a call takes its position: `#1`, `#2` and so on.")
-    name: str | None = Field(None, description="Without one, the call fails as `unknown_tool`.")
-    arguments: Any = Field(None, description="An object, or the model's raw JSON string.")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _has_each_key_once(cls, value: Any) -> Any:
-        if isinstance(value, RepeatedKeyObject):
-            raise ValueError(f"has the key {quote(value.key)} twice")
-        return value
-
-
-class CallsRequest(BaseModel):
-    model_config = ConfigDict(
-        extra="forbid",
-        strict=True,
-        json_schema_extra={
-            "examples": [
-                {
-                    "session_id": "s-1",
-                    "turn_id": "t-1",
-                    "calls": [{"id": "c1", "name": "edit_file", "arguments": _EXAMPLE_ARGUMENTS}],
-                }
-            ]
-        },
-    )
-
-    session_id: Storable = Field(min_length=1)
-    turn_id: Storable = Field(min_length=1)
-    calls: list[NativeCall]
-    format: Literal["native"] = "native"
-    labels: dict[LabelName, ShortText] | None = Field(None, max_length=16, description="Copied to the audit rows.")
-    sequential: bool = Field(False, description="Run read-only calls one by one too.")
-    dry_run: bool = Field(False, description="Commit only the audit rows, and add a diff to each result.")
-    cut_off: bool = Field(False, description="The model's reply hit its length limit, so run nothing.")
-
-
-class CallsResponse(BaseModel):
-    model_config = ConfigDict(json_schema_extra={"examples": [{"results": [_EXAMPLE_RESULT]}]})
-
-    results: list[CallResult]
+_NATIVE_CALLS = TypeAdapter(list[NativeCall])
+_IN_MESSAGES = {"data", "parts"}
 
 
 @router.get("/tools")
 async def list_tools(request: ApiRequest, workspace: str, query: Annotated[ToolsQuery, Query()]) -> ToolList:
     """The tools that the policy offers, byte-identical from one request to the next."""
-    return ToolList(tools=request.services.executor.registry.offered(request.caller.grant("call").policy))
+    tools = request.services.executor.registry.offered(request.caller.grant("call").policy)
+    if query.format == "native":
+        return ToolList(tools=tools)
+    return ToolList.model_construct(
+        tools=FORMATS[query.format].definitions(tools, strict=query.strict, style=query.style)
+    )
 
 
-@router.post("/calls")
-async def run_calls(request: ApiRequest, workspace: str, body: CallsRequest) -> CallsResponse:
+@router.post(
+    "/calls",
+    response_model=CallsResponse,
+    responses={200: {"content": {events.MEDIA_TYPE: {"schema": {"type": "string"}}}}},
+)
+async def run_calls(request: ApiRequest, workspace: str, body: CallsRequest) -> Response:
     """Runs the calls of one model reply. A tool that fails is a result with `status: "error"`, in a 200.
 
     After a 503 or a lost connection, send the same batch again: what has run already is replayed.
     """
-    grant = request.caller.grant("call")
-    for index, call in enumerate(body.calls):
-        request.check_id(f"calls[{index}].id", call.id)
+    grant, executor = request.caller.grant("call"), request.services.executor
+    reply = await offload(request.body_size, _Reply, request, body)
     batch = Batch(
         request.origin(body.session_id, body.turn_id, body.labels),
-        [Call(call.name or "", call.arguments, call.id) for call in body.calls],
+        [sent.call for sent in reply.sent],
         sequential=body.sequential,
         dry_run=body.dry_run,
         cut_off=body.cut_off,
         size=request.body_size,
     )
-    return CallsResponse(results=await request.services.executor.run(grant, batch))
+    if events.MEDIA_TYPE not in request.headers.get("accept", ""):
+        return Response(await reply.answer(await executor.run(grant, batch)), media_type="application/json")
+
+    async def stream(emit: events.Emit) -> None:
+        results = await executor.run(grant, batch, lambda name, event: emit(name, reply.event(event)))
+        emit("done", await reply.answer(results))
+
+    executor.check_size(batch)  # While the refusal can still be an HTTP error.
+    return events.EventStream(stream)
+
+
+class _Reply:
+    """A model's reply in the request's format, and the way back from results to that format."""
+
+    def __init__(self, request: ApiRequest, body: CallsRequest) -> None:
+        self._format = FORMATS.get(body.format)
+        self._render = body.render
+        self._prose: str | None = None
+        if body.text is not None:
+            calls, self._prose = find_calls(body.text, request.limits.max_batch_calls)
+            self.sent = [SentCall(call) for call in calls]
+        elif self._format:
+            items = body.calls if isinstance(body.calls, list) else []
+            self.sent = [sent for item in items if isinstance(item, dict) and (sent := self._format.read(item))]
+        else:
+            self.sent = [SentCall(call) for call in _native_calls(request, body.calls)]
+
+    def event(self, event: Progress | CallResult) -> bytes:
+        shown = self._shown(event) if isinstance(event, CallResult) else event
+        return shown.model_dump_json(exclude=_IN_MESSAGES if self._format else None).encode()
+
+    async def answer(self, results: list[CallResult]) -> bytes:
+        return await offload(
+            sum(len(part.data) for each in results for part in each.parts or ()), self._answer, results
+        )
+
+    def _answer(self, results: list[CallResult]) -> bytes:
+        response = CallsResponse(results=[self._shown(result) for result in results], remaining_text=self._prose)
+        if self._format is None:
+            return response.model_dump_json().encode()
+        pairs = zip(self.sent, results, strict=True)
+        answers = [Answered(sent, result, render(result, self._render or "text")) for sent, result in pairs]
+        response.messages = self._format.messages(answers) if answers else []
+        return response.model_dump_json(exclude={"results": {"__all__": _IN_MESSAGES}}).encode()
+
+    def _shown(self, result: CallResult) -> CallResult:
+        if self._format or self._render is None:
+            return result
+        return result.model_copy(update={"text": render(result, self._render)})
+
+
+def _native_calls(request: ApiRequest, items: Any) -> list[Call]:
+    """The host wrote these, so a fault in their shape refuses the request."""
+    try:
+        calls = _NATIVE_CALLS.validate_python(items[: request.limits.max_batch_calls + 1])
+    except ValidationError as error:
+        raise InvalidRequest.of((("calls", *fault["loc"]), fault) for fault in error.errors()) from None
+    for index, call in enumerate(calls):
+        request.check_id(f"calls[{index}].id", call.id)
+    return [Call(call.name or "", call.arguments, call.id) for call in calls]

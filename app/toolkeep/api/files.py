@@ -9,14 +9,13 @@ from pydantic import Field
 from starlette.convertors import PathConvertor, register_url_convertor
 
 from toolkeep.api.bodies import file_body, spooled_body
-from toolkeep.api.routing import ApiRequest, IdempotencyKey, Paging, api_router
+from toolkeep.api.routing import ApiRequest, IdempotencyKey, Paging, SessionHeader, TurnHeader, api_router, header_text
 from toolkeep.core.errors import RequestError
 from toolkeep.core.pages import Page
 from toolkeep.core.paths import base_name
 from toolkeep.execution.conditions import Conditions
 from toolkeep.execution.files import FileInfo, Files
 from toolkeep.execution.importing import Imported
-from toolkeep.text.encoding import decode
 
 
 class _AnyPath(PathConvertor):
@@ -39,17 +38,16 @@ class FilesQuery(Paging):
 async def _files(
     request: ApiRequest,
     workspace: str,
-    toolkeep_session_id: Annotated[str | None, Header(description="The session to audit this under.")] = None,
-    toolkeep_turn_id: Annotated[str | None, Header(description="The turn to audit this under.")] = None,
+    toolkeep_session_id: SessionHeader = None,
+    toolkeep_turn_id: TurnHeader = None,
 ) -> Files:
     grant = request.caller.grant("files")
     try:
         unquote_to_bytes(request.scope["raw_path"]).decode()
     except UnicodeDecodeError:
         raise RequestError(422, "invalid_path", "The path is not percent-encoded UTF-8.") from None
-    # Headers arrive as Latin-1, but an ID in UTF-8 must match the same ID in a JSON body.
-    ids = [decode(value.encode("latin-1"))[0] if value else None for value in (toolkeep_session_id, toolkeep_turn_id)]
-    return Files(request.services.storage, grant, request.origin(ids[0], ids[1]))
+    origin = request.origin(header_text(toolkeep_session_id), header_text(toolkeep_turn_id))
+    return Files(request.services.storage, grant, origin)
 
 
 async def _conditions(

@@ -5,8 +5,7 @@ import time
 import structlog
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from toolkeep.api.problems import problem_response
-from toolkeep.core.errors import RequestError
+from toolkeep.api.problems import problem_for
 from toolkeep.core.ids import new_id
 
 _PROBES = ("/healthz", "/readyz")
@@ -35,12 +34,11 @@ class RequestLog:
         with structlog.contextvars.bound_contextvars(request_id=request_id):
             try:
                 await self._app(scope, receive, send_with_id)
-            except Exception:
-                log.exception("request failed")
-                # Once a response has begun, returning makes the server drop the connection, which tells the client.
+            except Exception as error:
                 if status is None:
-                    error = RequestError(500, "internal_error", "The service's log has the cause, under request_id.")
-                    await problem_response(error, request_id)(scope, receive, send_with_id)
+                    await problem_for(error, request_id)(scope, receive, send_with_id)
+                else:  # Returning makes the server drop the connection, which tells the client.
+                    log.exception("response cut short")
             if scope["path"] not in _PROBES or status != 200:
                 # The route's template, since a path may hold a tenant's file names.
                 route = getattr(scope.get("route"), "path_format", None)

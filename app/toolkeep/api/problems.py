@@ -3,6 +3,7 @@
 from http import HTTPStatus
 from typing import Any
 
+import structlog
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ConfigDict, Field
@@ -26,6 +27,8 @@ _STATUS_OF_KIND = {
 }
 _STATUS_OF_CODE = {"path_conflict": 409, "precondition_failed": 412}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
+
+log = structlog.get_logger()
 
 
 class Problem(BaseModel):
@@ -52,7 +55,7 @@ class Problem(BaseModel):
     request_id: str
 
 
-def problem_response(error: RequestError, request_id: str, headers: dict[str, str] | None = None) -> Response:
+def _response(error: RequestError, request_id: str, headers: dict[str, str] | None) -> Response:
     problem = Problem(
         title=HTTPStatus(error.status).phrase,
         status=error.status,
@@ -75,7 +78,7 @@ def _of_result(error: ErrorInfo) -> RequestError:
     return RequestError(_STATUS_OF_CODE.get(error.code, _STATUS_OF_KIND[error.kind]), error.code, error.message)
 
 
-async def _handle(request: Request, error: Exception) -> Response:
+def problem_for(error: Exception, request_id: str) -> Response:
     headers = None
     match error:
         case RequestError():
@@ -90,9 +93,16 @@ async def _handle(request: Request, error: Exception) -> Response:
             code = HTTPStatus(error.status_code).name.lower()
             refusal = RequestError(error.status_code, code, f"{error.detail}. /docs lists the routes.")
             headers = dict(error.headers or {})
-        case _:
+        case ClientDisconnect():
             refusal = RequestError(400, "incomplete_body", "The connection closed before the body was complete.")
-    return problem_response(refusal, request.state.request_id, headers)
+        case _:
+            log.error("request failed", exc_info=error)
+            refusal = RequestError(500, "internal_error", "The service's log has the cause, under request_id.")
+    return _response(refusal, request_id, headers)
+
+
+async def _handle(request: Request, error: Exception) -> Response:
+    return problem_for(error, request.state.request_id)
 
 
 HANDLERS: dict[Any, Any] = dict.fromkeys(

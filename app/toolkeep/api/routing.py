@@ -13,14 +13,25 @@ from toolkeep.api.problems import documented, invalid_request
 from toolkeep.api.services import Services
 from toolkeep.core.calls import Origin
 from toolkeep.core.errors import InvalidRequest, RequestError, quote
+from toolkeep.core.json_values import well_formed
 from toolkeep.core.limits import Limits
+from toolkeep.core.offload import LANE
 from toolkeep.execution.refusals import record_refusal
+from toolkeep.formats.base import field
 from toolkeep.tenants.access import Caller, Unauthenticated
+from toolkeep.text.encoding import decode
 
 IdempotencyKey = Annotated[
     str | None,
     Header(min_length=1, max_length=255, description="A repeat with the same key returns the first response."),
 ]
+SessionHeader = Annotated[str | None, Header(description="The session to audit this under.")]
+TurnHeader = Annotated[str | None, Header(description="The turn to audit this under.")]
+
+
+def header_text(value: str | None) -> str | None:
+    """Headers arrive as Latin-1, but an ID in UTF-8 must match the same ID in a JSON body."""
+    return well_formed(decode(value.encode("latin-1"))[0]) if value else None
 
 
 class Paging(BaseModel):
@@ -53,7 +64,7 @@ class ApiRequest(Request):
 
     async def read_json(self) -> None:
         """Whatever the Content-Type says: `curl -d` sends JSON as a form."""
-        self._parsed = await json_body(self, self.limits)
+        self._parsed = await json_body(self, self.limits, "calls", "text")
         self.body_size = len(self._parsed[0])
 
     async def body(self) -> bytes:
@@ -74,20 +85,39 @@ class ApiRoute(APIRoute):
             request = ApiRequest(plain.scope, plain.receive)
             request.services = request.state.services
             request.caller = await _authenticate(request)
+            LANE.set(request.services.storage.lanes.of(request.caller.principal.tenant))
             try:
+                try:
+                    if self.body_field:
+                        await request.read_json()
+                finally:
+                    request.caller.admit()  # Its refusal comes first, and is recorded with what the body said.
                 if request.query_params and not self.dependant.query_params:
                     raise InvalidRequest(f"{quote(next(iter(request.query_params)))}: is not a known parameter.")
-                if self.body_field:
-                    await request.read_json()
                 return await handler(request)
             except (RequestError, RequestValidationError) as error:
                 refusal = error if isinstance(error, RequestError) else invalid_request(error)
-                if request.method != "GET" or self.path.startswith("/v1/workspaces/"):
-                    route = f"{request.method} {self.path_format}"
-                    await record_refusal(request.services.storage, request.caller, request.origin(), route, refusal)
+                await self._record(request, refusal)
                 raise refusal from None
 
         return guarded
+
+    async def _record(self, request: ApiRequest, refusal: RequestError) -> None:
+        """The operator's own slips on admin routes are left out: they could name one tenant in another's log."""
+        in_workspace = self.path.startswith("/v1/workspaces/")
+        if not (in_workspace or (request.method != "GET" and request.caller.principal.key)):
+            return
+        body = await request.json()
+        ids: list[str | None] = []
+        for name in ("session", "turn"):
+            given = field(body, f"{name}_id") or header_text(request.headers.get(f"toolkeep-{name}-id"))
+            usable = isinstance(given, str) and len(given) <= request.limits.max_id_length and "\0" not in given
+            ids.append(given if usable else None)
+        sent = {"path": request.path_params["path"]} if "path" in request.path_params else body
+        route = f"{request.method} {self.path_format}"
+        await record_refusal(
+            request.services.storage, request.caller, request.origin(ids[0], ids[1]), route, sent, refusal
+        )
 
 
 async def _authenticate(request: ApiRequest) -> Caller:

@@ -1,9 +1,14 @@
 """What the routes call."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
+from typing import Any
+
+from starlette.responses import Response
+from starlette.types import Scope
 
 from toolkeep.audit.reader import AuditReader
+from toolkeep.core.calls import Call, CallResult
 from toolkeep.execution.executor import Executor
 from toolkeep.execution.storage import Storage
 from toolkeep.tenants.access import Authenticator
@@ -11,6 +16,10 @@ from toolkeep.tenants.changes import AdminChanges
 from toolkeep.tenants.keys import Keys
 from toolkeep.tenants.tenants import Tenants
 from toolkeep.tenants.workspaces import Workspaces
+from toolkeep.toolkit.tools import ToolDefinition
+
+McpDoor = Callable[[Scope, Any, list[ToolDefinition], Callable[[Call], Awaitable[CallResult]]], Awaitable[Response]]
+"""Answers one JSON-RPC message, given the tools on offer and a way to run a call."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -23,4 +32,6 @@ class Services:
     tenants: Tenants
     workspaces: Workspaces
     keys: Keys
+    mcp: McpDoor
+    allowed_origins: Collection[str]
     wake_purge: Callable[[], None]

@@ -19,7 +19,6 @@ from toolkeep.text.shrinking import shrink
 
 EventType = Literal["call", "file", "admin", "review", "request"]
 
-_LONGEST_TOOL_NAME = 200
 _UNSTORABLE = compile_regex(r"\\u0000|\\ud[89a-f]|NaN|Infinity")  # As canonical JSON spells them.
 
 
@@ -69,8 +68,8 @@ def to_row(event: Event, limits: Limits) -> dict[str, Any]:
         "key_id": event.key_id,
         "session_id": origin.session_id,
         "turn_id": origin.turn_id,
-        "call_id": _storable(event.call_id),
-        "tool": _safe(event.tool)[:_LONGEST_TOOL_NAME],
+        "call_id": event.call_id,
+        "tool": _safe(event.tool),
         **_payload("arguments", event.arguments, limits),
         **_payload("result", event.result, limits),
         "call_hash": event.call_hash,

@@ -12,7 +12,7 @@ from toolkeep.audit.events import label_term, path_term
 from toolkeep.audit.log import settled_position
 from toolkeep.audit.models import AuditFilter, AuditRow, FeedPage, SessionFilter, SessionSummary
 from toolkeep.core.access import Principal
-from toolkeep.core.errors import RequestError, ToolError
+from toolkeep.core.errors import RequestError, StorageUnavailable, ToolError
 from toolkeep.core.ids import parse_id
 from toolkeep.core.limits import Limits
 from toolkeep.core.pages import BadCursor, Page
@@ -56,6 +56,8 @@ class AuditReader:
 
     async def feed(self, principal: Principal, where: AuditFilter, *, limit: int, cursor: str | None) -> FeedPage:
         """Rows in the order of their sequence numbers, as far as that order is final."""
+        if cursor == "now":
+            return FeedPage(items=[], next_cursor=self._seal("audit feed", await self._present_end(principal)))
         position = self._open("audit feed", cursor) if cursor else 0
         rows: list[Row] = []
         if (settled := await settled_position(self._db)) is not None:
@@ -95,6 +97,12 @@ class AuditReader:
             last = sa.tuple_(*self._position("sessions", cursor))
             query = query.where(sa.tuple_(events.c.time, events.c.seq) < last)
         return self._page(await self._fetch(principal, query), limit, "sessions", _summary)
+
+    async def _present_end(self, principal: Principal) -> int:
+        if (settled := await settled_position(self._db)) is None:
+            raise StorageUnavailable("end of the log")
+        last = sa.select(events.c.seq).where(events.c.seq <= settled).order_by(events.c.seq.desc()).limit(1)
+        return next((int(row["seq"]) for row in await self._fetch(principal, last)), 0)
 
     def _matching(self, where: AuditFilter) -> tuple[sa.Select[Any], list[sa.ColumnElement[Any]]]:
         """The query, and the time and sequence columns by which an index can order it."""

@@ -1,4 +1,4 @@
-"""The `toolkeep` command. Each subcommand imports what it needs, so that `--help` is quick."""
+"""The `toolkeep` command. Only `serve` and `migrate` load the server's code."""
 
 import sys
 from pathlib import Path
@@ -7,6 +7,9 @@ from typing import Annotated
 import typer
 
 from toolkeep import __version__
+from toolkeep.cli import admin, audit, calling, demo, folders
+from toolkeep.cli.terminal import warn
+from toolkeep.client import ApiError, ToolkeepError, Unreachable
 from toolkeep.core.errors import SetupError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -50,9 +53,28 @@ def migrate(data_dir: DataDir = None) -> None:
     typer.echo(f"The database is at revision {run_migration(data_dir)}.")
 
 
+for command in (demo.demo, calling.tools, calling.call, folders.push, folders.pull):
+    app.command()(command)
+app.add_typer(admin.tenants, name="tenants")
+app.add_typer(admin.workspaces, name="workspaces")
+app.add_typer(admin.keys, name="keys")
+app.add_typer(audit.app, name="audit")
+
+
 def main() -> None:
+    """Exits with 1 for a refusal, 2 for a mistake in the command, and 3 if the service is not available."""
     try:
         app(prog_name="toolkeep")
-    except SetupError as error:
-        typer.echo(f"toolkeep: {error}", err=True)
-        sys.exit(1)
+    except Unreachable as error:
+        _fail(f"{error} Is `toolkeep serve` running there?", 3)
+    except ApiError as error:
+        message = "Name a tenant with --tenant." if error.code == "tenant_required" else str(error)
+        _fail(message, 3 if error.status >= 500 else 1)
+    except (SetupError, ToolkeepError, OSError) as error:
+        _fail(str(error), 1)
+
+
+def _fail(message: str, status: int) -> None:
+    for line in f"toolkeep: {message}".split("\n"):
+        warn(line)
+    sys.exit(status)

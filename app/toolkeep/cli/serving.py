@@ -18,7 +18,7 @@ from fastapi import FastAPI
 from pydantic import SecretStr
 from uvicorn.supervisors import Multiprocess
 
-from toolkeep.cli.welcome import welcome
+from toolkeep.cli.welcome import local_url, welcome
 from toolkeep.core.errors import SetupError
 from toolkeep.db.migrate import has_tenants, prepare_database
 from toolkeep.embedded.folder import DataFolder
@@ -57,9 +57,10 @@ def run_service(host: str, port: int, data_dir: Path | None, workers: int) -> No
         )
         with _listening_on(host, port):
             listener.listen(config.backlog)
-        print(
-            welcome(host, listener.getsockname()[1], token_file, is_new=not asyncio.run(has_tenants(url))), flush=True
-        )
+        address = local_url(host, listener.getsockname()[1])
+        if folder:
+            folder.url_file.write_text(f"{address}\n")
+        print(welcome(address, token_file, is_new=not asyncio.run(has_tenants(url))), flush=True)
         if workers > 1:
             Multiprocess(config, sockets=[listener]).run()
             return

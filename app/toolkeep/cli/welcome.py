@@ -11,9 +11,12 @@ _FIRST_CALL = {
 }
 
 
-def welcome(host: str, port: int, token_file: Path | None, *, is_new: bool) -> str:
+def local_url(host: str, port: int) -> str:
     reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    url = f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
+    return f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
+
+
+def welcome(url: str, token_file: Path | None, *, is_new: bool) -> str:
     lines = [
         f"Toolkeep is listening on {url} (API reference: {url}/docs)",
         f"The admin token is in {token_file or 'TOOLKEEP_ADMIN_TOKEN'}",
@@ -22,7 +25,7 @@ def welcome(host: str, port: int, token_file: Path | None, *, is_new: bool) -> s
         token = f"$(cat {shlex.quote(str(token_file))})" if token_file else "$TOOLKEEP_ADMIN_TOKEN"
         lines += [
             "",
-            "Paste this to create a tenant and a workspace, and to make a first call:",
+            "Run `toolkeep demo`, or paste this to create a tenant and a workspace and to make a first call:",
             "",
             f'  AUTH="Authorization: Bearer {token}"',
             f"""  curl -s {url}/v1/admin/tenants -H "$AUTH" -d '{{"id": "demo"}}'""",

@@ -1,12 +1,13 @@
 """A call and its result in the neutral shape that every door translates to and from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 from uuid import UUID
 
 from pydantic import BaseModel, Field
 
-from toolkeep.core.errors import ErrorInfo
+from toolkeep.core.errors import ErrorInfo, ToolError
 
 Status = Literal["ok", "error"]
 FileOp = Literal["read", "create", "modify", "append", "delete", "rename"]
@@ -27,12 +28,22 @@ class Effect(BaseModel):
     bytes_after: int | None = Field(None, exclude_if=absent)
 
 
+class Part(BaseModel):
+    """Something for the model that is not text. It is outside the result's cap, and is not audited."""
+
+    type: Literal["image"] = "image"
+    media_type: str
+    data: str = Field(description="Base64.")
+
+
 @dataclass(frozen=True, slots=True)
 class Call:
     name: str
     arguments: Any = None
     """An object, or the model's raw JSON string."""
     id: str | None = None
+    refusal: ToolError | None = None
+    """Set by a door that already knows why the call cannot run."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,4 +82,17 @@ class CallResult(BaseModel):
     duration_ms: float = 0
     repairs: list[str] | None = Field(None, exclude_if=absent, description="What was mended in the arguments.")
     metadata: dict[str, Any] | None = Field(None, exclude_if=absent, description="For the host, not the model.")
+    parts: list[Part] | None = Field(None, exclude_if=absent)
+    text: str | None = Field(None, exclude_if=absent, description="With `render`, the result for the model.")
     diff: str | None = Field(None, exclude_if=absent, description="In a dry run, what would change.")
+
+
+class Progress(BaseModel):
+    """That a call has started or, with a message, how it is getting on."""
+
+    id: str
+    name: str
+    message: str | None = Field(None, exclude_if=absent)
+
+
+Observer = Callable[[Literal["start", "update", "end"], Progress | CallResult], None]

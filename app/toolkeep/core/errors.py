@@ -19,15 +19,18 @@ KIND_OF_CODE: dict[str, ErrorKind] = {
     "ambiguous_match": "validation",
     "not_text": "validation",
     "invalid_archive": "validation",
+    "invalid_image": "validation",
     "unknown_tool": "not_found",
     "file_not_found": "not_found",
     "tool_not_allowed": "permission",
     "path_not_allowed": "permission",
     "access_revoked": "permission",
     "file_changed": "stale",
+    "patch_mismatch": "stale",
     "precondition_failed": "stale",
     "file_too_large": "budget",
     "archive_too_large": "budget",
+    "result_too_large": "budget",
     "quota_exceeded": "budget",
     "timeout": "transient",
     "storage_unavailable": "transient",
@@ -76,7 +79,7 @@ class RequestError(Exception):
 
     @property
     def info(self) -> ErrorInfo:
-        kinds: dict[int, ErrorKind] = {403: "permission", 404: "not_found", 413: "budget"}
+        kinds: dict[int, ErrorKind] = {401: "permission", 403: "permission", 404: "not_found", 413: "budget"}
         return ErrorInfo(kind=kinds.get(self.status, "validation"), code=self.code, message=self.message)
 
 

@@ -4,18 +4,24 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import orjson
 
 from toolkeep.core.errors import location, quote
+from toolkeep.core.limits import Limits
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_STRUCTURE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{},]', re.DOTALL)
+_TOKENS_PER_VALUE = 5
 
 
-class TooDeep(ValueError):
-    """The value nests past the limit."""
+class OverLimit(ValueError):
+    """The JSON nests too deeply or has too many values. The message names the limit."""
+
+    def __init__(self, limits: Limits, name: str) -> None:
+        super().__init__(f"over the limit in {name.rpartition('_')[2]}, {limits.cite(name)}")
 
 
 class RepeatedKeyObject(dict[str, Any]):
@@ -37,27 +43,30 @@ _STRICT = json.JSONDecoder(object_pairs_hook=_to_object)
 _WITH_RAW_CONTROLS = json.JSONDecoder(object_pairs_hook=_to_object, strict=False)
 
 
-def parse_json(text: str, max_depth: int, *, raw_controls: bool = False) -> Any:
-    """Raises `TooDeep`, or `ValueError` for text that is not JSON. `first_fault` finds the rest."""
-    try:
-        value = (_WITH_RAW_CONTROLS if raw_controls else _STRICT).decode(text)
-    except RecursionError:
-        raise TooDeep from None
-    if text.count("{") + text.count("[") > max_depth:
-        level = [value]
-        for _ in range(max_depth):
-            level = [child for item in level for child in _children(item) if isinstance(child, dict | list)]
-            if not level:
-                break
-        else:
-            raise TooDeep
-    return value
+def parse_json(text: str, limits: Limits, *, raw_controls: bool = False) -> Any:
+    """Raises `OverLimit`, or `ValueError` for text that is not JSON. `first_fault` finds the rest."""
+    check_shape(text, limits)
+    return (_WITH_RAW_CONTROLS if raw_controls else _STRICT).decode(text)
 
 
-def _children(value: Any) -> Iterable[Any]:
-    if isinstance(value, dict):
-        return value.values()
-    return value if isinstance(value, list) else ()
+def check_shape(text: str, limits: Limits) -> None:
+    """Before parsing, since a few bytes of JSON become a hundred bytes of objects."""
+    if text.count("{") + text.count("[") <= limits.max_json_depth and text.count(",") < limits.max_json_values:
+        return
+    depth = values = 0
+    for count, token in enumerate(_STRUCTURE.finditer(text)):
+        mark = text[token.start()]
+        depth += (mark in "{[") - (mark in "}]")
+        values += mark in "{[,"
+        if depth > limits.max_json_depth:
+            raise OverLimit(limits, "max_json_depth")
+        if values > limits.max_json_values or count > _TOKENS_PER_VALUE * limits.max_json_values:
+            raise OverLimit(limits, "max_json_values")
+
+
+def count_values(value: Any) -> int:
+    children = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return 1 + sum(map(count_values, children))
 
 
 def first_fault(value: Any, path: tuple[str | int, ...] = ()) -> str | None:

@@ -10,6 +10,7 @@ GIB = 1024 * MIB
 class Limits(BaseModel):
     max_body_bytes: int = Field(16 * MIB, ge=KIB)
     max_json_depth: int = Field(64, ge=8, le=200)
+    max_json_values: int = Field(100_000, ge=1000)
     max_batch_calls: int = Field(128, ge=1)
     batch_timeout_seconds: float = Field(300, gt=0)
     # The ceilings on these two keep a row within what a Postgres index entry can hold.

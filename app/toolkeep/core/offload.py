@@ -1,16 +1,57 @@
-"""Keeps work on large inputs off the event loop."""
+"""Keeps work on large inputs off the event loop, and keeps one tenant's from crowding out the others'."""
 
 import asyncio
+import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar, copy_context
+from functools import partial
 from typing import ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
+LANE: ContextVar[asyncio.Semaphore | None] = ContextVar("lane", default=None)
+"""Bounds the threads of the tenant that is being served."""
+
 _INLINE_BYTES = 64 * 1024  # Below this, the trip to a thread costs more than the work.
+_THREADS = ThreadPoolExecutor(64, thread_name_prefix="work")  # It starts them only as they are needed.
+_ABANDONED: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
+
+
+class _Abandoned(BaseException):
+    pass
+
+
+def checkpoint() -> None:
+    """Long loops call this. A thread cannot be cancelled, so it ends here if nobody waits for it any more."""
+    if (abandoned := _ABANDONED.get()) and abandoned.is_set():
+        raise _Abandoned
+
+
+async def in_thread(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    abandoned, context = threading.Event(), copy_context()
+    context.run(_ABANDONED.set, abandoned)
+    if lane := LANE.get():
+        await lane.acquire()
+
+    def ended(future: asyncio.Future[T]) -> None:
+        if lane:  # Only now, even if the caller left long ago.
+            lane.release()
+        future.exception()
+
+    running = asyncio.get_running_loop().run_in_executor(_THREADS, context.run, partial(work, *args, **kwargs))
+    running.add_done_callback(ended)
+    try:
+        await asyncio.wait([running])
+    except asyncio.CancelledError:
+        abandoned.set()
+        raise
+    return running.result()
 
 
 async def offload(size: int, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """On a thread if `size` bytes of input make that worthwhile."""
     if size <= _INLINE_BYTES:
         return work(*args, **kwargs)
-    return await asyncio.to_thread(work, *args, **kwargs)
+    return await in_thread(work, *args, **kwargs)

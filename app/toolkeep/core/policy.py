@@ -30,6 +30,7 @@ def _glob(text: str) -> str:
 Extension = Annotated[ShortText, AfterValidator(_extension)]
 Glob = Annotated[str, StringConstraints(min_length=1, max_length=globs.MAX_GLOB_LENGTH), AfterValidator(_glob)]
 Globs = Annotated[list[Glob], Field(max_length=256)]
+Names = Annotated[list[ShortText], Field(max_length=512)]
 Description = Annotated[str, StringConstraints(min_length=1, max_length=16 * KIB), AfterValidator(require_storable)]
 
 
@@ -41,13 +42,13 @@ class Policy(BaseModel):
     read_only: bool = Field(False, description="Removes every tool that changes anything.")
     disable_extended: bool = Field(False, description="Removes grep, glob, edit_file, multi_edit, move_file.")
     hide_hidden_paths: bool = Field(False, description="Removes paths with a segment that starts with . or _")
-    allowed_extensions: list[Extension] | None = Field(None, description="Removes all other files.")
+    allowed_extensions: list[Extension] | None = Field(None, max_length=256, description="Removes all other files.")
     deny_paths: Globs = Field([], description="Globs of paths that are removed.")
     read_only_paths: Globs = Field([], description="Globs of paths that cannot be changed.")
     max_file_bytes: int = Field(MIB, ge=0, le=512 * MIB, description="Cap on a file written, edited or moved.")
-    extra_tools: list[ShortText] = Field([], description="Turns on opt-in tools.")
-    allowed_tools: list[ShortText] | None = Field(None, description="If set, only these tools are offered.")
-    excluded_tools: list[ShortText] = Field([], description="Tools that are not offered.")
+    extra_tools: Names = Field([], description="Turns on opt-in tools.")
+    allowed_tools: Names | None = Field(None, description="If set, only these tools are offered.")
+    excluded_tools: Names = Field([], description="Tools that are not offered.")
     descriptions: dict[ShortText, Description] = Field({}, description="Tool descriptions, by tool name.")
     repair_arguments: bool = Field(True, description="Mends argument mistakes that have only one reading.")
     loose_edits: bool = Field(False, description="Lets an edit match despite odd spaces, quotes or dashes.")

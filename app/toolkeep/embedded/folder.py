@@ -19,6 +19,8 @@ class DataFolder:
     def __init__(self, path: Path | None) -> None:
         self.path = (path or default_data_dir()).expanduser().absolute()
         self.admin_token_file = self.path / "admin-token"
+        self.url_file = self.path / "url"
+        """Where the service last listened, for the other commands."""
 
     def __enter__(self) -> Self:
         try:

@@ -1,7 +1,6 @@
 """File transfers. They take the same path as tool calls, and so are as atomic and as audited."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, TypeVar
@@ -10,10 +9,9 @@ from pydantic import BaseModel, Field
 
 from toolkeep.core.access import Grant
 from toolkeep.core.calls import CallResult, Origin
-from toolkeep.core.errors import ErrorInfo, ToolError
+from toolkeep.core.errors import ErrorInfo, RequestError
 from toolkeep.core.offload import offload
 from toolkeep.core.pages import Page, name_after, name_cursor
-from toolkeep.core.paths import file_path
 from toolkeep.core.policy import Policy
 from toolkeep.execution.conditions import Conditions, etag
 from toolkeep.execution.importing import Import, Imported, Upload
@@ -21,7 +19,7 @@ from toolkeep.execution.retries import retry_digest
 from toolkeep.execution.staging import Stager
 from toolkeep.execution.storage import Storage
 from toolkeep.execution.transactor import Transactor
-from toolkeep.execution.work import Answer, Work
+from toolkeep.execution.work import Answer, Work, named_paths
 from toolkeep.vfs.blobs import digest
 from toolkeep.vfs.changes import FileEntry
 from toolkeep.vfs.packing import Chunk, tar_gz
@@ -113,10 +111,11 @@ class Files:
             type="file", name="archive.import", arguments=arguments, prepare=job.prepare, run=job.stage, writes=True
         )
         if idempotency_key is not None:
-            work.retry_digest = retry_digest(
-                "archive", str(self._grant.principal.key_id), idempotency_key, upload.sha256
-            )
-        return Imported.model_validate((await self._run(work)).data)
+            work.retry_digest = retry_digest("archive", str(self._grant.principal.key_id), idempotency_key)
+        result = await self._run(work)
+        if result.metadata != {"sha256": upload.sha256}:
+            raise RequestError(422, "idempotency_key_reused", "This Idempotency-Key was used for another archive.")
+        return Imported.model_validate(result.data)
 
     async def export_archive(self) -> AsyncIterator[bytes]:
         """The listing is one snapshot and blobs never change, so later writes do not show in the stream."""
@@ -147,8 +146,7 @@ class Files:
             return Answer(summary)
 
         work = Work(type="file", name=name, arguments=arguments, run=stage, writes=writes)
-        with suppress(ToolError):
-            work.paths = [file_path(arguments.get("path", ""), self._storage.limits)]
+        work.paths = named_paths(arguments, self._storage.limits)
         await self._run(work)
         return outcomes[-1], work
 

@@ -8,6 +8,7 @@ from typing import BinaryIO
 from pydantic import BaseModel, Field
 
 from toolkeep.core.access import WorkspaceRef
+from toolkeep.core.offload import in_thread
 from toolkeep.execution.storage import Storage
 from toolkeep.execution.work import Answer
 from toolkeep.text.encoding import is_binary
@@ -48,15 +49,15 @@ class Import:
 
     async def prepare(self, view: Workspace) -> None:
         """Reads the archive twice, so that one that is refused has stored nothing."""
-        await asyncio.to_thread(self._survey)
+        await in_thread(self._survey)
         await self.stage(view)
         view.staged.observed.clear()  # Versions are for the commit to check.
-        changes = await asyncio.to_thread(PreparedChanges, self._workspace, view.staged)
+        changes = await in_thread(PreparedChanges, self._workspace, view.staged)
         db = self._storage.db.of(self._workspace.tenant.id)
         async with db.transaction() as tx:
             await changes.verify(tx, await read_usage(tx, self._workspace, lock=False))
         chunks = self._contents()
-        while chunk := await asyncio.to_thread(next, chunks, None):
+        while chunk := await in_thread(next, chunks, None):
             await self._storage.blobs.put(db, self._workspace.backend, chunk)
 
     async def stage(self, view: Workspace) -> Answer:
@@ -65,7 +66,9 @@ class Import:
             await view.place(path, file.sha256, file.size, file.is_binary)
             if count % _FILES_PER_PAUSE == 0:
                 await asyncio.sleep(0)
-        return Answer(Imported(imported=len(self._files), skipped=self._skipped).model_dump())
+        return Answer(
+            Imported(imported=len(self._files), skipped=self._skipped).model_dump(), {"sha256": self._upload.sha256}
+        )
 
     def _survey(self) -> None:
         self._files, self._skipped = {}, []

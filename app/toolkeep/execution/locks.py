@@ -5,9 +5,12 @@ from collections.abc import Hashable
 from weakref import WeakValueDictionary
 
 
-class KeyedLocks:
-    def __init__(self) -> None:
-        self._locks: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
+class Queues:
+    """A queue for each key, which lets `at_once` through and lasts while anyone uses it."""
 
-    def of(self, key: Hashable) -> asyncio.Lock:
-        return self._locks.setdefault(key, asyncio.Lock())
+    def __init__(self, at_once: int) -> None:
+        self._at_once = at_once
+        self._queues: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
+
+    def of(self, key: Hashable) -> asyncio.Semaphore:
+        return self._queues.setdefault(key, asyncio.Semaphore(self._at_once))

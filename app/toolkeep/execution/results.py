@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from toolkeep.core.calls import Part
 from toolkeep.core.json_values import first_fault, json_size
 from toolkeep.core.offload import offload
 from toolkeep.core.policy import Policy
@@ -23,7 +24,7 @@ async def to_answer(output: Output, policy: Policy) -> Answer:
     size = json_size(data)
     if policy.redact_secrets or size > policy.max_result_bytes:
         data = await offload(size, _fit, data, policy)
-    return Answer(data, metadata)
+    return Answer(data, metadata, [Part.model_validate(part) for part in output.parts] or None)
 
 
 def _json_object(value: object) -> dict[str, Any]:

@@ -23,14 +23,14 @@ from toolkeep.execution.work import Answer, Work
 from toolkeep.text.secrets import mask_text
 from toolkeep.text.shrinking import shrink
 from toolkeep.vfs.changes import ChangeSet, FileEntry
-from toolkeep.vfs.commit import PreparedChanges, read_usage
+from toolkeep.vfs.commit import PreparedChanges, check_quota, read_usage
 from toolkeep.vfs.preview import staged_diff
 from toolkeep.vfs.view import Workspace
 
 T = TypeVar("T")
 
 _BYTES_PER_CHANGE = 256  # About the text that could be handled in the time that one change takes.
-_LONGEST_NAME = 200
+_WORTH_A_QUOTA_CHECK = 16 * 1024  # The commit checks too, but by then the content has been stored.
 
 log = structlog.get_logger()
 
@@ -79,7 +79,7 @@ class Stager:
             answer = await work.run(view)
             if self.dry_run:
                 return answer, await self._preview(view, db)
-            await self.storage.blobs.put(db, self.grant.workspace.backend, view.staged.new_contents())
+            await self._store_contents(view.staged, db)
             return answer, None
 
         try:
@@ -91,7 +91,9 @@ class Stager:
         changes = view.staged
         size = (len(changes.changes) + len(changes.reads)) * _BYTES_PER_CHANGE
         effects = await offload(size, changes.effects)
-        result = self._result(work, started, effects, data=answer.data, metadata=answer.metadata, diff=diff)
+        result = self._result(
+            work, started, effects, data=answer.data, metadata=answer.metadata, parts=answer.parts, diff=diff
+        )
         commits = bool(changes.changes) and not self.dry_run
         staged = await self._finish(work, db, result, [*changes.reads, *changes.changes], committed=commits)
         staged.reads = self._to_remember(list(changes.reads.values()))
@@ -145,7 +147,7 @@ class Stager:
             ),
         ]
         seconds, which = min(bounds)
-        timed_out = ToolError("timeout", f"{work.name[:_LONGEST_NAME]} ran into {which}. Nothing was changed.")
+        timed_out = ToolError("timeout", f"{work.name} ran into {which}. Nothing was changed.")
         if seconds <= 0:
             raise timed_out
         limit = asyncio.timeout(seconds)
@@ -170,6 +172,13 @@ class Stager:
             raise timed_out
         return outcome
 
+    async def _store_contents(self, changes: ChangeSet, db: TenantDb) -> None:
+        contents, growth = changes.new_contents(), changes.growth()
+        if sum(map(len, contents.values())) > _WORTH_A_QUOTA_CHECK and max(growth) > 0:
+            async with db.transaction() as tx:
+                check_quota(await read_usage(tx, self.grant.workspace, lock=False), growth)
+        await self.storage.blobs.put(db, self.grant.workspace.backend, contents)
+
     async def _preview(self, view: Workspace, db: TenantDb) -> str:
         """Makes the checks that a commit would make, of this call on top of the earlier ones."""
         if view.staged.changes:
@@ -185,8 +194,8 @@ class Stager:
 
     def _result(self, work: Work, started: float, effects: list[Effect], **fields: Any) -> CallResult:
         return CallResult(
-            id=well_formed(work.call_id),
-            name=well_formed(work.name[:_LONGEST_NAME]),
+            id=work.call_id,
+            name=work.name,
             status="error" if "error" in fields else "ok",
             effects=effects[: self.storage.limits.max_listed_effects],
             effects_total=len(effects),

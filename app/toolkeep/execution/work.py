@@ -1,18 +1,26 @@
 """One audited piece of work on a workspace: a tool call or a file operation."""
 
 from collections.abc import Awaitable, Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from toolkeep.audit.events import EventType
+from toolkeep.core.calls import Part
+from toolkeep.core.errors import ToolError
+from toolkeep.core.limits import Limits
+from toolkeep.core.paths import folder_path
 from toolkeep.vfs.changes import FileEntry
 from toolkeep.vfs.view import Workspace
+
+_PATH_ARGUMENTS = ("path", "source", "destination", "old_path", "new_path")
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
     data: dict[str, Any]
     metadata: dict[str, Any] | None = None
+    parts: list[Part] | None = None
 
 
 @dataclass(slots=True, kw_only=True)
@@ -37,3 +45,12 @@ class Work:
     repairs: list[str] = field(default_factory=list)
     stored: dict[str, FileEntry] = field(default_factory=dict)
     """After a commit, the files as written."""
+
+
+def named_paths(arguments: Any, limits: Limits) -> list[str]:
+    paths = []
+    for name in _PATH_ARGUMENTS if isinstance(arguments, dict) else ():
+        if isinstance(arguments.get(name), str):
+            with suppress(ToolError):
+                paths.append(folder_path(arguments[name], limits))
+    return paths

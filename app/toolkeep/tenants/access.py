@@ -13,12 +13,13 @@ from toolkeep.db.database import Database, Row, Transaction
 
 _WORKSPACE_COLUMNS = "w.workspace_id, w.name AS workspace, w.backend, w.policy::text AS policy, w.revision"
 _WORKSPACE_JOIN = "LEFT JOIN workspaces w ON w.tenant_id = t.tenant_id AND w.name = $2 AND w.deleted_at IS NULL"
+# For a day after a key lapses, its attempts are worth an audit row. After that it cannot even grow the log.
 _BY_TOKEN = f"""
     SELECT t.tenant_id, t.slug, t.suspended, k.key_id, k.scopes, k.workspace_ids, k.policy::text AS key_policy,
-           {_WORKSPACE_COLUMNS}
+           k.revoked_at IS NOT NULL OR coalesce(k.expires_at <= now(), false) AS lapsed, {_WORKSPACE_COLUMNS}
     FROM api_keys k JOIN tenants t USING (tenant_id) {_WORKSPACE_JOIN}
-    WHERE k.token_hash = $1 AND k.revoked_at IS NULL AND coalesce(k.expires_at > now(), true)
-      AND t.deleted_at IS NULL
+    WHERE k.token_hash = $1 AND t.deleted_at IS NULL
+      AND coalesce(least(k.revoked_at, k.expires_at) > now() - interval '1 day', true)
 """
 _BY_TENANT = f"""
     SELECT t.tenant_id, t.slug, {_WORKSPACE_COLUMNS} FROM tenants t {_WORKSPACE_JOIN}
@@ -63,15 +64,19 @@ def hash_token(token: str) -> bytes:
 class Caller:
     """An authenticated principal, and the workspace that its request names if that is within its reach."""
 
-    def __init__(self, principal: Principal, grant: Grant | None = None, *, suspended: bool = False) -> None:
+    def __init__(self, principal: Principal, grant: Grant | None = None, refusal: RequestError | None = None) -> None:
         self.principal = principal
         self._grant = grant
-        self._suspended = suspended
+        self._refusal = refusal
+
+    def admit(self) -> Principal:
+        """Refuses a key that is known, and so can be audited, but that may do nothing at all."""
+        if self._refusal:
+            raise self._refusal
+        return self.principal
 
     def require(self, scope: Scope) -> Principal:
-        key = self.principal.key
-        if self._suspended:
-            raise RequestError(403, "tenant_suspended", "The tenant is suspended.")
+        key = self.admit().key
         if key and scope not in key.scopes:
             raise RequestError(403, "missing_scope", f"This needs a key with the {scope} scope.")
         return self.principal
@@ -120,10 +125,15 @@ class Authenticator:
             row = await tx.row(_BY_TOKEN, token_hash, workspace)
         if row is None:
             raise Unauthenticated
-        if tenant is not None and tenant != row["slug"]:
-            raise NoSuchTenant
+        refusal: RequestError | None = None
+        if row["lapsed"]:
+            refusal = Unauthenticated()
+        elif tenant is not None and tenant != row["slug"]:
+            refusal = NoSuchTenant()
+        elif row["suspended"]:
+            refusal = RequestError(403, "tenant_suspended", "The tenant is suspended.")
         key = Key(row["key_id"], frozenset(row["scopes"]), row["workspace_ids"], _policy(row["key_policy"]))
-        return _caller(row, key)
+        return _caller(row, key, refusal)
 
     async def _operator(self, tenant: str | None, workspace: str | None) -> Caller:
         if tenant is None:
@@ -161,7 +171,7 @@ def _gone(principal: Principal) -> RequestError:
     return Unauthenticated() if principal.key else NoSuchTenant()
 
 
-def _caller(row: Row, key: Key | None) -> Caller:
+def _caller(row: Row, key: Key | None, refusal: RequestError | None = None) -> Caller:
     tenant = TenantRef(row["tenant_id"], row["slug"])
     principal = Principal(tenant, key)
     reach = key.workspace_ids if key else None
@@ -169,7 +179,7 @@ def _caller(row: Row, key: Key | None) -> Caller:
     if row["workspace_id"] and (reach is None or row["workspace_id"] in reach):
         workspace = WorkspaceRef(tenant, row["workspace_id"], row["workspace"], row["backend"])
         grant = Grant(principal, workspace, _policy(row["policy"]), row["revision"])
-    return Caller(principal, grant, suspended=key is not None and row["suspended"])
+    return Caller(principal, grant, refusal)
 
 
 @lru_cache(maxsize=256)

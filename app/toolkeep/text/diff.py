@@ -6,6 +6,7 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from toolkeep.core.json_values import well_formed
 from toolkeep.text.encoding import decode, is_binary
+from toolkeep.text.secrets import mask_text
 
 _CONTEXT = 3
 _EXACT_CELLS = 100_000_000  # The shortest diff costs a bit of memory for each pair of lines.
@@ -15,7 +16,7 @@ Block = tuple[int, int, int, int]
 """Lines `[a, b)` of the old text become lines `[c, d)` of the new."""
 
 
-def file_diff(old_path: str, old: bytes | None, new_path: str, new: bytes | None) -> str:
+def file_diff(old_path: str, old: bytes | None, new_path: str, new: bytes | None, *, redact: bool = False) -> str:
     """None stands for a file that does not exist on that side."""
     if old == new and old_path == new_path:
         return ""
@@ -36,16 +37,18 @@ def file_diff(old_path: str, old: bytes | None, new_path: str, new: bytes | None
         return "".join([*header, f"Binary files {before} and {after} differ\n"])
     # A tab closes a name that has spaces, or patch programs would take part of it for a date.
     header += [f"{mark} {name}{chr(9) * (' ' in name)}\n" for mark, name in (("---", before), ("+++", after))]
-    return "".join([*header, *_hunks(_lines(old), _lines(new))])
+    return "".join([*header, *_hunks(_lines(old, redact), _lines(new, redact))])
 
 
 def _name(side: str, path: str) -> str:
     return '"' + side + path.replace('"', '\\"') + '"' if '"' in path else side + path
 
 
-def _lines(data: bytes) -> list[str]:
+def _lines(data: bytes, redact: bool) -> list[str]:
     text, encoding = decode(data)
-    text = "\ufeff" * (encoding.name == "utf-8" and bool(encoding.bom)) + well_formed(text)
+    text = "\ufeff" * (encoding.name == "utf-8" and bool(encoding.bom)) + well_formed(
+        mask_text(text) if redact else text
+    )
     *whole, last = text.split("\n")
     return [f"{line}\n" for line in whole] + ([f"{last}\n\\ No newline at end of file\n"] if last else [])
 

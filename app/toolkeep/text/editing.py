@@ -21,7 +21,10 @@ _LISTED_MATCHES = 10
 class Edit:
     old: str
     new: str
-    replace_all: bool = False
+    replace_all: bool | None = False
+    """None for a tool that has no such argument."""
+    old_name: str = "old_string"
+    """What the tool calls `old`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,21 +40,21 @@ class Located:
 
 def locate(text: str, edit: Edit, encoding: Encoding, *, allow_loose: bool) -> Located:
     if not edit.old:
-        raise ToolError("invalid_arguments", "old_string is empty. Give the text to replace.")
+        raise ToolError("invalid_arguments", f"{edit.old_name} is empty. Give the text to replace.")
     if edit.old == edit.new:
-        raise ToolError("invalid_arguments", "old_string and new_string are the same, so nothing would change.")
-    new_size = _encoded_size(edit.new, encoding)
+        raise ToolError("invalid_arguments", f"The new text is the same as {edit.old_name}, so nothing would change.")
+    new_size = encoded_size(edit.new, encoding)
     folded = fold_endings(text)
     old = edit.old.replace("\r\n", "\n")
     starts = _occurrences(folded.text, old, overlapping=not edit.replace_all)
-    found = [(start, start + len(old)) for start in _enough(starts, edit.replace_all)]
+    found = [(start, start + len(old)) for start in _enough(starts, bool(edit.replace_all))]
     loose = not found and allow_loose
     if loose:
         found = list(islice(_loose_spans(folded.text, old), _LISTED_MATCHES + 1))
     if not found:
-        raise ToolError("no_match", explain_miss(folded.text, old))
+        raise ToolError("no_match", explain_miss(folded.text, old, edit.old_name))
     if len(found) > 1 and (loose or not edit.replace_all):
-        raise _ambiguous(folded.text, found, loose)
+        raise _ambiguous(folded.text, edit, found, loose)
     spans = [(folded.before(start), folded.before(end)) for start, end in found]
     removed = len(encoding.encode_part("".join(text[start:end] for start, end in spans)))
     return Located(spans, edit.new, loose, len(spans) * new_size - removed)
@@ -107,13 +110,13 @@ class _LineEndings:
         return self._text.rfind("\n")
 
 
-def _encoded_size(new: str, encoding: Encoding) -> int:
+def encoded_size(new: str, encoding: Encoding) -> int:
     try:
         return len(encoding.encode_part(new))
     except UnicodeEncodeError as error:
         raise ToolError(
             "invalid_arguments",
-            f"new_string has {quote(new[error.start])}, which this file's encoding, {encoding.name}, cannot "
+            f"The new text has {quote(new[error.start])}, which this file's encoding, {encoding.name}, cannot "
             "hold. Leave it out, or rewrite the whole file as UTF-8.",
         ) from None
 
@@ -146,14 +149,14 @@ def _loose_spans(text: str, old: str) -> Iterator[Span]:
             yield first, last if needle.endswith("\n") else folded.after(end)
 
 
-def _ambiguous(text: str, found: list[Span], loose: bool) -> ToolError:
+def _ambiguous(text: str, edit: Edit, found: list[Span], loose: bool) -> ToolError:
     lines = dict.fromkeys(text.count("\n", 0, start) + 1 for start, _ in found[:_LISTED_MATCHES])
     count = f"more than {_LISTED_MATCHES}" if len(found) > _LISTED_MATCHES else len(found)
     where = ", ".join(f"line {line}" for line in lines)
     advice = (
         "Copy the text exactly, with enough around it to be unique."
-        if loose
+        if loose or edit.replace_all is None
         else "Add surrounding text to pick one, or set replace_all."
     )
     how = "loosely matches" if loose else "occurs"
-    return ToolError("ambiguous_match", f"old_string {how} {count} times, at {where}. {advice}")
+    return ToolError("ambiguous_match", f"{edit.old_name} {how} {count} times, at {where}. {advice}")

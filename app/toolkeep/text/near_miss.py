@@ -8,20 +8,26 @@ from rapidfuzz.distance import Prefix
 
 from toolkeep.core.errors import quote
 from toolkeep.text.folding import plain_characters
+from toolkeep.text.secrets import mask_text
 
 _ROW_NUMBER = re.compile(r"^ *\d+\t", re.MULTILINE)
 _COMPARED_CHARACTERS = 300
 _COMPARED_LINES = 50_000
 _LIKENESS = 70
-_NOT_FOUND = "old_string is not in the file."
 
 
-def explain_miss(text: str, old: str) -> str:
-    """`text` and `old` have LF endings."""
+def explain_miss(text: str, old: str, subject: str, *, whole_lines: bool = False) -> str:
+    """`text` and `old` have LF endings. `subject` is what the model knows `old` as."""
+    not_found = f"The file does not hold {subject}."
+    # A quoted line has lost the context that shows it to be a secret, so the whole text is masked first.
+    unmasked, text, old = text, mask_text(text), mask_text(old)
+    if text != unmasked and old in text and not whole_lines:
+        number = text.count("\n", 0, text.find(old)) + 1
+        return f"{not_found} It differs only inside a credential, from line {number}. Choose text that leaves that out."
     bare = _ROW_NUMBER.sub("", old)
     if bare != old and bare.strip() and (start := text.find(bare)) != -1:
         return (
-            f"{_NOT_FOUND} It matches at line {text.count(chr(10), 0, start) + 1} without the line-number "
+            f"{not_found} It matches at line {text.count(chr(10), 0, start) + 1} without the line-number "
             "prefix (a number and a tab), which read_file adds and is not part of the file."
         )
     lines, wanted = text.split("\n"), old.split("\n")
@@ -29,15 +35,20 @@ def explain_miss(text: str, old: str) -> str:
     if first is not None:
         for index, line in enumerate(wanted):
             if first + index == len(lines):
-                return f"{_NOT_FOUND} It matches from line {first + 1}, but runs past the file's end."
+                return f"{not_found} It matches from line {first + 1}, but runs past the file's end."
             actual = lines[first + index]
-            if not _fits(actual, line, is_first=index == 0, is_last=index == len(wanted) - 1):
+            if not _fits(
+                actual,
+                line,
+                is_first=index == 0 and not whole_lines,
+                is_last=index == len(wanted) - 1 and not whole_lines,
+            ):
                 start_note = f" It starts at line {first + 1}." if index else ""
                 return (
-                    f"{_NOT_FOUND} The nearest match differs at line {first + index + 1}"
-                    f"{_difference(actual, line)}: {_side_by_side(actual, line)}.{start_note}"
+                    f"{not_found} The nearest match differs at line {first + index + 1}"
+                    f"{_difference(actual, line)}: {_side_by_side(actual, line, subject)}.{start_note}"
                 )
-    return f"{_NOT_FOUND} Nothing like it is there either: read the file again and copy the text exactly."
+    return f"{not_found} Nothing like it is there either: read the file again and copy the text exactly."
 
 
 def _fits(actual: str, wanted: str, *, is_first: bool, is_last: bool) -> bool:
@@ -91,8 +102,8 @@ def _difference(actual: str, wanted: str) -> str:
     return ", in spacing" if _essence(wanted) and _essence(wanted) in _essence(actual) else ""
 
 
-def _side_by_side(actual: str, wanted: str) -> str:
+def _side_by_side(actual: str, wanted: str, subject: str) -> str:
     if len(actual) > 120 and (start := actual.find(wanted[:8])) > 0:
         actual = actual[start:]
     skipped = max(Prefix.similarity(actual, wanted) - 60, 0)
-    return f"the file has {quote(actual[skipped:])} where old_string has {quote(wanted[skipped:])}"
+    return f"the file has {quote(actual[skipped:])} where {subject} has {quote(wanted[skipped:])}"

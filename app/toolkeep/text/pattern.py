@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 import stringzilla
 
 from toolkeep.core.errors import ToolError, quote
+from toolkeep.core.offload import checkpoint
 from toolkeep.core.regex import Regex, RegexError, compile_regex
 
 MAX_PATTERN_LENGTH = 8192
@@ -29,6 +30,7 @@ _FLAGS = re.compile(r"\(\?[imsU-]*[:)]")
 _LINE_ANCHORS = {"^": "(?m:^)", r"\A": "(?m:^)", "$": "(?m:$)", r"\z": "(?m:$)"}
 _SHORTEST_CLUE = 3
 _MOST_CLUES = 4
+_RUN_BYTES = 32 * 1024
 
 
 class LinePattern:
@@ -53,6 +55,7 @@ class LinePattern:
         """For each matching line: its start, its end, and where the first match in it starts."""
         position, size = 0, len(text)
         while position < size:
+            checkpoint()
             at = stringzilla.find(text, self._text, position) if self._text else self._search(text, position)
             if at == -1 or (start := text.rfind(b"\n", 0, at) + 1) == size:  # A final newline starts no line.
                 return
@@ -68,6 +71,12 @@ class LinePattern:
             if not hits:
                 return -1
             position = text.rfind(b"\n", 0, min(hits)) + 1
+        # A costly pattern takes seconds on one large file, so it goes through the file in runs of whole lines.
+        while (end := text.find(b"\n", position + _RUN_BYTES)) != -1:
+            if match := self._regex.search(text, position, end):
+                return match.span()[0]
+            position = end + 1
+            checkpoint()
         match = self._regex.search(text, position)
         return match.span()[0] if match else -1
 

@@ -7,6 +7,7 @@ from itertools import islice
 from stringzilla import utf8_uncased_matches
 
 from toolkeep.core.errors import ToolError
+from toolkeep.core.offload import checkpoint
 
 MAX_QUERY_LENGTH = 2000
 
@@ -21,6 +22,7 @@ class _Term:
     negated: bool
 
     def hits(self, text: bytes, most: int) -> int:
+        checkpoint()
         return len(list(islice(utf8_uncased_matches(text, self.text), most)))
 
 

@@ -11,13 +11,22 @@ _SECRET_NAME = r"(?:password|passwd|secret|token|api[_-]?key|access[_-]?key|priv
 
 _START = r"(?:\b|\\[nt])"  # In raw JSON, an escaped newline or tab starts a word too.
 
+_LINE_END = r"\r?(?m:$)"
+_BASE64 = "[A-Za-z0-9+/]"
+_IN_KEY_BLOCK = r"(?:[A-Za-z0-9+/=\s:,.\\]|-[A-Za-z0-9])*"
+_WORD = "[A-Za-z0-9+/=-]"
+_RANDOM = r"[\w-]*[A-Za-z0-9]{16}[\w-]*"  # A long unbroken run, which a file name of several words lacks.
+# RE2 has no lookahead, so these two spell out where the telling character may stand.
+_WITH_A_DIGIT = "|".join(rf"{_WORD}{{{at},}}\d{_WORD}{{{7 - at},}}" for at in range(8))
+_NOT_HEXADECIMAL = "(?:" + "|".join(f"[0-9A-Fa-f]{{{at}}}[G-Zg-z+/]{_BASE64}{{{63 - at}}}" for at in range(8)) + ")"
+
 # Each shape has exactly one capturing group: the part to mask.
 _SHAPES = [
-    r"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----((?:[A-Za-z0-9+/=\s:,.\\]|-[A-Za-z0-9])+)",
+    rf"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----({_IN_KEY_BLOCK}{_BASE64}{{16}}{_IN_KEY_BLOCK})",
     _START + r"(tka?_[A-Za-z0-9_-]{40,})",
     _START + r"((?:AKIA|ASIA)[A-Z0-9]{16})",
-    _START + r"((?:gh[pousr]_|github_pat_|glpat-|hf_|npm_|whsec_)[A-Za-z0-9_-]{20,})",
-    _START + r"(sk-[A-Za-z0-9_-]{20,}|[sr]k_(?:live|test)_[A-Za-z0-9]{16,})",
+    _START + r"((?:gh[pousr]_|github_pat_|hf_|npm_|whsec_|sk-|[sr]k_(?:live|test)_)" + _RANDOM + ")",
+    _START + r"(glpat-[A-Za-z0-9_-]{20,})",
     _START + r"(xox[abeprs]-[A-Za-z0-9-]{10,})",
     _START + r"(AIza[A-Za-z0-9_-]{35})",
     _START + r"(eyJ[A-Za-z0-9_-]{8,}\.eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,})",
@@ -26,7 +35,9 @@ _SHAPES = [
     r"(?i:authorization)[\"']?[:=] *[\"']?(?i:basic) +([A-Za-z0-9+/=]{8,})",
     rf"(?i:{_SECRET_NAME})\\?[\"']?[ \t]*[:=][ \t]*\\?[\"']([^\s\"'\\]{{8,}})\\?[\"']",
     rf"{_SECRET_NAME.upper()}=([^\s\"'$(\\][^\s\"'(\\]{{7,}})",
-    rf"(?m:^)[ \t]*[\w.-]*(?i:{_SECRET_NAME})[ \t]*[:=][ \t]*([A-Za-z0-9+/=-]*\d[A-Za-z0-9+/=-]{{6,}})\r?(?m:$)",
+    rf"(?i:{_SECRET_NAME})[ \t]*[:=][ \t]*({_WITH_A_DIGIT}){_LINE_END}",
+    # A line from the middle of a key block, alone or after a row's number. A hexadecimal hash is not one.
+    rf"(?:(?m:^)|\d[\t:-])({_NOT_HEXADECIMAL}(?:{_BASE64}{{6}})?){_LINE_END}",
 ]
 _SECRET = compile_regex("|".join(_SHAPES), capture=True)
 _SECRET_FIELD = re.compile(rf"(?:{_SECRET_NAME}|authorization)\Z", re.IGNORECASE)

@@ -1,6 +1,6 @@
 """The public API for tool authors."""
 
-from toolkeep.core.calls import Effect
+from toolkeep.core.calls import Effect, Part
 from toolkeep.core.errors import ToolError
 from toolkeep.toolkit.context import Context
 from toolkeep.toolkit.middleware import Invocation, Middleware, Next
@@ -17,6 +17,7 @@ __all__ = [
     "Middleware",
     "Next",
     "Output",
+    "Part",
     "Registry",
     "Tool",
     "ToolError",

@@ -1,6 +1,6 @@
 """What a handler knows about the call that it serves."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from toolkeep.core.policy import Policy
@@ -17,6 +17,8 @@ class Context:
     labels: Mapping[str, str]
     dry_run: bool
     policy: Policy
+    update: Callable[[str], None]
+    """Tells a host that follows the event stream how the call is getting on."""
     view: Workspace | None
 
     @property

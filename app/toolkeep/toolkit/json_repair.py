@@ -7,7 +7,8 @@ import json
 import re
 from typing import Any
 
-from toolkeep.core.json_values import TooDeep, parse_json
+from toolkeep.core.json_values import OverLimit, parse_json
+from toolkeep.core.limits import Limits
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+(?P<closed>")?|(?P<comma>,(?=\s*+(?:[\]}]|\Z)))|[\[\]{}]', re.DOTALL)
 _CLOSERS = {"{": "}", "[": "]"}
@@ -19,11 +20,11 @@ class CutShort(ValueError):
     """The text stops before the JSON is complete."""
 
 
-def parse_model_json(text: str, max_depth: int, *, mend: bool, may_close: bool) -> tuple[Any, list[str]]:
-    """Returns the value and the repairs. Raises `CutShort`, `TooDeep` or another `ValueError`."""
+def parse_model_json(text: str, limits: Limits, *, mend: bool, may_close: bool) -> tuple[Any, list[str]]:
+    """Returns the value and the repairs. Raises `CutShort`, `OverLimit` or another `ValueError`."""
     try:
-        return parse_json(text, max_depth), []
-    except TooDeep:
+        return parse_json(text, limits), []
+    except OverLimit:
         raise
     except ValueError as error:
         fault = error
@@ -43,8 +44,6 @@ def parse_model_json(text: str, max_depth: int, *, mend: bool, may_close: bool) 
             done = token.end()
         elif first in _CLOSERS:
             unclosed.append(_CLOSERS[first])
-            if len(unclosed) > max_depth:
-                raise TooDeep
         elif not unclosed or unclosed.pop() != first:
             raise fault
     if unclosed:
@@ -55,7 +54,7 @@ def parse_model_json(text: str, max_depth: int, *, mend: bool, may_close: bool) 
         raise fault
     mended = "".join([*parts, text[done:], *reversed(unclosed)])
     try:
-        return parse_json(mended, max_depth, raw_controls=True), list(repairs)
+        return parse_json(mended, limits, raw_controls=True), list(repairs)
     except ValueError:
         raise (_cut_or(fault, text, "before their closing brackets") if unclosed else fault) from None
 

@@ -64,6 +64,8 @@ class Registry:
                 parameters=tool.parameters,
                 read_only=tool.read_only,
                 access=tool.access,
+                native=tool.native,
+                grammar=tool.grammar,
             )
             for tool in self
             if tool.why_not_offered(policy) is None

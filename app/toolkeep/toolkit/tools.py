@@ -2,13 +2,14 @@
 
 import copy
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
 import jsonschema_rs
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from toolkeep.core.calls import Part
 from toolkeep.core.policy import Policy
 from toolkeep.toolkit.context import Context
 
@@ -23,6 +24,7 @@ class Output:
 
     data: BaseModel | dict[str, Any]
     metadata: dict[str, Any] | None = None
+    parts: Sequence[Part] = ()
 
 
 Handler = Callable[[dict[str, Any], Context], Awaitable[Output | BaseModel | dict[str, Any]]]
@@ -46,6 +48,12 @@ class Tool:
     """Removed by the policy's `disable_extended`."""
     blank_is_absent: bool = False
     """An optional argument that is `""`, or 0 where counting starts at 1, counts as not given."""
+    only_reads: Callable[[dict[str, Any]], bool] | None = None
+    """For a tool that can write: whether these arguments, not yet validated, make a call that only reads."""
+    native: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """By format, the definition to list where that provider has this very tool built in."""
+    grammar: str | None = None
+    """A Lark grammar for the tool's one argument, `input`, for models that can send it as plain text."""
     validator: jsonschema_rs.Validator = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -71,6 +79,9 @@ class Tool:
     def read_only(self) -> bool:
         return self.access != "write"
 
+    def may_write(self, arguments: Any) -> bool:
+        return not (self.read_only or (self.only_reads and isinstance(arguments, dict) and self.only_reads(arguments)))
+
     def why_not_offered(self, policy: Policy) -> str | None:
         if policy.read_only and not self.read_only:
             return "the workspace is read-only"
@@ -93,3 +104,5 @@ class ToolDefinition(BaseModel):
     parameters: dict[str, Any]
     read_only: bool
     access: Access
+    native: Mapping[str, Mapping[str, Any]] = Field(default_factory=dict, exclude=True)
+    grammar: str | None = Field(None, exclude=True)

@@ -1,8 +1,8 @@
 """Makes a tool, schema included, from a typed async function."""
 
 import inspect
-from collections.abc import Awaitable, Callable
-from typing import Any, get_type_hints
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, TypedDict, Unpack, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
@@ -21,19 +21,28 @@ class Arguments(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
+class ToolOptions(TypedDict, total=False):
+    """The keyword fields of `Tool`."""
+
+    access: Access
+    provider: str
+    opt_in: bool
+    extended: bool
+    blank_is_absent: bool
+    only_reads: Callable[[dict[str, Any]], bool]
+    native: Mapping[str, Mapping[str, Any]]
+    grammar: str
+
+
 def tool(
-    *,
-    name: str | None = None,
-    description: str | None = None,
-    access: Access = "none",
-    provider: str = "local",
-    opt_in: bool = True,
-    extended: bool = False,
+    *, name: str | None = None, description: str | None = None, **options: Unpack[ToolOptions]
 ) -> Callable[[Function], Tool]:
     """The function takes one `Arguments` model, or plain typed parameters, and may also take a `Context`.
 
     Its name and docstring are the tool's name and description, unless those are given.
     """
+
+    options.setdefault("blank_is_absent", True)
 
     def build(function: Function) -> Tool:
         if not inspect.iscoroutinefunction(function):
@@ -44,17 +53,8 @@ def tool(
         async def handler(arguments: dict[str, Any], context: Context) -> Any:
             return signature.checked(await function(**signature.bind(tool_name, arguments, context)))
 
-        return Tool(
-            tool_name,
-            description or _unwrapped(inspect.getdoc(function) or ""),
-            schema_of(signature.model),
-            handler,
-            access=access,
-            provider=provider,
-            opt_in=opt_in,
-            extended=extended,
-            blank_is_absent=True,
-        )
+        manual = description or _unwrapped(inspect.getdoc(function) or "")
+        return Tool(tool_name, manual, schema_of(signature.model), handler, **options)
 
     return build
 

@@ -10,7 +10,7 @@ from jsonschema_rs import ValidationError
 from jsonschema_rs import ValidationErrorKind as Kind
 
 from toolkeep.core.errors import ToolError, location, quote
-from toolkeep.core.json_values import TooDeep, dump_json, first_fault
+from toolkeep.core.json_values import OverLimit, count_values, dump_json, first_fault
 from toolkeep.core.limits import Limits
 from toolkeep.toolkit.json_repair import CutShort, parse_model_json
 from toolkeep.toolkit.tools import Tool
@@ -19,6 +19,7 @@ _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?P<fraction>\.[0-9]{1,17})?")
 _LISTED_FAULTS = 10
 _LISTED_REPAIRS = 20
 _ROUNDS = 8  # A mended value can reveal further slips inside itself.
+_MOST_VALUES_TO_MEND = 10_000  # Listing every fault takes kilobytes for each.
 _NO_READING = object()
 
 
@@ -40,6 +41,11 @@ class ArgumentReader:
                 arguments = {name: value for name, value in arguments.items() if not self._is_blank(name, value)}
             if self._tool.validator.is_valid(arguments):
                 return arguments
+            if count_values(arguments) > _MOST_VALUES_TO_MEND:
+                try:
+                    self._tool.validator.validate(arguments)
+                except ValidationError as first:
+                    raise self._invalid(self._describe(first)) from None
             # The caller's object stays as it was sent: the audit and a second run both need it.
             arguments = copy.deepcopy(arguments)
             errors = list(self._tool.validator.iter_errors(arguments))
@@ -61,17 +67,15 @@ class ArgumentReader:
 
     def _parse(self, text: str) -> Any:
         try:
-            value, repairs = parse_model_json(
-                text, self._limits.max_json_depth, mend=self._mend, may_close=self._tool.read_only
-            )
+            value, repairs = parse_model_json(text, self._limits, mend=self._mend, may_close=self._tool.read_only)
         except CutShort as where:
             raise ToolError(
                 "arguments_truncated",
                 f"The arguments for {self._tool.name} stop {where}, so nothing was done. Send the call again "
                 "whole, or split long content over several calls.",
             ) from None
-        except TooDeep:
-            raise self._invalid(f"they nest past the limit of {self._limits.cite('max_json_depth')}") from None
+        except OverLimit as limit:
+            raise self._invalid(f"they are {limit}") from None
         except ValueError as error:
             raise self._invalid(f"they are not valid JSON: {error}") from None
         self._note(*repairs)

@@ -1,15 +1,19 @@
 """Applies edits to a workspace file. Every editing tool goes through here."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pydantic import BaseModel, Field
 
 from toolkeep.core.calls import absent
-from toolkeep.core.offload import offload
+from toolkeep.core.offload import in_thread, offload
 from toolkeep.text.editing import Edit, Located, locate, replace
-from toolkeep.text.encoding import decode
+from toolkeep.text.encoding import Encoding, decode
+from toolkeep.text.lines import Splice, splice_lines
+from toolkeep.text.paging import ends_in_cut_notice
 from toolkeep.toolkit import ToolError, Workspace
+from toolkeep.vfs.changes import FileEntry
+from toolkeep.vfs.view import File
 
 
 class Edited(BaseModel):
@@ -19,14 +23,33 @@ class Edited(BaseModel):
     loose: bool | None = Field(None, exclude_if=absent)
 
 
+async def open_text(workspace: Workspace, path: str) -> tuple[File, str, Encoding]:
+    file = await workspace.read_to_change(path)
+    file.require_text()
+    return file, *await offload(len(file.data), decode, file.data)
+
+
+async def splice_file(workspace: Workspace, path: str, plan: Callable[[list[str]], list[Splice]]) -> FileEntry:
+    """Changes whole lines. `plan` gets the file's lines, without their endings, and may run on a thread."""
+    file, text, encoding = await open_text(workspace, path)
+    changed = await in_thread(splice_lines, text, encoding, plan)
+    return await workspace.write(file.entry.path, encoding.encode(changed), file.entry.content_type)
+
+
+def refuse_partial(content: str, argument: str) -> None:
+    if ends_in_cut_notice(content):
+        raise ToolError(
+            "invalid_arguments",
+            f"{argument} ends in read_file's cut notice, so it is only part of a file. Read the rest first.",
+        )
+
+
 async def apply_edits(
     workspace: Workspace, path: str, edits: Sequence[Edit], *, independent: bool = False, numbered: bool = False
 ) -> Edited:
     """Each edit works on the result of the last or, if `independent`, on the original."""
-    file = await workspace.read_to_change(path)
-    file.require_text()
+    file, text, encoding = await open_text(workspace, path)
     path, data = file.entry.path, file.data
-    text, encoding = await offload(len(data), decode, data)
     pending: list[Located] = []
     replacements, loose = 0, False
     for number, edit in enumerate(edits, 1):

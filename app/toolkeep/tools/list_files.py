@@ -2,7 +2,7 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 
-from toolkeep.core.errors import ToolError
+from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.json_values import json_size
 from toolkeep.core.pages import BadCursor, name_after, name_cursor
 from toolkeep.text.shrinking import leading
@@ -52,4 +52,8 @@ async def list_files(args: ListFiles, context: Context) -> FileList:
     count = len(leading((file.model_dump(mode="json") for file in files[:PAGE_FILES]), budget))
     while count > 1 and json_size(page(count).model_dump(mode="json")) > budget:
         count -= 1
-    return page(max(count, 1) if files else 0)
+    listing = page(max(count, 1) if files else 0)
+    if json_size(listing.model_dump(mode="json")) > budget:  # Cutting it would spoil the cursor.
+        message = f"The path {quote(files[0].path, 60)} is too long to list in max_result_bytes, {budget}. Use glob."
+        raise ToolError("result_too_large", message)
+    return listing

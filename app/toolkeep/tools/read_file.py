@@ -1,12 +1,16 @@
+import base64
+
 from pydantic import BaseModel, Field
 
 from toolkeep.core.json_values import json_size
 from toolkeep.core.limits import KIB
-from toolkeep.core.offload import offload
+from toolkeep.core.offload import in_thread, offload
 from toolkeep.text.encoding import GUESSED_ENCODING
+from toolkeep.text.images import image_for_model, is_image
 from toolkeep.text.paging import read_page
-from toolkeep.toolkit import Arguments, Context, tool
+from toolkeep.toolkit import Arguments, Context, Output, Part, Workspace, tool
 from toolkeep.tools.results import Notice, joined
+from toolkeep.vfs.view import File
 
 PAGE_BYTES = 40 * KIB
 PAGE_LINES = 2000
@@ -32,19 +36,37 @@ class FilePage(BaseModel):
     notice: Notice = None
 
 
+class ImageInfo(BaseModel):
+    content_type: str
+    size: int
+    width: int
+    height: int
+    truncated: bool = False
+    notice: Notice = None
+
+
 @tool(access="read")
-async def read_file(args: ReadFile, context: Context) -> FilePage:
-    """Read a text file. Each row is a line number, a tab and the line; the number and tab are not part of the
-    file. A long file comes in pages: while truncated is true, call again with next_offset and next_column.
+async def read_file(args: ReadFile, context: Context) -> Output:
+    """Read a text file, or see a PNG, JPEG, GIF or WebP image. Each row of text is a line number, a tab and the
+    line; the number and tab are not part of the file. A long file comes in pages: while truncated is true, call
+    again with next_offset and next_column.
     """
-    file = await context.workspace.read(args.path)
-    text = await offload(file.entry.size, context.workspace.redacted, file.require_text())
+    return await show_file(context.workspace, args, "offset={}")
+
+
+async def show_file(workspace: Workspace, args: ReadFile, how_to_resume: str) -> Output:
+    """`how_to_resume` spells the argument that starts a page at a line."""
+    file = await workspace.read(args.path)
+    if is_image(file.data, file.entry.content_type):
+        return await _picture(file)
+    text = await offload(file.entry.size, workspace.redacted, file.require_text())
     encoding = file.blob.encoding or "utf-8"
 
     def result(content: str, total_lines: int, resume: tuple[int, int] | None) -> FilePage:
         notices = ["Not UTF-8: Windows-1252 is a guess."] if encoding == GUESSED_ENCODING else []
         if resume:
-            notices.append(f"Continue with offset={resume[0]}" + f" column={resume[1]}" * (resume[1] > 1) + ".")
+            column = f" column={resume[1]}" if resume[1] > 1 else ""
+            notices.append(f"Continue with {how_to_resume.format(resume[0])}{column}.")
         return FilePage(
             content=content,
             content_type=file.entry.content_type,
@@ -60,8 +82,17 @@ async def read_file(args: ReadFile, context: Context) -> FilePage:
 
     largest = len(text) + 2  # No line number or column can pass this.
     frame = json_size(result("", largest, (largest, largest)).model_dump())
-    budget = min(PAGE_BYTES, context.policy.max_result_bytes - frame)
+    budget = min(PAGE_BYTES, workspace.policy.max_result_bytes - frame)
     page = await offload(
         len(text), read_page, text, offset=args.offset, column=args.column, limit=args.limit, budget=budget
     )
-    return result(page.content, page.total_lines, page.resume)
+    return Output(result(page.content, page.total_lines, page.resume))
+
+
+async def _picture(file: File) -> Output:
+    image = await in_thread(image_for_model, file.data, file.entry.path)
+    width, height = image.original
+    info = ImageInfo(content_type=file.entry.content_type, size=file.entry.size, width=width, height=height)
+    if image.shown != image.original:
+        info.notice = f"Shown at {image.shown[0]} by {image.shown[1]} pixels."
+    return Output(info, parts=[Part(media_type=image.media_type, data=base64.b64encode(image.data).decode())])

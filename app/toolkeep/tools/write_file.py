@@ -1,7 +1,7 @@
 from pydantic import BaseModel, Field
 
-from toolkeep.text.paging import ends_in_cut_notice
-from toolkeep.toolkit import Arguments, Context, ToolError, tool
+from toolkeep.toolkit import Arguments, Context, tool
+from toolkeep.tools.edits import refuse_partial
 
 
 class WriteFile(Arguments):
@@ -19,10 +19,6 @@ class Written(BaseModel):
 async def write_file(args: WriteFile, context: Context) -> Written:
     """Create a file, or replace all of an existing file's content."""
     path = context.workspace.changeable(args.path)
-    if ends_in_cut_notice(args.content):
-        raise ToolError(
-            "invalid_arguments",
-            "content ends in read_file's cut notice, so it is only part of a file. Read the rest first.",
-        )
+    refuse_partial(args.content, "content")
     entry = await context.workspace.write(path, args.content.encode(), args.content_type)
     return Written(path=entry.path, size=entry.size)

@@ -28,6 +28,7 @@ class Change:
     before: FileEntry | None
     after: FileEntry | None
     came_from: str | None = None
+    appends: bool = False
 
 
 @dataclass(slots=True)
@@ -105,4 +106,6 @@ def operation(change: Change, renames: dict[str, str]) -> FileOp:
         return "delete"
     if change.path in renames:
         return "rename"
-    return "modify" if change.before else "create"
+    if change.before is None:
+        return "create"
+    return "append" if change.appends else "modify"

@@ -1,11 +1,14 @@
 """Checks a change set against the workspace as it now is, and writes it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 from uuid import UUID
 
 from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.calls import Origin
 from toolkeep.core.errors import AccessEnded, ToolError, quote
+from toolkeep.core.offload import in_thread
 from toolkeep.core.paths import ancestors
 from toolkeep.db.database import Transaction
 from toolkeep.vfs.changes import ChangeSet, FileEntry, operation
@@ -15,6 +18,8 @@ _USAGE = """
     SELECT used_bytes, used_files, max_bytes, max_files FROM workspaces WHERE tenant_id = $1 AND workspace_id = $2
 """
 _VERSIONS = "SELECT path, version FROM files WHERE tenant_id = $1 AND workspace_id = $2 AND path = ANY($3)"
+_PATHS = "SELECT array_agg(path) FROM files WHERE tenant_id = $1 AND workspace_id = $2"
+_MOST_ANCESTORS = 2000
 _FIRST_FOLDER = """
     SELECT name FROM unnest($3::text[]) AS name, LATERAL (
         SELECT FROM files
@@ -86,7 +91,10 @@ class PreparedChanges:
         self._kept = {change.path for change in changes if change.after}
         self._deleted = [change.path for change in changes if not change.after]
         self._created = [change.path for change in changes if not change.before]
-        self._folders = {folder for path in self._created for folder in ancestors(path)}.difference(self._deleted)
+        # A few deep paths have a great many ancestors. Past a point, it is cheaper to read every stored path.
+        self._folders: set[str] | None = None
+        if sum(path.count("/") for path in self._created) <= _MOST_ANCESTORS:
+            self._folders = {folder for path in self._created for folder in ancestors(path)}.difference(self._deleted)
         renames = staged.renames()
         self._columns: list[list[object]] = [
             [change.path for change in changes],
@@ -100,15 +108,23 @@ class PreparedChanges:
 
     async def verify(self, tx: Transaction, usage: Usage) -> None:
         """Raises `Conflict` if a version moved, and `ToolError` if the changes cannot be made."""
-        versions = {row[0]: row[1] for row in await tx.rows(_VERSIONS, *self._ids, [*self._observed, *self._folders])}
+        rows = await tx.rows(_VERSIONS, *self._ids, [*self._observed, *(self._folders or ())])
+        versions = {row["path"]: row["version"] for row in rows}
         if any(versions.get(path) != version for path, version in self._observed.items()):
             raise Conflict
-        clash = min(self._folders & (self._kept | versions.keys()), default=None)
-        if self._created and not clash:
-            clash = await tx.value(_FIRST_FOLDER, *self._ids, self._created, self._deleted)
-        if clash:
+        if self._created and (clash := await self._clash(tx, versions.keys())):
             raise ToolError("path_conflict", f"{quote(clash)} cannot be both a file and a folder.")
-        self._check_quota(usage)
+        check_quota(usage, self._growth)
+
+    async def _clash(self, tx: Transaction, stored: Iterable[str]) -> str | None:
+        """A name that would be both a file and a folder. `stored` has every one of `_folders` that is a file."""
+        if self._folders is None:
+            everything = await tx.value(_PATHS, *self._ids) or []
+            return await in_thread(lambda: _first_clash(self._kept.union(everything).difference(self._deleted)))
+        if files := self._folders & self._kept.union(stored):
+            return min(files)
+        folder: str | None = await tx.value(_FIRST_FOLDER, *self._ids, self._created, self._deleted)
+        return folder
 
     async def apply(self, tx: Transaction, origin: Origin, audit_id: UUID, call_id: str | None) -> dict[str, FileEntry]:
         """Writes the files, their history and the usage. Returns the entries as stored."""
@@ -116,15 +132,20 @@ class PreparedChanges:
         rows = await tx.rows(_APPLY, *self._ids, *self._growth, self._superseded, *cause, *self._columns, self._deleted)
         return {row["path"]: FileEntry._make(row) for row in rows}
 
-    def _check_quota(self, usage: Usage) -> None:
-        """A workspace that is over its quota can still shrink."""
-        for unit, more, used, most in (
-            ("bytes", self._growth[0], usage.used_bytes, usage.max_bytes),
-            ("files", self._growth[1], usage.used_files, usage.max_files),
-        ):
-            if more > 0 and used + more > most:
-                raise ToolError(
-                    "quota_exceeded",
-                    f"This would take the workspace over its quota of {most} {unit} (max_{unit}). "
-                    "Delete something first.",
-                )
+
+def _first_clash(paths: Iterable[str]) -> str | None:
+    in_tree_order = sorted(paths, key=lambda path: path.replace("/", "\0"))
+    return next((path for path, following in pairwise(in_tree_order) if following.startswith(f"{path}/")), None)
+
+
+def check_quota(usage: Usage, growth: tuple[int, int]) -> None:
+    """A workspace that is over its quota can still shrink."""
+    for unit, more, used, most in (
+        ("bytes", growth[0], usage.used_bytes, usage.max_bytes),
+        ("files", growth[1], usage.used_files, usage.max_files),
+    ):
+        if more > 0 and used + more > most:
+            raise ToolError(
+                "quota_exceeded",
+                f"This would take the workspace over its quota of {most} {unit} (max_{unit}). Delete something first.",
+            )

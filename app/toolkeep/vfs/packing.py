@@ -1,10 +1,10 @@
 """Streams files as a tar.gz."""
 
-import asyncio
 import tarfile
 import zlib
 from collections.abc import AsyncIterator
 
+from toolkeep.core.offload import in_thread
 from toolkeep.vfs.cache import Blob
 from toolkeep.vfs.changes import FileEntry
 
@@ -19,13 +19,13 @@ async def tar_gz(first: Chunk, rest: AsyncIterator[Chunk]) -> AsyncIterator[byte
     def pack(chunk: Chunk) -> bytes:
         parts: list[bytes] = []
         for entry, blob in chunk:
-            header = tarfile.TarInfo(entry.path)
+            header = tarfile.TarInfo("./" * (entry.path[1:3] == ":/") + entry.path)  # `C:/a` looks absolute.
             header.size, header.mtime = entry.size, int(entry.updated_at.timestamp())
             padding = bytes(-entry.size % tarfile.BLOCKSIZE)
             parts += map(compressor.compress, (header.tobuf(tarfile.PAX_FORMAT, "utf-8"), blob.data, padding))
         return b"".join(parts)
 
-    yield await asyncio.to_thread(pack, first)
+    yield await in_thread(pack, first)
     async for chunk in rest:
-        yield await asyncio.to_thread(pack, chunk)
+        yield await in_thread(pack, chunk)
     yield compressor.compress(bytes(2 * tarfile.BLOCKSIZE)) + compressor.flush()

@@ -8,10 +8,7 @@ from toolkeep.vfs.view import Workspace
 
 async def staged_diff(workspace: Workspace) -> str:
     async def content(entry: FileEntry | None) -> bytes | None:
-        if entry is None:
-            return None
-        data = (await workspace.open(entry)).data
-        return await offload(len(data), workspace.redacted, data)
+        return (await workspace.open(entry)).data if entry else None
 
     changes = workspace.staged.changes
     # git cannot rename onto a file that exists, so such a move shows as a deletion and a change.
@@ -20,5 +17,15 @@ async def staged_diff(workspace: Workspace) -> str:
     for path in sorted(changes.keys() - renames.values()):
         old_path = renames.get(path, path)
         old, new = await content(changes[old_path].before), await content(changes[path].after)
-        parts.append(await offload(len(old or b"") + len(new or b""), file_diff, old_path, old, path, new))
+        parts.append(
+            await offload(
+                len(old or b"") + len(new or b""),
+                file_diff,
+                old_path,
+                old,
+                path,
+                new,
+                redact=workspace.policy.redact_secrets,
+            )
+        )
     return "".join(parts)

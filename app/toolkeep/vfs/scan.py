@@ -1,6 +1,5 @@
 """The scanner that `glob`, `grep` and `search` share."""
 
-import asyncio
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate, islice
@@ -8,6 +7,7 @@ from itertools import accumulate, islice
 from toolkeep.core.errors import quote
 from toolkeep.core.globs import PathTest
 from toolkeep.core.limits import MIB
+from toolkeep.core.offload import checkpoint, in_thread
 from toolkeep.vfs.cache import Blob
 from toolkeep.vfs.changes import FileEntry
 from toolkeep.vfs.view import Workspace
@@ -16,21 +16,16 @@ Visit = Callable[[str, bytes], bool]
 """Takes a path and its text, on another thread. Returns true when it has seen enough."""
 
 _FIRST_CHUNK_BYTES = MIB  # Small, since a common pattern fills its result from the first few files.
-_PATHS_PER_STEP = 2000  # A timeout takes effect between two steps.
 
 
 async def matching(entries: Sequence[FileEntry], test: PathTest, most: int | None = None) -> list[FileEntry]:
     """The first entries whose paths pass the test."""
 
-    def step(start: int) -> list[FileEntry]:
-        return list(islice((entry for entry in entries[start : start + _PATHS_PER_STEP] if test(entry.path)), most))
+    def passes(entry: FileEntry) -> bool:
+        checkpoint()
+        return test(entry.path)
 
-    found: list[FileEntry] = []
-    for start in range(0, len(entries), _PATHS_PER_STEP):
-        found += await asyncio.to_thread(step, start)
-        if most is not None and len(found) >= most:
-            break
-    return found[:most]
+    return await in_thread(lambda: list(islice(filter(passes, entries), most)))
 
 
 async def scan(workspace: Workspace, entries: Sequence[FileEntry], visit: Visit) -> list[str]:
@@ -49,7 +44,7 @@ async def scan(workspace: Workspace, entries: Sequence[FileEntry], visit: Visit)
 
     async for chunk in workspace.contents(texts[:within], first_bytes=_FIRST_CHUNK_BYTES):
         # Always on a thread: a costly pattern is slow even on a small file.
-        if await asyncio.to_thread(visit_chunk, chunk):
+        if await in_thread(visit_chunk, chunk):
             return gaps
     if within < len(texts):
         gaps.append(f"Stopped at max_scan_bytes, before {quote(texts[within].path, 60)}. Grep a smaller folder.")

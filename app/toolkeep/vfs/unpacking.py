@@ -17,6 +17,7 @@ from pydantic import BaseModel
 
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.limits import KIB, MIB, Limits
+from toolkeep.core.offload import checkpoint
 from toolkeep.core.paths import base_name, file_path, folder_path
 from toolkeep.text.encoding import decode
 
@@ -25,6 +26,7 @@ _APPLE_DOUBLE = b"\x00\x05\x16\x07"
 _ENTRIES_PER_FILE = 4  # Folders, links and Finder's twins come on top of the files.
 _BYTES_PER_ENTRY = 4 * KIB  # Headers and padding.
 _LONGEST_TAR_HEADER = MIB
+_MOST_TAR_ATTRIBUTES = 200
 _ZIP_UTF8_FLAG, _ZIP_ENCRYPTED_FLAG, _ZIP_UNICODE_PATH = 0x800, 0x1, 0x7075
 _DAMAGE = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, struct.error),
@@ -69,6 +71,7 @@ def _checked(entries: Iterator[_Entry], limits: Limits) -> Iterator[Member | Ski
     files = size = 0
     spellings: dict[str, str] = {}
     for count, entry in enumerate(entries, 1):
+        checkpoint()
         if count > limits.max_archive_files * _ENTRIES_PER_FILE + 100:
             raise _too_large("files", limits)
         if _ABSOLUTE.match(entry.name):
@@ -154,6 +157,9 @@ def _tar_entries(file: IO[bytes] | gzip.GzipFile, limits: Limits) -> Iterator[_E
 
     with tarfile.TarFile(fileobj=source, encoding="utf-8", errors="surrogateescape") as archive:
         while member := archive.next():
+            archive.members.clear()  # type: ignore[attr-defined]  # It would keep every header.
+            if len(member.pax_headers) > _MOST_TAR_ATTRIBUTES:
+                raise ValueError("an entry has too many attributes")
             if member.size < 0:
                 raise ValueError("an entry has a negative size")
             link = member.issym() or member.islnk()

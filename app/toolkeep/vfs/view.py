@@ -1,7 +1,7 @@
 """A workspace as one call sees it: through the policy, with its own changes staged on top."""
 
 from collections.abc import AsyncIterator, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from toolkeep.core.access import WorkspaceRef
@@ -95,6 +95,13 @@ class Workspace:
         sha256 = await offload(len(data), digest, data)
         entry = await self.place(path, sha256, len(data), is_binary(data), content_type)
         self.staged.contents[sha256] = data
+        return entry
+
+    async def write_appended(self, file: File, data: bytes) -> FileEntry:
+        """Like `write`, for content that continues the file's."""
+        entry = await self.write(file.entry.path, data, file.entry.content_type)
+        change = self.staged.changes[entry.path]
+        self.staged.changes[entry.path] = replace(change, appends=change.before == file.entry)
         return entry
 
     async def place(

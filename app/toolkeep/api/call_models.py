@@ -1,0 +1,108 @@
+"""The bodies of the calls routes."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation, StringConstraints, model_validator
+
+from toolkeep.core.calls import CallResult, absent
+from toolkeep.core.errors import quote
+from toolkeep.core.ids import ShortText, Storable
+from toolkeep.core.json_values import RepeatedKeyObject
+from toolkeep.formats import FormatName
+from toolkeep.formats.base import Json, Style
+from toolkeep.formats.rendering import Render
+from toolkeep.toolkit.tools import ToolDefinition
+
+LabelName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_.-]{1,64}$")]
+
+_EXAMPLE_ARGUMENTS: Any = {"path": "a.md", "old_string": "x", "new_string": "y"}
+_EXAMPLE_RESULT: Any = {
+    "id": "c1",
+    "name": "edit_file",
+    "status": "ok",
+    "data": {"path": "a.md", "replacements": 1, "size": 12},
+    "error": None,
+    "effects": [{"kind": "file", "op": "modify", "path": "a.md", "bytes_after": 12}],
+    "effects_total": 1,
+    "audit_id": "019b53e2-c1d8-7c3f-a1b0-a5a6f0c4d9e7",
+    "replayed": False,
+    "duration_ms": 1.4,
+}
+
+
+class ToolsQuery(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    format: FormatName = "native"
+    strict: bool = Field(False, description="For OpenAI and Anthropic: schemas that the model is held to.")
+    style: Style = Field("native", description="How to list tools that the provider has built in.")
+
+
+class ToolList(BaseModel):
+    tools: list[ToolDefinition] | list[Json]
+
+
+class NativeCall(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    id: Storable | None = Field(None, description="Without one, a call takes its position: `#1`, `#2` and so on.")
+    name: str | None = Field(None, description="Without one, the call fails as `unknown_tool`.")
+    arguments: Any = Field(None, description="An object, or the model's raw JSON string.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_each_key_once(cls, value: Any) -> Any:
+        if isinstance(value, RepeatedKeyObject):
+            raise ValueError(f"has the key {quote(value.key)} twice")
+        return value
+
+
+class CallsRequest(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid",
+        strict=True,
+        json_schema_extra={
+            "examples": [
+                {
+                    "session_id": "s-1",
+                    "turn_id": "t-1",
+                    "calls": [{"id": "c1", "name": "edit_file", "arguments": _EXAMPLE_ARGUMENTS}],
+                }
+            ]
+        },
+    )
+
+    session_id: Storable = Field(min_length=1)
+    turn_id: Storable = Field(min_length=1)
+    calls: SkipValidation[list[NativeCall] | list[Json] | None] = Field(
+        None, description="Native calls or, with `format`, the provider's items untouched."
+    )
+    text: SkipValidation[str | None] = Field(None, description="With the `text` format, the model's reply.")
+    format: FormatName = "native"
+    render: Render | None = Field(None, description="The form of `text` in native results, and of `messages`.")
+    labels: dict[LabelName, ShortText] | None = Field(None, max_length=16, description="Copied to the audit rows.")
+    sequential: bool = Field(False, description="Run read-only calls one by one too.")
+    dry_run: bool = Field(False, description="Commit only the audit rows, and add a diff to each result.")
+    cut_off: bool = Field(False, description="The model's reply hit its length limit, so run nothing.")
+
+    @model_validator(mode="after")
+    def _has_its_formats_input(self) -> Self:
+        if self.format == "text":
+            if not isinstance(self.text, str) or self.calls is not None:
+                raise ValueError("the text format takes the reply as a string in text, and no calls")
+        elif self.text is not None:
+            raise ValueError("text is for the text format only")
+        # Providers give null, or a string, for a reply that has no calls.
+        elif "calls" not in self.model_fields_set or not isinstance(
+            self.calls, list if self.format == "native" else list | str | None
+        ):
+            raise ValueError("calls must be a list")
+        return self
+
+
+class CallsResponse(BaseModel):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"results": [_EXAMPLE_RESULT]}]})
+
+    results: list[CallResult] = Field(description="With a provider's format, they have no `data` or `parts`.")
+    messages: list[Json] | None = Field(None, exclude_if=absent, description="To append to the conversation.")
+    remaining_text: str | None = Field(None, exclude_if=absent, description="The reply without its calls.")

@@ -1,0 +1,184 @@
+"""`toolkeep tenants`, `workspaces` and `keys`."""
+
+from typing import Annotated
+
+import typer
+from rich.filesize import decimal
+
+from toolkeep.cli.remote import Remote, remote_command
+from toolkeep.cli.terminal import local_time, warn
+from toolkeep.cli.values import json_object, moment, only_given
+
+tenants = typer.Typer(no_args_is_help=True, help="Create, list, change and delete tenants.")
+workspaces = typer.Typer(no_args_is_help=True, help="Create, list, change and delete a tenant's workspaces.")
+keys = typer.Typer(no_args_is_help=True, help="Create, list and revoke a tenant's keys.")
+
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+Name = Annotated[str | None, typer.Option(help="A name for people.")]
+PolicyJson = Annotated[str | None, typer.Option(help="Policy fields, as JSON or @FILE.")]
+MaxBytes = Annotated[int | None, typer.Option(min=0, help="The quota on live files' bytes.")]
+MaxFiles = Annotated[int | None, typer.Option(min=0, help="The quota on live files.")]
+
+
+@tenants.command("list")
+@remote_command
+def list_tenants(remote: Remote) -> None:
+    """List the tenants."""
+    remote.show_all(
+        remote.client_for(None).list_tenants(),
+        {
+            "ID": lambda tenant: tenant["id"],
+            "NAME": lambda tenant: tenant["name"],
+            "STATE": lambda tenant: "suspended" if tenant["suspended"] else "active",
+            "CREATED": lambda tenant: local_time(tenant["created_at"]),
+        },
+        if_empty="There are no tenants. Make one with: toolkeep tenants create ID",
+    )
+
+
+@tenants.command("create")
+@remote_command
+def create_tenant(remote: Remote, id: str, name: Name = None) -> None:
+    """Create a tenant."""
+    remote.show(remote.client.create_tenant(id, name=name))
+
+
+@tenants.command("show")
+@remote_command
+def show_tenant(remote: Remote, id: str) -> None:
+    """Show a tenant."""
+    remote.show(remote.client.get_tenant(id))
+
+
+@tenants.command("update")
+@remote_command
+def update_tenant(
+    remote: Remote,
+    id: str,
+    name: Name = None,
+    suspended: Annotated[bool | None, typer.Option("--suspend/--resume", help="Refuse its keys, or stop that.")] = None,
+) -> None:
+    """Rename, suspend or resume a tenant."""
+    remote.show(remote.client.update_tenant(id, **only_given(name=name, suspended=suspended)))
+
+
+@tenants.command("delete")
+@remote_command
+def delete_tenant(remote: Remote, id: str, yes: Yes = False) -> None:
+    """Erase a tenant, with its files and its audit log."""
+    if yes or typer.confirm(f"Erase the tenant {id}, with all its files and its audit log?", abort=True, err=True):
+        remote.client.delete_tenant(id)
+        remote.show({"deleted": id})
+
+
+@workspaces.command("list")
+@remote_command
+def list_workspaces(remote: Remote) -> None:
+    """List the workspaces."""
+    remote.show_all(
+        remote.client.list_workspaces(remote.tenant),
+        {
+            "NAME": lambda workspace: workspace["name"],
+            "BACKEND": lambda workspace: workspace["backend"],
+            "FILES": lambda workspace: workspace["usage"]["files"],
+            "SIZE": lambda workspace: decimal(workspace["usage"]["bytes"]),
+            "CREATED": lambda workspace: local_time(workspace["created_at"]),
+        },
+        if_empty=f"There are no workspaces. Make one with: toolkeep workspaces create NAME -t {remote.tenant}",
+    )
+
+
+@workspaces.command("create")
+@remote_command
+def create_workspace(
+    remote: Remote,
+    name: str,
+    backend: Annotated[str, typer.Option(help="postgres or s3.")] = "postgres",
+    policy: PolicyJson = None,
+    max_bytes: MaxBytes = None,
+    max_files: MaxFiles = None,
+) -> None:
+    """Create a workspace."""
+    fields = only_given(
+        policy=json_object(policy, "--policy"), quota=only_given(max_bytes=max_bytes, max_files=max_files)
+    )
+    remote.show(remote.client.create_workspace(remote.tenant, name, backend=backend, **fields))
+
+
+@workspaces.command("show")
+@remote_command
+def show_workspace(remote: Remote, name: str) -> None:
+    """Show a workspace's policy, quota and usage."""
+    remote.show(remote.client.get_workspace(remote.tenant, name))
+
+
+@workspaces.command("update")
+@remote_command
+def update_workspace(
+    remote: Remote, name: str, policy: PolicyJson = None, max_bytes: MaxBytes = None, max_files: MaxFiles = None
+) -> None:
+    """Change the given policy fields and quotas. A null field goes back to its default."""
+    fields = only_given(
+        policy=json_object(policy, "--policy"), quota=only_given(max_bytes=max_bytes, max_files=max_files)
+    )
+    remote.show(remote.client.update_workspace(remote.tenant, name, **fields))
+
+
+@workspaces.command("delete")
+@remote_command
+def delete_workspace(remote: Remote, name: str, yes: Yes = False) -> None:
+    """Erase a workspace's files and their history."""
+    if yes or typer.confirm(f"Erase {remote.tenant}'s workspace {name}, with all its files?", abort=True, err=True):
+        remote.client.delete_workspace(remote.tenant, name)
+        remote.show({"deleted": name})
+
+
+@keys.command("list")
+@remote_command
+def list_keys(remote: Remote) -> None:
+    """List the keys."""
+    remote.show_all(
+        remote.client.list_keys(remote.tenant),
+        {
+            "ID": lambda key: key["id"],
+            "NAME": lambda key: key["name"],
+            "SCOPES": lambda key: key["scopes"],
+            "WORKSPACES": lambda key: "all" if key["workspaces"] is None else key["workspaces"],
+            "EXPIRES": lambda key: local_time(key["expires_at"]),
+            "REVOKED": lambda key: local_time(key["revoked_at"]),
+        },
+        if_empty=f"There are no keys. Make one with: toolkeep keys create -t {remote.tenant}",
+    )
+
+
+@keys.command("create")
+@remote_command
+def create_key(
+    remote: Remote,
+    name: Name = None,
+    scope: Annotated[
+        list[str] | None, typer.Option(help="call (the default), files, audit, review or manage. Repeatable.")
+    ] = None,
+    workspace: Annotated[list[str] | None, typer.Option(help="Only this workspace. Repeatable.")] = None,
+    policy: PolicyJson = None,
+    expires: Annotated[str | None, typer.Option(help="A span such as 30d, or a time.")] = None,
+) -> None:
+    """Create a key, and print its token."""
+    fields = only_given(
+        name=name,
+        scopes=scope or None,
+        workspaces=workspace or None,
+        policy=json_object(policy, "--policy"),
+        expires_at=moment(expires, "--expires", ahead=True),
+    )
+    remote.show(remote.client.create_key(remote.tenant, **fields))
+    if not remote.as_json:
+        warn("Keep the token: it is not shown again.")
+
+
+@keys.command("revoke")
+@remote_command
+def revoke_key(remote: Remote, id: str) -> None:
+    """Revoke a key, from its very next call."""
+    remote.client.revoke_key(remote.tenant, id)
+    remote.show({"revoked": id})

@@ -1,0 +1,149 @@
+"""`toolkeep audit`."""
+
+import json
+import time
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Annotated, Any
+
+import typer
+
+from toolkeep.cli.remote import Remote, remote_command
+from toolkeep.cli.terminal import cell, local_time, say, show_json, warn
+from toolkeep.cli.values import moment
+from toolkeep.client import ApiError, Toolkeep, Unreachable
+from toolkeep.client.types import AuditFilter, AuditRow
+
+app = typer.Typer()
+
+Since = Annotated[str | None, typer.Option(help="A span back from now, such as 15m, 2h or 7d, or a time.")]
+Limit = Annotated[int, typer.Option("--limit", "-n", min=0, help="How many of the latest to show.")]
+WorkspaceName = Annotated[str | None, typer.Option("--workspace", "-w")]
+
+_POLL_SECONDS = 0.5
+_PAGE_ROWS = 500
+_LONGEST_DETAIL = 60
+
+
+def _detail(row: AuditRow) -> str:
+    arguments = row["arguments"] if isinstance(row["arguments"], dict) else {}
+    named = [
+        str(arguments[name]) for name in ("pattern", "query", "path", "source", "destination") if name in arguments
+    ]
+    touched = [effect["path"] for effect in row["effects"]]
+    detail = " ".join(named or touched) or (
+        json.dumps(row["arguments"], ensure_ascii=False) if row["arguments"] else ""
+    )
+    return detail[:_LONGEST_DETAIL] + "…" * (len(detail) > _LONGEST_DETAIL)
+
+
+def _outcome(row: AuditRow) -> str:
+    remarks = " (replayed)" * row["replayed"] + " (dry run)" * row["dry_run"]
+    return (row["error"]["code"] if row["error"] else row["status"]) + remarks
+
+
+COLUMNS: dict[str, Callable[[AuditRow], Any]] = {
+    "TIME": lambda row: local_time(row["time"]),
+    "WHERE": lambda row: "/".join(filter(None, [row["tenant"], row["workspace"]])),
+    "SESSION": lambda row: row["session_id"],
+    "TOOL": lambda row: row["tool"],
+    "OUTCOME": _outcome,
+    "DETAIL": _detail,
+}
+
+
+@app.callback(invoke_without_command=True)
+@remote_command
+def audit(
+    remote: Remote,
+    context: typer.Context,
+    workspace: WorkspaceName = None,
+    session: str | None = None,
+    turn: str | None = None,
+    tool: str | None = None,
+    status: Annotated[str | None, typer.Option(help="ok or error.")] = None,
+    error_kind: Annotated[str | None, typer.Option(help="Such as permission or validation.")] = None,
+    type: Annotated[str | None, typer.Option(help="call, file, admin or request.")] = None,
+    path: Annotated[str | None, typer.Option(help="A path that was named, read or changed.")] = None,
+    key: Annotated[str | None, typer.Option(help="A key's ID.")] = None,
+    label: Annotated[list[str] | None, typer.Option(help="NAME:VALUE. Repeatable.")] = None,
+    since: Since = None,
+    until: Since = None,
+    limit: Limit = 50,
+    ids: Annotated[bool, typer.Option("--ids", help="Show each row's ID, for `audit show`.")] = False,
+    follow: Annotated[
+        bool, typer.Option("--follow", "-f", help="Go on with new rows. --json prints one a line.")
+    ] = False,
+) -> None:
+    """Show the latest rows of the audit log, oldest first."""
+    if context.invoked_subcommand:
+        return
+    where = AuditFilter(
+        workspace=workspace,
+        session_id=session,
+        turn_id=turn,
+        tool=tool,
+        status=status,
+        error_kind=error_kind,
+        type=type,
+        path=path,
+        key_id=key,
+        label=label or None,
+        since=moment(since, "--since"),
+        until=moment(until, "--until"),
+    )
+    columns = COLUMNS | ({"ID": lambda row: row["id"]} if ids else {})
+    # The feed's place is taken first, so that no row can fall between the list and the feed.
+    cursor = remote.client.audit_feed("now", page_size=1, **where)["next_cursor"] if follow else None
+    latest = list(islice(remote.client.audit(page_size=min(max(limit, 1), _PAGE_ROWS), **where), limit))[::-1]
+    if cursor is None:
+        remote.show_all(latest, columns, if_empty="No rows match.")
+        return
+    for row in _following(remote.client, latest, cursor, where):
+        if remote.as_json:
+            show_json(row, indent=None)
+        else:
+            say("  ".join(cell(value(row)) for value in columns.values()))
+
+
+def _following(client: Toolkeep, latest: list[AuditRow], cursor: str, where: AuditFilter) -> Iterator[AuditRow]:
+    yield from latest
+    shown = {row["id"] for row in latest}
+    while True:
+        try:
+            page = client.audit_feed(cursor, page_size=_PAGE_ROWS, **where)
+        except (Unreachable, ApiError) as error:
+            if isinstance(error, ApiError) and error.status < 500:
+                raise
+            warn(f"{error} Still trying.")
+            continue
+        yield from (row for row in page["items"] if row["id"] not in shown)
+        cursor = page["next_cursor"]
+        if len(page["items"]) < _PAGE_ROWS:
+            time.sleep(_POLL_SECONDS)
+
+
+@app.command()
+@remote_command
+def show(remote: Remote, id: str) -> None:
+    """Show one row in full."""
+    remote.show(remote.client.audit_row(id))
+
+
+@app.command()
+@remote_command
+def sessions(remote: Remote, workspace: WorkspaceName = None, since: Since = None, limit: Limit = 50) -> None:
+    """Sum up the most recently active sessions."""
+    remote.show_all(
+        islice(remote.client.sessions(workspace=workspace, since=moment(since, "--since")), limit),
+        {
+            "LAST CALL": lambda each: local_time(each["last_at"]),
+            "WHERE": lambda each: f"{each['tenant']}/{each['workspace']}",
+            "SESSION": lambda each: each["session_id"],
+            "TURNS": lambda each: each["turns"],
+            "CALLS": lambda each: each["calls"],
+            "ERRORS": lambda each: each["errors"],
+            "CHANGES": lambda each: each["changes"],
+        },
+        if_empty="No sessions match.",
+    )

@@ -1,0 +1,63 @@
+"""`toolkeep tools` and `call`."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from toolkeep.cli.remote import Remote, remote_command
+from toolkeep.cli.terminal import say, show_json, warn
+from toolkeep.cli.values import text_or_file
+
+
+@remote_command
+def tools(
+    remote: Remote,
+    workspace: str,
+    format: Annotated[
+        Literal["native", "openai-chat", "openai-responses", "anthropic", "gemini", "text"],
+        typer.Option(help="A provider's shape, printed as JSON."),
+    ] = "native",
+    strict: Annotated[bool, typer.Option("--strict", help="Strict schemas, for OpenAI and Anthropic.")] = False,
+) -> None:
+    """List the tools that a workspace offers."""
+    remote.as_json |= format != "native"
+    remote.show_all(
+        remote.client.tools(workspace, format=format, strict=strict),
+        {
+            "NAME": lambda tool: tool["name"],
+            "ACCESS": lambda tool: tool["access"],
+            "ARGUMENTS": lambda tool: list(tool["parameters"].get("properties", ())),
+        },
+        if_empty="The policy offers no tools.",
+    )
+
+
+@remote_command
+def call(
+    remote: Remote,
+    workspace: str,
+    tool: str,
+    arguments: Annotated[
+        list[str] | None, typer.Argument(help="NAME=VALUE pairs, or one JSON object, @FILE or - for standard input.")
+    ] = None,
+    session: Annotated[str, typer.Option(help="The session to log the call under.")] = "cli",
+    turn: Annotated[str | None, typer.Option(help="The turn. By default, a new one.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the diff, and change nothing.")] = False,
+) -> None:
+    """Call one tool. The exit status is 1 if the tool fails."""
+    words = arguments or []
+    sent: str | dict[str, str]
+    if len(words) == 1 and (words[0].lstrip().startswith(("{", "@")) or words[0] == "-"):
+        sent = text_or_file(words[0], "ARGUMENTS")
+    elif all("=" in word for word in words):
+        sent = dict(word.split("=", 1) for word in words)  # The service reads "5" as 5 where a number is due.
+    else:
+        raise typer.BadParameter("give NAME=VALUE pairs, or one JSON object.", param_hint="ARGUMENTS")
+    result = remote.client.call(workspace, tool, sent, session_id=session, turn_id=turn, dry_run=dry_run, render="text")
+    if remote.as_json:
+        show_json(result)
+    elif result["error"]:
+        warn(result["text"])
+    else:
+        say(result["text"])
+    raise typer.Exit(0 if result["status"] == "ok" else 1)

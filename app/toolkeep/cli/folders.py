@@ -1,0 +1,117 @@
+"""`toolkeep push` and `pull`."""
+
+import tarfile
+import tempfile
+from pathlib import Path
+from typing import IO, Annotated
+
+import typer
+
+from toolkeep.cli.ignoring import IgnoreRules
+from toolkeep.cli.remote import Remote, remote_command
+from toolkeep.cli.terminal import progress_bar, say, show_json, warn
+from toolkeep.client import Toolkeep
+from toolkeep.client.types import Imported, Skipped
+from toolkeep.core.errors import SetupError
+
+Ignore = Annotated[bool, typer.Option(help="Pass over what .gitignore names.")]
+
+_LISTED_CONFLICTS = 5
+
+
+@remote_command
+def push(
+    remote: Remote,
+    workspace: str,
+    folder: Annotated[Path, typer.Argument(exists=True, file_okay=False)] = Path(),
+    ignore: Ignore = True,
+) -> None:
+    """Upload a folder, all or nothing. Files at the same paths are replaced, and others stay."""
+    outcome = push_folder(remote.client, workspace, IgnoreRules(folder, honour=ignore))
+    _report(remote, dict(outcome), f"Pushed {outcome['imported']} files to {workspace}.", outcome["skipped"])
+
+
+def push_folder(client: Toolkeep, workspace: str, rules: IgnoreRules) -> Imported:
+    files, skipped = [], []
+    for file in rules.walk():
+        if file.is_file() and not file.is_symlink():
+            files.append(file)
+        else:
+            skipped.append(Skipped(path=file.relative_to(rules.folder).as_posix(), reason="not a regular file"))
+    with tempfile.TemporaryFile() as packed, progress_bar() as progress:
+        packing = progress.add_task("Packing", total=sum(file.stat().st_size for file in files))
+        with tarfile.open(fileobj=packed, mode="w:gz", compresslevel=3, dereference=True) as archive:
+            for file in files:
+                archive.add(file, file.relative_to(rules.folder).as_posix())
+                progress.advance(packing, file.stat().st_size)
+        size = packed.tell()
+        packed.seek(0)
+        outcome = client.import_archive(workspace, progress.wrap_file(packed, size, description="Uploading"))
+    return Imported(imported=outcome["imported"], skipped=skipped + outcome["skipped"])
+
+
+@remote_command
+def pull(
+    remote: Remote,
+    workspace: str,
+    folder: Annotated[Path, typer.Argument(file_okay=False)] = Path(),
+    force: Annotated[bool, typer.Option("--force", help="Overwrite local files that differ.")] = False,
+    ignore: Ignore = True,
+) -> None:
+    """Download a workspace into a folder. It deletes nothing, and overwrites nothing without --force."""
+    rules = IgnoreRules(folder, honour=ignore)
+    with tempfile.TemporaryFile() as packed, progress_bar() as progress:
+        downloading = progress.add_task("Downloading", total=None)
+        remote.client.export_archive(workspace, packed)
+        progress.remove_task(downloading)
+        packed.seek(0)
+        with tarfile.open(fileobj=packed) as archive:
+            wanted, unchanged, skipped = _plan(archive, rules, force)
+            writing = progress.add_task("Writing", total=sum(member.size for member in wanted))
+            for member in wanted:
+                target = rules.folder / member.name
+                target.parent.mkdir(parents=True, exist_ok=True)
+                target.write_bytes(_content(archive, member).read())  # In place, so that the file keeps its mode.
+                progress.advance(writing, member.size)
+    outcome = {"written": len(wanted), "unchanged": unchanged, "skipped": skipped}
+    _report(remote, outcome, f"Pulled {len(wanted)} files into {folder}; {unchanged} were up to date.", skipped)
+
+
+def _plan(
+    archive: tarfile.TarFile, rules: IgnoreRules, force: bool
+) -> tuple[list[tarfile.TarInfo], int, list[Skipped]]:
+    """The members to write, the number that are there already, and those passed over. It writes nothing."""
+    wanted, skipped, differing = [], [], []
+    unchanged = 0
+    for member in archive:
+        target = rules.folder / member.name
+        if not member.isreg() or target.resolve() != target or rules.folder not in target.parents:
+            skipped.append(Skipped(path=member.name, reason="it would be written through a link"))
+        elif rules.ignores(target):
+            skipped.append(Skipped(path=member.name, reason="ignored"))
+        elif target.is_dir() or any(parent.is_file() for parent in target.parents):
+            raise SetupError(f"Nothing was pulled: {member.name} is a file on one side and a folder on the other.")
+        elif target.exists() and target.read_bytes() == _content(archive, member).read():
+            unchanged += 1
+        else:
+            wanted.append(member)
+            differing += [member.name] * target.exists()
+    if differing and not force:
+        names = ", ".join(differing[:_LISTED_CONFLICTS]) + ", …" * (len(differing) > _LISTED_CONFLICTS)
+        raise SetupError(f"Nothing was pulled: {len(differing)} local files differ ({names}). --force overwrites them.")
+    return wanted, unchanged, skipped
+
+
+def _content(archive: tarfile.TarFile, member: tarfile.TarInfo) -> IO[bytes]:
+    content = archive.extractfile(member)
+    assert content is not None
+    return content
+
+
+def _report(remote: Remote, outcome: dict[str, object], summary: str, skipped: list[Skipped]) -> None:
+    if remote.as_json:
+        show_json(outcome)
+        return
+    for each in skipped:
+        warn(f"Skipped {each['path']}: {each['reason']}.")
+    say(summary)

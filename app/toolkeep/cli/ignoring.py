@@ -1,0 +1,73 @@
+"""Which files of a folder git would ignore."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+from pathspec.patterns.gitignore import GitIgnorePatternError
+
+
+class IgnoreRules:
+    """Reads each `.gitignore` from the repository's top down to a file, and `.git/info/exclude`."""
+
+    def __init__(self, folder: Path, *, honour: bool = True) -> None:
+        self.folder = folder.resolve()
+        self._top = next(
+            (each for each in (self.folder, *self.folder.parents) if (each / ".git").exists()), self.folder
+        )
+        self._honour = honour
+        self._specs: dict[Path, GitIgnoreSpec] = {}
+        # Whoever names an ignored folder means its files, so the rules from above that folder do not count.
+        if self.folder != self._top and self._covers(self.folder, self._top, is_folder=True):
+            self._top = self.folder
+
+    def ignores(self, file: Path) -> bool:
+        return self._covers(file, self.folder, is_folder=False)
+
+    def walk(self) -> Iterator[Path]:
+        """Everything that is not ignored and is not a folder, in order. Links are not followed."""
+        pending = [self.folder]
+        while pending:
+            with os.scandir(pending.pop()) as listing:
+                entries = sorted(listing, key=lambda entry: entry.name)
+            for entry in entries:
+                is_folder = entry.is_dir(follow_symlinks=False)
+                if self._matches(Path(entry.path), is_folder):
+                    continue
+                if is_folder:
+                    pending.append(Path(entry.path))
+                else:
+                    yield Path(entry.path)
+
+    def _covers(self, path: Path, within: Path, *, is_folder: bool) -> bool:
+        """Nothing inside an ignored folder can be taken back in."""
+        parents = path.parents[: len(path.relative_to(within).parts) - 1]
+        return any(self._matches(parent, True) for parent in parents) or self._matches(path, is_folder)
+
+    def _matches(self, path: Path, is_folder: bool) -> bool:
+        # Even without the rules: a pull must not plant a hook. macOS overlooks case and these joiners in names.
+        if re.sub("[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]", "", path.name).lower() == ".git":
+            return True
+        for holder in path.parents[: len(path.relative_to(self._top).parts)] if self._honour else ():
+            verdict = self._spec(holder).check_file(path.relative_to(holder).as_posix() + "/" * is_folder).include
+            if verdict is not None:
+                return verdict
+        return False
+
+    def _spec(self, holder: Path) -> GitIgnoreSpec:
+        if holder not in self._specs:
+            files = [holder / ".git/info/exclude"] * (holder == self._top) + [holder / ".gitignore"]
+            texts = (file.read_text("utf-8-sig", "surrogateescape") for file in files if file.is_file())
+            self._specs[holder] = GitIgnoreSpec.from_lines(filter(_is_valid, "\n".join(texts).split("\n")))
+        return self._specs[holder]
+
+
+def _is_valid(line: str) -> bool:
+    """git passes over a line that it cannot read."""
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except (GitIgnorePatternError, re.error):
+        return False
+    return True

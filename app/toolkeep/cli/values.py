@@ -1,0 +1,54 @@
+"""Reads the values of options."""
+
+import json
+import re
+import sys
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+import typer
+
+_SPAN = re.compile(r"(\d{1,6}) ?([smhdw])")
+_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+
+
+def moment(text: str | None, option: str, *, ahead: bool = False) -> datetime | None:
+    """A span such as `15m`, back from now or `ahead` of it, or a date or time, local unless it has an offset."""
+    if text is None:
+        return None
+    try:
+        if span := _SPAN.fullmatch(text.strip()):
+            return datetime.now().astimezone() + timedelta(**{_UNITS[span[2]]: int(span[1]) * (1 if ahead else -1)})
+        return datetime.fromisoformat(text.strip()).astimezone()
+    except (ValueError, OverflowError):
+        raise typer.BadParameter(
+            "give a span like 30s, 15m, 2h, 7d or 4w, or a time like 2026-01-31T09:00.", param_hint=option
+        ) from None
+
+
+def text_or_file(given: str, option: str) -> str:
+    """`@FILE` stands for the file's text, and `-` for standard input."""
+    if given != "-" and not given.startswith("@"):
+        return given
+    try:
+        data = sys.stdin.buffer.read() if given == "-" else Path(given[1:]).read_bytes()
+        return data.decode(json.detect_encoding(data))
+    except (OSError, UnicodeError) as error:
+        raise typer.BadParameter(f"cannot read {given}: {error}", param_hint=option) from None
+
+
+def json_object(given: str | None, option: str) -> dict[str, Any] | None:
+    if given is None:
+        return None
+    try:
+        value = json.loads(text_or_file(given, option))
+    except ValueError as error:
+        raise typer.BadParameter(f"it is not JSON: {error}", param_hint=option) from None
+    if not isinstance(value, dict):
+        raise typer.BadParameter("it must be a JSON object.", param_hint=option)
+    return value
+
+
+def only_given(**fields: Any) -> Any:
+    return {name: value for name, value in fields.items() if value is not None}

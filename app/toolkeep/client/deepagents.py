@@ -1,0 +1,183 @@
+"""A workspace as a deepagents backend. It needs the `deepagents` extra."""
+
+import re
+import uuid
+from collections.abc import Iterator
+from typing import Any
+
+from deepagents.backends import protocol as p
+from deepagents.backends.utils import InvalidGlobPatternError, compile_grep_include_glob
+
+from toolkeep.client.errors import ApiError
+from toolkeep.client.synchronous import Toolkeep
+from toolkeep.client.types import Attribution, Json, Result
+
+_CALLS_PER_BATCH = 100
+_TRANSFER_ERRORS = {"path_not_allowed": "permission_denied", "missing_scope": "permission_denied"}
+
+
+class _Refused(Exception):
+    """A tool's error, as the message for the model."""
+
+
+class ToolkeepBackend(p.BackendProtocol):
+    """Every operation is a tool call under the workspace's policy. Uploads and downloads need the `files` scope.
+
+    Set `turn_id` before each run of the agent to group its calls in the log. Without it, each has its own turn.
+    """
+
+    def __init__(self, client: Toolkeep, workspace: str, *, session_id: str, turn_id: str | None = None) -> None:
+        self._client = client
+        self._workspace = workspace
+        self.session_id = session_id
+        self.turn_id = turn_id
+
+    def ls(self, path: str) -> p.LsResult:
+        entries: dict[str, p.FileInfo] = {}
+        try:
+            for relative, file in self._files(path):
+                name, slash, _ = relative.partition("/")
+                folder = file["path"].removesuffix(relative) + name + slash
+                entries[folder] = p.FileInfo(path=folder, is_dir=True) if slash else file
+        except _Refused as refusal:
+            return p.LsResult(error=str(refusal))
+        return p.LsResult(entries=list(entries.values()))
+
+    def read(self, file_path: str, offset: int = 0, limit: int = 2000) -> p.ReadResult:
+        first = max(offset, 0) + 1
+        lines: dict[int, bytes] = {}
+        line, column = first, 1
+        try:
+            while True:
+                wanted = {"path": file_path, "offset": line, "column": column, "limit": max(first + limit - line, 1)}
+                result = self._result("read_file", wanted)
+                if parts := result.get("parts"):
+                    return p.ReadResult(file_data=p.FileData(content=parts[0]["data"], encoding="base64"))
+                page = result["data"]
+                if limit <= 0 or page["total_lines"] == 0:
+                    return p.ReadResult(
+                        file_data=p.FileData(content="", encoding="utf-8"), no_lines_requested=page["total_lines"] > 0
+                    )
+                for number, text in (row.split("\t", 1) for row in page["content"].split("\n")):
+                    lines[int(number)] = lines.get(int(number), b"") + text.encode()
+                line, column = page["next_offset"], page["next_column"]
+                if not page["truncated"] or line >= first + limit:
+                    break
+                if column > 1:
+                    lines[line] = lines[line][: column - 1]  # Drops the notice that closes a cut line.
+        except _Refused as refusal:
+            return p.ReadResult(error=str(refusal))
+        return p.ReadResult(
+            file_data=p.FileData(content=b"".join(text + b"\n" for text in lines.values()).decode(), encoding="utf-8"),
+            total_lines=page["total_lines"],
+            start_line=first,
+            end_line=max(lines),
+            next_offset=max(lines) if page["truncated"] else None,
+        )
+
+    def grep(
+        self, pattern: str, path: str | None = None, glob: str | None = None, *, max_count: int | None = None
+    ) -> p.GrepResult:
+        folder = (path or "").strip("/")
+        search = {"pattern": re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", pattern), "path": path}
+        if glob:  # The service narrows the search to a superset, since it reads brackets literally.
+            wider = re.sub(r"\[[^\]/]+\]", "?", glob)
+            search["path_glob"] = f"{folder}/{wider}" if "/" in glob else wider
+        try:
+            wanted = compile_grep_include_glob(glob) if glob else lambda _path: True
+            found, holders = self._data(("grep", search), ("grep", search | {"output_mode": "files_with_matches"}))
+        except (_Refused, InvalidGlobPatternError) as refusal:
+            return p.GrepResult(error=str(refusal))
+        paths = set(holders["files"])
+        rows = (_match(row, paths) for row in found["matches"])
+        matches = [match for match in rows if wanted(match["path"][1:].removeprefix(f"{folder}/"))]
+        return p.GrepResult(matches=matches[:max_count], truncated=found["truncated"] or matches[:max_count] != matches)
+
+    def glob(self, pattern: str, path: str | None = None) -> p.GlobResult:
+        try:
+            wanted = compile_grep_include_glob(pattern)
+            return p.GlobResult(matches=[file for relative, file in self._files(path or "/") if wanted(relative)])
+        except (_Refused, InvalidGlobPatternError) as refusal:
+            return p.GlobResult(error=str(refusal))
+
+    def write(self, file_path: str, content: str) -> p.WriteResult:
+        try:
+            self._result("write_file", {"path": file_path, "content": content})
+        except _Refused as refusal:
+            return p.WriteResult(error=str(refusal))
+        return p.WriteResult(path=file_path)
+
+    def edit(self, file_path: str, old_string: str, new_string: str, replace_all: bool = False) -> p.EditResult:
+        edit = {"path": file_path, "old_string": old_string, "new_string": new_string, "replace_all": replace_all}
+        try:
+            return p.EditResult(path=file_path, occurrences=self._result("edit_file", edit)["data"]["replacements"])
+        except _Refused as refusal:
+            return p.EditResult(error=str(refusal))
+
+    def delete(self, file_path: str) -> p.DeleteResult:
+        """A folder is deleted file by file."""
+        try:
+            paths = [file["path"] for _, file in self._files(file_path)] or [file_path]
+            for start in range(0, len(paths), _CALLS_PER_BATCH):
+                self._data(*(("delete_file", {"path": path}) for path in paths[start : start + _CALLS_PER_BATCH]))
+        except _Refused as refusal:
+            return p.DeleteResult(error=str(refusal))
+        return p.DeleteResult(path=file_path)
+
+    def upload_files(self, files: list[tuple[str, bytes]]) -> list[p.FileUploadResponse]:
+        responses = [p.FileUploadResponse(path=path) for path, _ in files]
+        for response, (path, content) in zip(responses, files, strict=True):
+            try:
+                self._client.put_file(self._workspace, path, content, **self._attribution())
+            except ApiError as error:
+                response.error = _TRANSFER_ERRORS.get(error.code, error.code)
+        return responses
+
+    def download_files(self, paths: list[str]) -> list[p.FileDownloadResponse]:
+        responses = [p.FileDownloadResponse(path=path) for path in paths]
+        for response in responses:
+            try:
+                response.content = self._client.get_file(self._workspace, response.path, **self._attribution())[
+                    "content"
+                ]
+            except ApiError as error:
+                response.error = _TRANSFER_ERRORS.get(error.code, error.code)
+        return responses
+
+    def _attribution(self) -> Attribution:
+        return Attribution(session_id=self.session_id, turn_id=self.turn_id or uuid.uuid4().hex)
+
+    def _results(self, *calls: tuple[str, Json]) -> list[Result]:
+        batch = [{"id": uuid.uuid4().hex, "name": name, "arguments": arguments} for name, arguments in calls]
+        turn_id = self.turn_id or uuid.uuid4().hex
+        results = self._client.run(self._workspace, batch, session_id=self.session_id, turn_id=turn_id)["results"]
+        if error := next((result["error"] for result in results if result["error"]), None):
+            raise _Refused(f"Error: {error['message']}")
+        return results
+
+    def _result(self, name: str, arguments: Json) -> Result:
+        return self._results((name, arguments))[0]
+
+    def _data(self, *calls: tuple[str, Json]) -> list[Any]:
+        return [result["data"] for result in self._results(*calls)]
+
+    def _files(self, folder: str) -> Iterator[tuple[str, p.FileInfo]]:
+        """Each file under a folder, with its path from there."""
+        depth = len([part for part in folder.split("/") if part not in ("", ".")])
+        cursor = None
+        while True:
+            [page] = self._data(("list_files", {"prefix": folder, "cursor": cursor}))
+            for file in page["files"]:
+                info = p.FileInfo(
+                    path=f"/{file['path']}", is_dir=False, size=file["size"], modified_at=file["updated_at"]
+                )
+                yield file["path"].split("/", depth)[-1], info
+            if not (cursor := page["next_cursor"]):
+                return
+
+
+def _match(row: str, paths: set[str]) -> p.GrepMatch:
+    """A path can itself look like `name:1:`, so the list of matching files says where it ends."""
+    splits = list(re.finditer(r"(?=:(\d+):)", row))
+    split = next((each for each in splits if row[: each.start()] in paths), splits[0])
+    return p.GrepMatch(path=f"/{row[: split.start()]}", line=int(split[1]), text=row[split.end(1) + 1 :])

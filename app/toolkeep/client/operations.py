@@ -1,0 +1,246 @@
+"""Every route of the API, as the request that it takes."""
+
+import os
+import uuid
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import IO, Any, Literal, Unpack
+
+import httpx
+
+from toolkeep import __version__
+from toolkeep.client import types as t
+from toolkeep.client.binding import paged, single, streamed
+from toolkeep.client.errors import ToolkeepError
+from toolkeep.client.requests import Request, url_path
+
+DEFAULT_URL = "http://127.0.0.1:8080"
+
+
+def connection(url: str | None, token: str | None, tenant: str | None, timeout: float) -> dict[str, Any]:
+    """The arguments for an httpx client."""
+    token = (token or os.environ.get("TOOLKEEP_TOKEN") or "").strip()
+    if not (token and token.isascii() and token.isprintable()):
+        raise ToolkeepError("Give a key or the admin token, or set TOOLKEEP_TOKEN to one.")
+    url = url or os.environ.get("TOOLKEEP_URL") or DEFAULT_URL
+    try:
+        is_http = httpx.URL(url).scheme in ("http", "https")
+    except httpx.InvalidURL:
+        is_http = False
+    if not is_http:
+        raise ToolkeepError(f"The service's URL must be like {DEFAULT_URL}, and {url!r} is not.")
+    headers = {"Authorization": f"Bearer {token}", "User-Agent": f"toolkeep/{__version__}"}
+    if tenant := tenant or os.environ.get("TOOLKEEP_TENANT"):
+        headers["Toolkeep-Tenant"] = tenant
+    encoded = {name: value.encode() for name, value in headers.items()}
+    return {"base_url": url, "headers": encoded, "timeout": httpx.Timeout(timeout, connect=5)}
+
+
+def _admin(*segments: str) -> str:
+    return url_path("v1", "admin", "tenants", *segments)
+
+
+def _in(workspace: str, *segments: str) -> str:
+    return url_path("v1", "workspaces", workspace, *segments)
+
+
+def _file(workspace: str, path: str) -> str:
+    return _in(workspace, "files", *path.lstrip("/").split("/"))
+
+
+def _once() -> dict[str, str]:
+    return {"Idempotency-Key": uuid.uuid4().hex}
+
+
+def _file_headers(options: t.FileOptions | t.Attribution) -> dict[str, Any]:
+    names = {
+        "session_id": "Toolkeep-Session-Id",
+        "turn_id": "Toolkeep-Turn-Id",
+        "if_match": "If-Match",
+        "if_none_match": "If-None-Match",
+    }
+    if unknown := options.keys() - names.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    return {names[name]: value for name, value in options.items()}
+
+
+def _batch(workspace: str, calls: Iterable[Any] | str | None, fields: dict[str, Any]) -> Request[Any]:
+    given = calls if isinstance(calls, str) else list(calls or ())
+    body = fields | ({"text": given or ""} if fields["format"] == "text" else {"calls": given})
+    return Request("POST", _in(workspace, "calls"), body)
+
+
+def _download(response: httpx.Response) -> t.Download:
+    content = None if response.status_code == 304 else response.content
+    return t.Download(content=content, content_type=response.headers.get("content-type"), etag=response.headers["etag"])
+
+
+class Operations:
+    @single
+    def tools(
+        self,
+        workspace: str,
+        *,
+        format: t.Format = "native",
+        strict: bool = False,
+        style: Literal["native", "freeform", "function"] = "native",
+    ) -> Request[list[Any]]:
+        """The workspace's tools, ready for the `tools` argument of the provider's SDK."""
+        params = {"format": format, "strict": strict, "style": style}
+        return Request("GET", _in(workspace, "tools"), params=params, read=lambda response: response.json()["tools"])
+
+    @single
+    def run(
+        self,
+        workspace: str,
+        calls: Iterable[Any] | str | None,
+        *,
+        session_id: str,
+        turn_id: str,
+        format: t.Format = "native",
+        **options: Unpack[t.BatchOptions],
+    ) -> Request[t.Results]:
+        """Runs the calls of one reply: native calls, the provider's own objects, or for `text` the reply itself."""
+        return _batch(workspace, calls, {"session_id": session_id, "turn_id": turn_id, "format": format, **options})
+
+    @streamed
+    def stream(
+        self,
+        workspace: str,
+        calls: Iterable[Any] | str | None,
+        *,
+        session_id: str,
+        turn_id: str,
+        format: t.Format = "native",
+        **options: Unpack[t.BatchOptions],
+    ) -> Request[t.Event]:
+        """Like `run`, as events. After a retry, the events start again from the first call."""
+        request = _batch(workspace, calls, {"session_id": session_id, "turn_id": turn_id, "format": format, **options})
+        return replace(request, headers={"Accept": "text/event-stream"})
+
+    @single
+    def call(
+        self,
+        workspace: str,
+        name: str,
+        arguments: t.Json | str | None = None,
+        *,
+        session_id: str,
+        turn_id: str | None = None,
+        **options: Unpack[t.BatchOptions],
+    ) -> Request[t.Result]:
+        """Runs one tool as a new call, in a new turn unless one is given."""
+        fields = {"session_id": session_id, "turn_id": turn_id or uuid.uuid4().hex, "format": "native", **options}
+        request = _batch(workspace, [{"id": uuid.uuid4().hex, "name": name, "arguments": arguments}], fields)
+        return replace(request, read=lambda response: response.json()["results"][0])
+
+    @paged
+    def list_files(self, workspace: str, prefix: str = "", **options: Unpack[t.Attribution]) -> Request[t.FileInfo]:
+        params = {"prefix": prefix, "limit": 1000}
+        return Request("GET", _in(workspace, "files"), params=params, headers=_file_headers(options))
+
+    @single
+    def get_file(self, workspace: str, path: str, **options: Unpack[t.FileOptions]) -> Request[t.Download]:
+        return Request("GET", _file(workspace, path), headers=_file_headers(options), read=_download)
+
+    @single
+    def put_file(
+        self,
+        workspace: str,
+        path: str,
+        content: bytes | IO[bytes],
+        *,
+        content_type: str | None = None,
+        **options: Unpack[t.FileOptions],
+    ) -> Request[t.FileInfo]:
+        headers = _file_headers(options) | {"Content-Type": content_type}
+        return Request("PUT", _file(workspace, path), headers=headers, content=content)
+
+    @single
+    def delete_file(self, workspace: str, path: str, **options: Unpack[t.FileOptions]) -> Request[None]:
+        return Request("DELETE", _file(workspace, path), headers=_file_headers(options))
+
+    @single
+    def import_archive(
+        self, workspace: str, archive: bytes | IO[bytes], **options: Unpack[t.Attribution]
+    ) -> Request[t.Imported]:
+        return Request("POST", _in(workspace, "archive"), headers=_file_headers(options) | _once(), content=archive)
+
+    @single
+    def export_archive(self, workspace: str, into: IO[bytes], **options: Unpack[t.Attribution]) -> Request[None]:
+        """Writes the workspace to a file, as a tar.gz."""
+        return Request("GET", _in(workspace, "archive"), headers=_file_headers(options), sink=into, read=lambda _: None)
+
+    @paged
+    def audit(
+        self, *, order: Literal["desc", "asc"] = "desc", page_size: int = 100, **where: Unpack[t.AuditFilter]
+    ) -> Request[t.AuditRow]:
+        return Request("GET", "/v1/audit", params={"order": order, "limit": page_size, **where})
+
+    @single
+    def audit_row(self, audit_id: str) -> Request[t.AuditRow]:
+        return Request("GET", url_path("v1", "audit", audit_id))
+
+    @single
+    def audit_feed(
+        self, cursor: str | None = None, *, page_size: int = 100, **where: Unpack[t.AuditFilter]
+    ) -> Request[t.FeedPage]:
+        """The rows after `cursor`, and the cursor to keep. The cursor `"now"` starts at the log's present end."""
+        return Request("GET", "/v1/audit/feed", params={"cursor": cursor, "limit": page_size, **where})
+
+    @paged
+    def sessions(self, **where: Unpack[t.SessionFilter]) -> Request[t.Session]:
+        return Request("GET", "/v1/sessions", params=where)
+
+    @single
+    def create_tenant(self, tenant: str, *, name: str | None = None) -> Request[t.Tenant]:
+        return Request("POST", _admin(), {"id": tenant, "name": name}, headers=_once())
+
+    @paged
+    def list_tenants(self) -> Request[t.Tenant]:
+        return Request("GET", _admin())
+
+    @single
+    def get_tenant(self, tenant: str) -> Request[t.Tenant]:
+        return Request("GET", _admin(tenant))
+
+    @single
+    def update_tenant(self, tenant: str, **fields: Unpack[t.TenantFields]) -> Request[t.Tenant]:
+        return Request("PATCH", _admin(tenant), fields)
+
+    @single
+    def delete_tenant(self, tenant: str) -> Request[None]:
+        return Request("DELETE", _admin(tenant), read=lambda _: None)
+
+    @single
+    def create_workspace(self, tenant: str, name: str, **fields: Unpack[t.WorkspaceFields]) -> Request[t.Workspace]:
+        return Request("POST", _admin(tenant, "workspaces"), {"name": name, **fields}, headers=_once())
+
+    @paged
+    def list_workspaces(self, tenant: str) -> Request[t.Workspace]:
+        return Request("GET", _admin(tenant, "workspaces"))
+
+    @single
+    def get_workspace(self, tenant: str, name: str) -> Request[t.Workspace]:
+        return Request("GET", _admin(tenant, "workspaces", name))
+
+    @single
+    def update_workspace(self, tenant: str, name: str, **fields: Unpack[t.WorkspaceFields]) -> Request[t.Workspace]:
+        """A merge patch: what is left out stays, and None restores a default."""
+        return Request("PATCH", _admin(tenant, "workspaces", name), fields)
+
+    @single
+    def delete_workspace(self, tenant: str, name: str) -> Request[None]:
+        return Request("DELETE", _admin(tenant, "workspaces", name), read=lambda _: None)
+
+    @single
+    def create_key(self, tenant: str, **fields: Unpack[t.KeyFields]) -> Request[t.CreatedKey]:
+        return Request("POST", _admin(tenant, "keys"), fields, headers=_once())
+
+    @paged
+    def list_keys(self, tenant: str) -> Request[t.Key]:
+        return Request("GET", _admin(tenant, "keys"))
+
+    @single
+    def revoke_key(self, tenant: str, key_id: str) -> Request[None]:
+        return Request("DELETE", _admin(tenant, "keys", key_id))

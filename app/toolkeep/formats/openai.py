@@ -1,0 +1,106 @@
+"""OpenAI's Chat Completions and Responses APIs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from toolkeep.core.calls import Call
+from toolkeep.core.errors import ToolError
+from toolkeep.formats.base import Answered, Json, SentCall, Style, field, make_call
+from toolkeep.formats.strict import OPENAI, strict_schema
+from toolkeep.text.patch import BEGIN, END
+from toolkeep.toolkit.tools import ToolDefinition
+
+_ACTIONS = {"create_file": "Add", "update_file": "Update", "delete_file": "Delete"}
+
+
+def _function(tool: ToolDefinition, strict: bool) -> Json:
+    schema = strict_schema(tool.parameters, OPENAI) if strict else None
+    return {
+        "name": tool.name,
+        "description": tool.description,
+        "parameters": schema or tool.parameters,
+        "strict": bool(schema),
+    }
+
+
+class OpenAIChat:
+    def definitions(self, tools: Sequence[ToolDefinition], *, strict: bool, style: Style) -> list[Json]:
+        return [self._definition(tool, strict, style) for tool in tools]
+
+    def _definition(self, tool: ToolDefinition, strict: bool, style: Style) -> Json:
+        if style == "freeform" and tool.grammar:
+            grammar = {"type": "grammar", "grammar": {"syntax": "lark", "definition": tool.grammar}}
+            return {"type": "custom", "custom": {"name": tool.name, "description": tool.description, "format": grammar}}
+        function = _function(tool, strict)
+        if not function["strict"]:
+            del function["strict"]  # Some compatible servers do not know the field.
+        return {"type": "function", "function": function}
+
+    def read(self, item: Json) -> SentCall | None:
+        if custom := item.get("custom"):
+            return SentCall(make_call(custom, item.get("id"), {"input": field(custom, "input")}))
+        function = item.get("function")
+        if function is None and item.get("type") not in ("function", "custom") and not item.get("id"):
+            return None
+        return SentCall(make_call(function, item.get("id"), field(function, "arguments")))
+
+    def messages(self, answers: Sequence[Answered]) -> list[Json]:
+        return [{"role": "tool", "tool_call_id": answer.id, "content": answer.text_alone} for answer in answers]
+
+
+class OpenAIResponses:
+    def definitions(self, tools: Sequence[ToolDefinition], *, strict: bool, style: Style) -> list[Json]:
+        return [self._definition(tool, strict, style) for tool in tools]
+
+    def _definition(self, tool: ToolDefinition, strict: bool, style: Style) -> Json:
+        if style == "native" and (native := tool.native.get("openai-responses")):
+            return dict(native)
+        if style != "function" and tool.grammar:
+            grammar = {"type": "grammar", "syntax": "lark", "definition": tool.grammar}
+            return {"type": "custom", "name": tool.name, "description": tool.description, "format": grammar}
+        return {"type": "function", **_function(tool, strict)}
+
+    def read(self, item: Json) -> SentCall | None:
+        kind, call_id, refusal = item.get("type"), item.get("call_id"), None
+        if item.get("status") in ("incomplete", "in_progress"):
+            refusal = ToolError("arguments_truncated", "The call was not finished, so it did not run. Send it again.")
+        if kind == "function_call":
+            return SentCall(make_call(item, call_id, item.get("arguments"), refusal=refusal), kind)
+        if kind == "custom_tool_call":
+            return SentCall(make_call(item, call_id, {"input": item.get("input")}, refusal=refusal), kind)
+        if kind == "apply_patch_call":
+            return SentCall(_patch_call(item.get("operation"), call_id, refusal), kind)
+        return None
+
+    def messages(self, answers: Sequence[Answered]) -> list[Json]:
+        return [{"type": f"{answer.sent.kind}_output", "call_id": answer.id, **_output(answer)} for answer in answers]
+
+
+def _output(answer: Answered) -> Json:
+    if answer.sent.kind == "apply_patch_call":
+        return {"status": "failed" if answer.failed else "completed", "output": answer.text}
+    images = [
+        {"type": "input_image", "detail": "auto", "image_url": f"data:{image.media_type};base64,{image.data}"}
+        for image in answer.images
+    ]
+    return {"output": [{"type": "input_text", "text": answer.text}, *images] if images else answer.text}
+
+
+def _patch_call(operation: Any, call_id: Any, refusal: ToolError | None) -> Call:
+    """The built-in tool sends one file's part of a patch. It must not be able to name a second file."""
+    action, path = _ACTIONS.get(str(field(operation, "type"))), field(operation, "path")
+    diff = "" if action == "Delete" else field(operation, "diff")
+    arguments = operation
+    if action and isinstance(path, str) and isinstance(diff, str) and "\n" not in path and not _names_a_file(diff):
+        body = diff.rstrip("\n").removesuffix(END).rstrip("\n")
+        arguments = {"input": "\n".join(filter(None, [BEGIN, f"*** {action} File: {path}", body, END]))}
+    else:
+        message = (
+            f"operation needs a type ({', '.join(_ACTIONS)}), a path and, unless it deletes, that one file's diff."
+        )
+        refusal = refusal or ToolError("invalid_arguments", message)
+    return make_call({"name": "apply_patch"}, call_id, arguments, refusal=refusal)
+
+
+def _names_a_file(diff: str) -> bool:
+    return any(f"\n*** {action} File:" in f"\n{diff}" for action in _ACTIONS.values())

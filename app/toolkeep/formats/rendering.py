@@ -1,0 +1,53 @@
+"""A result as the text that a model reads."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from toolkeep.core.calls import CallResult
+from toolkeep.core.json_values import dump_json
+
+Render = Literal["text", "json"]
+
+_ALWAYS_BLOCKS = ("content", "output")
+_FALSE_BY_DEFAULT = ("truncated",)
+
+
+def render(result: CallResult, style: Render) -> str:
+    beside = {name: value for name in ("repairs", "diff") if (value := getattr(result, name))}
+    if style == "json":
+        body = {"error": result.error.model_dump()} if result.error else result.data or {}
+        return dump_json(beside | body).decode()
+    if result.error:
+        return f"error ({result.error.code}): {result.error.message}"
+    return "\n".join(_labelled([*(result.data or {}).items(), *beside.items()])) or "ok"
+
+
+def _labelled(fields: list[tuple[str, Any]]) -> Iterator[str]:
+    """Short values come first, so that nothing in a file's text can pass for one of them."""
+    blocks = []
+    for name, value in fields:
+        if value is None or (value is False and name in _FALSE_BY_DEFAULT):
+            continue
+        if value in ("", []):
+            yield f"{name}: {'(none)' if value == [] else '(empty)'}"
+        elif isinstance(value, list):
+            blocks.append(_rows(name, value))
+        elif isinstance(value, str) and (name in _ALWAYS_BLOCKS or "\n" in value):
+            blocks.append(f"{name}:\n{value}")
+        else:
+            yield f"{name}: {_cell(value)}"
+    yield from blocks
+
+
+def _rows(name: str, items: list[Any]) -> str:
+    columns = list(items[0]) if isinstance(items[0], dict) else []
+    if not columns or any(not isinstance(item, dict) or list(item) != columns for item in items):
+        return "\n".join([f"{name}:", *map(_cell, items)])
+    if columns == ["path", "count"]:  # As ripgrep prints them.
+        return "\n".join([f"{name}:", *(f"{_cell(item['path'])}:{_cell(item['count'])}" for item in items)])
+    rows = ("\t".join(map(_cell, item.values())) for item in items)
+    return "\n".join([f"{name} ({', '.join(columns)}):", *rows])
+
+
+def _cell(value: Any) -> str:
+    return value if isinstance(value, str) and "\n" not in value else dump_json(value).decode()

@@ -1,0 +1,113 @@
+"""A stateless MCP server over the executor. The SDK speaks the protocol, in its current and older revisions."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from mcp import MCPError, types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.responses import Response
+from starlette.types import Message, Scope
+
+from toolkeep import __version__
+from toolkeep.core.calls import Call, CallResult
+from toolkeep.core.json_values import dump_json
+from toolkeep.formats.rendering import render
+from toolkeep.toolkit.tools import ToolDefinition
+
+RunCall = Callable[[Call], Awaitable[CallResult]]
+
+_EXCHANGE = "toolkeep.mcp"
+
+
+@dataclass(slots=True)
+class _Exchange:
+    tools: list[ToolDefinition]
+    run: RunCall
+    call: Call | None = None
+    failure: Exception | None = None
+
+
+class McpEndpoint:
+    def __init__(self, most_bytes: int) -> None:
+        server: Server[Any] = Server(
+            "toolkeep",
+            version=__version__,
+            on_list_tools=_list_tools,
+            on_call_tool=_call_tool,
+            get_tool_input_schema=lambda _name: None,  # The executor validates, and audits what it refuses.
+        )
+        self._manager = StreamableHTTPSessionManager(
+            server, stateless=True, json_response=True, max_request_body_size=most_bytes
+        )
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator["McpEndpoint"]:
+        async with self._manager.run():
+            yield self
+
+    async def __call__(self, scope: Scope, message: Any, tools: list[ToolDefinition], run: RunCall) -> Response:
+        """Answers one parsed JSON-RPC message. What `run` raises is raised here, to become an HTTP error."""
+        exchange = _Exchange(tools, run)
+        params = message.get("params") if isinstance(message, dict) else None
+        if isinstance(params, dict) and message.get("method") == "tools/call":
+            # The SDK's parser would hide a repeated key, and refuse bad arguments before they were audited.
+            name = params.get("name")
+            exchange.call = Call(name if isinstance(name, str) else "", params.get("arguments"))
+            message = message | {"params": params | {"name": exchange.call.name, "arguments": {}}}
+        sent = await self._through_sdk({**scope, _EXCHANGE: exchange}, dump_json(message))
+        if exchange.failure:
+            raise exchange.failure
+        response = Response(b"".join(part.get("body", b"") for part in sent[1:]), sent[0]["status"])
+        response.raw_headers = list(sent[0]["headers"])
+        return response
+
+    async def _through_sdk(self, scope: Scope, body: bytes) -> list[Message]:
+        """The SDK never learns that a client has hung up, so it never cancels a call in mid-commit."""
+        unread: asyncio.Queue[Message] = asyncio.Queue()
+        unread.put_nowait({"type": "http.request", "body": body})
+        sent: list[Message] = []
+
+        async def send(part: Message) -> None:
+            sent.append(part)
+
+        await self._manager.handle_request(scope, unread.get, send)
+        return sent
+
+
+def _exchange(context: ServerRequestContext[Any]) -> _Exchange:
+    assert context.request is not None
+    exchange: _Exchange = context.request.scope[_EXCHANGE]
+    return exchange
+
+
+async def _list_tools(context: ServerRequestContext[Any], _params: object) -> types.ListToolsResult:
+    return types.ListToolsResult(tools=[_tool(tool) for tool in _exchange(context).tools])
+
+
+def _tool(tool: ToolDefinition) -> types.Tool:
+    hints = types.ToolAnnotations(
+        read_only_hint=tool.read_only, destructive_hint=not tool.read_only, open_world_hint=False
+    )
+    return types.Tool(name=tool.name, description=tool.description, input_schema=tool.parameters, annotations=hints)
+
+
+async def _call_tool(context: ServerRequestContext[Any], _params: object) -> types.CallToolResult:
+    exchange = _exchange(context)
+    assert exchange.call is not None
+    try:
+        result = await exchange.run(exchange.call)
+    except Exception as error:
+        exchange.failure = error
+        raise MCPError(types.INTERNAL_ERROR, "The call has no result.") from None
+    images = [types.ImageContent(data=part.data, mime_type=part.media_type) for part in result.parts or ()]
+    meta = {"audit_id": str(result.audit_id), "replayed": result.replayed, "metadata": result.metadata}
+    return types.CallToolResult(
+        content=[types.TextContent(text=render(result, "text")), *images],
+        structured_content={"error": result.error.model_dump()} if result.error else result.data,
+        is_error=result.error is not None,
+        _meta={f"toolkeep/{name}": value for name, value in meta.items() if value is not None},
+    )

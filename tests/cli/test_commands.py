@@ -1,0 +1,229 @@
+import json
+import os
+import pty
+import socket
+import subprocess
+import sys
+import uuid
+from contextlib import suppress
+
+import pytest
+
+from tests.support.servers import clean_environment
+from tests.support.source_tree import write_tree
+from toolkeep.cli.main import main
+
+NASTY = "\x1b]0;title\x07\x9b31m\u202e\r[bold]x[/]"
+
+
+@pytest.fixture
+def run(server, monkeypatch, capsys, tmp_path):
+    """Runs a command in this process, and returns its output. `status` is the exit status that it must have."""
+    for name, value in {"URL": server.url, "TOKEN": server.admin_token, "DATA_DIR": str(tmp_path / "none")}.items():
+        monkeypatch.setenv(f"TOOLKEEP_{name}", value)
+    monkeypatch.delenv("TOOLKEEP_TENANT", raising=False)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+    def command(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["toolkeep", *map(str, arguments)])
+        with pytest.raises(SystemExit) as caught:
+            main()
+        out, err = capsys.readouterr()
+        assert caught.value.code == status, err
+        return json.loads(out) if "--json" in arguments else out + err
+
+    return command
+
+
+def test_provisioning(run):
+    name = f"t-{uuid.uuid4().hex[:8]}"
+    t = ("--tenant", name)
+    assert f"id: {name}" in run("tenants", "create", name, "--name", "Acme")
+    assert "tenant_exists" in run("tenants", "create", name, status=1)
+    assert run("tenants", "update", name, "--suspend", "--json") == run("tenants", "show", name, "--json")
+    assert [line.split()[1:3] for line in run("tenants", "list").splitlines() if name in line] == [
+        ["Acme", "suspended"]
+    ]
+    assert "workspaces create" in run("workspaces", "list", *t)
+    run("workspaces", "create", "main", "--policy", '{"read_only": true}', "--max-files", 9, *t)
+    run("workspaces", "update", "main", "--max-bytes", 99, *t)
+    workspace = run("workspaces", "show", "main", "--json", *t)
+    assert (workspace["policy"]["read_only"], workspace["quota"]) == (True, {"max_bytes": 99, "max_files": 9})
+    key = run(
+        "keys", "create", "--scope", "call", "--scope", "files", "--workspace", "main", "--expires", "2h", "--json", *t
+    )
+    assert (key["scopes"], key["workspaces"], key["expires_at"] > key["created_at"]) == (
+        ["call", "files"],
+        ["main"],
+        True,
+    )
+    run("keys", "revoke", key["id"], *t)
+    assert key["id"] in run("keys", "list", *t)
+    assert "--tenant" in run("keys", "list", status=2)
+    assert "--tenant" in run("tools", "main", status=1)
+    assert "not JSON" in run("workspaces", "create", "w", "--policy", "{", *t, status=2)
+    run("workspaces", "delete", "main", "--yes", *t)
+    assert run("tenants", "delete", name, "--yes", "--json") == {"deleted": name}
+
+
+def test_tools_and_call(run, any_space, tmp_path):
+    t = ("-t", any_space({"f": "a=b\nc\n"}).tenant)
+    assert run("tools", "main", *t).splitlines()[1].split()[:3] == ["read_file", "read", "path,"]
+    assert "input_schema" in json.loads(run("tools", "main", "--format", "anthropic", *t))[0]
+    assert run("call", "main", "grep", "pattern=a=b", *t) == "matches:\nf:1:a=b\n"
+    assert run("call", "main", "read_file", "path=f", "offset=2", "--json", *t)["data"]["content"] == "2\tc"
+    (tmp_path / "args.json").write_text('{"path": "f"}', encoding="utf-16")
+    assert "-a=b" in run("call", "main", "delete_file", f"@{tmp_path}/args.json", "--dry-run", *t)
+    assert "file_not_found" in run("call", "main", "read_file", '{"path": "g"}', *t, status=1)
+    run("call", "main", "read_file", "f", *t, status=2)
+
+
+def test_stored_text_never_reaches_the_terminal_raw(run, any_space):
+    ws = any_space({"f": NASTY})
+    ws.operator.ok("PATCH", ws.home, {"name": NASTY})
+    ws.new_key(name=NASTY)
+    row = ws.call(NASTY, {"path": NASTY, NASTY: [NASTY, {NASTY: "\n"}]}, session=NASTY, labels={"a": NASTY})["audit_id"]
+    for command in (
+        ("tenants", "list"),
+        ("tenants", "show", ws.tenant),
+        ("keys", "list"),
+        ("call", "main", "read_file", "path=f"),
+        ("audit", "--session", NASTY),
+        ("audit", "sessions"),
+        ("audit", "show", row),
+    ):
+        output = run(*command, "-t", ws.tenant)
+        assert "\\x1b]0;title\\x07" in output
+        assert "[bold]x[/]" in output
+        assert output.replace("\n", "").replace("\t", "").isprintable(), command
+
+
+def test_audit_filters_and_relative_times(run, any_space):
+    ws = any_space()
+    t = ("-t", ws.tenant)
+    ws.call("write_file", {"path": "a", "content": ""}, labels={"user": "u"})
+    ws.call("read_file", {"path": "b"}, session="other")
+    assert [line.split()[3:] for line in run("audit", "--type", "call", *t).splitlines()[1:]] == [
+        ["s", "write_file", "ok", "a"],
+        ["other", "read_file", "file_not_found", "b"],
+    ]
+    for options, tools in (
+        (("--since", "5m", "-n", 1), ["read_file"]),
+        (("--until", "1h"), []),
+        (("--since", "2001-01-01", "--status", "error"), ["read_file"]),
+        (("--label", "user:u", "--path", "a", "-w", "main"), ["write_file"]),
+    ):
+        assert [row["tool"] for row in run("audit", *options, "--json", *t)] == tools
+    assert "15m" in run("audit", "--since", "a while", status=2)
+
+
+def spawn(server, *arguments, **streams):
+    settings = {"TOOLKEEP_URL": server.url, "TOOLKEEP_TOKEN": server.admin_token, "TERM": "xterm"}
+    return subprocess.Popen(
+        [sys.executable, "-m", "toolkeep", *arguments], env=clean_environment() | settings, **streams
+    )
+
+
+def test_audit_follows(server, any_space):
+    ws = any_space()
+    ids = [ws.call("list_files", {})["audit_id"] for _ in range(2)]
+    with spawn(server, "audit", "-f", "-n", "1", "--json", "-t", ws.tenant, stdout=subprocess.PIPE) as follower:
+        try:
+            assert json.loads(follower.stdout.readline())["id"] == ids[1]
+            later = ws.call("list_files", {})["audit_id"]
+            assert json.loads(follower.stdout.readline())["id"] == later
+        finally:
+            follower.terminate()
+
+
+def test_push_takes_what_git_would(run, space, tmp_path):
+    ignored = ["a.log", "build/keep.log", "sub/local", "sub/deep/x.tmp", "top", "excluded", "sub/sp ace"]
+    kept = ["keep.log", "local", "sub/top", "sub/a.log", "sub/build", "caf\u00e9.md"]
+    rules = {
+        ".gitignore": b"\xef\xbb\xbf*.log\r\n!keep.log\r\nbuild/\r\n/top\r\n# note\r\n",
+        "sub/.gitignore": b"local\n!a.log\n**/*.tmp\nsp\\ ace\nbad\\\n",
+    }
+    folder = write_tree(tmp_path / "repo", rules | {name: name.encode() for name in ignored + kept})
+    subprocess.run(["git", "init", "-q"], cwd=folder, check=True)
+    write_tree(folder, {".git/info/exclude": b"excluded\n"})
+    listed = (
+        subprocess.check_output(["git", "ls-files", "-oz", "--exclude-standard"], cwd=folder).decode().split("\0")[:-1]
+    )
+    (folder / "link").symlink_to(tmp_path)
+    whole, part = space(), space()
+    assert "Skipped link" in run("push", "main", folder, "-t", whole.tenant)
+    assert list(whole.files()) == sorted(listed) == sorted([*rules, *kept])
+    run("push", "main", folder / "sub", "-t", part.tenant)
+    assert list(part.files()) == [name[4:] for name in sorted(listed) if name.startswith("sub/")]
+    assert run("push", "main", folder, "--no-ignore", "--json", "-t", whole.tenant)["imported"] == len(
+        [*rules, *kept, *ignored]
+    )
+
+
+def test_pull_overwrites_nothing_unasked_and_never_leaves_its_folder(run, any_space, tmp_path):
+    remote = {
+        "a": "theirs",
+        "d/b": "new",
+        "same": "same",
+        "x.log": "",
+        ".git/hooks/pre-commit": "",
+        ".GIT/config": "",
+        "link/f": "",
+    }
+    t = ("-t", any_space(remote).tenant)
+    folder = write_tree(tmp_path / "here", {"a": b"mine", "same": b"same", "own": b"own", ".gitignore": b"*.log"})
+    (folder / "a").chmod(0o755)
+    (tmp_path / "outside").mkdir()
+    (folder / "link").symlink_to(tmp_path / "outside")
+    assert "--force" in run("pull", "main", folder, *t, status=1)
+    assert ((folder / "a").read_text(), (folder / "d").exists()) == ("mine", False)
+    outcome = run("pull", "main", folder, "--force", "--json", *t)
+    assert (outcome["written"], outcome["unchanged"], len(outcome["skipped"])) == (2, 1, 4)
+    assert ((folder / "a").read_text(), (folder / "a").stat().st_mode & 0o777) == ("theirs", 0o755)
+    assert sorted(path.name for path in tmp_path.rglob("*") if path.is_file()) == [
+        ".gitignore",
+        "a",
+        "b",
+        "own",
+        "same",
+    ]
+    assert run("pull", "main", tmp_path / "fresh", "--json", *t)["written"] == 5
+
+
+def test_a_terminal_gets_a_progress_bar(server, any_space, tmp_path):
+    ours, theirs = pty.openpty()
+    write_tree(tmp_path, {"f": b"x" * 1000})
+    shown = b""
+    with (
+        spawn(server, "push", "main", tmp_path, "-t", any_space().tenant, stdout=theirs, stderr=theirs),
+        suppress(OSError),
+    ):
+        os.close(theirs)
+        while chunk := os.read(ours, 4096):
+            shown += chunk
+    os.close(ours)
+    assert b"Uploading" in shown
+    assert b"Pushed 1 files" in shown
+
+
+def test_a_server_that_is_down_is_one_line(run, monkeypatch):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        [line] = run("tenants", "list", "--url", url, status=3).splitlines()
+        assert url in line
+        assert "must be like" in run("tenants", "list", "--url", "127.0.0.1:1", status=1)
+        monkeypatch.delenv("TOOLKEEP_TOKEN")
+        monkeypatch.setenv("TOOLKEEP_ADMIN_TOKEN", "for-the-local-service-only")
+        assert "Set TOOLKEEP_TOKEN" in run("tenants", "list", "--url", url, status=1)
+
+
+def test_the_demo_leaves_a_turn_to_inspect(run, tmp_path):
+    told = run("demo")
+    assert "docs/refunds.md:5:TODO" in told
+    assert "audit -t sample" in told
+    write_tree(tmp_path / "own", {"only.bin": b"\0"})
+    again = run("demo", tmp_path / "own", "--json")
+    rows = run("audit", "--session", "demo", "--json", "-t", again["tenant"])
+    assert [row["tool"] for row in rows if row["committed"]] == ["write_file", "edit_file"]
+    assert (rows[-2]["replayed"], rows[-1]["error"]["code"]) == (True, "path_not_allowed")

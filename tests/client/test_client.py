@@ -1,0 +1,201 @@
+import inspect
+import io
+import re
+import subprocess
+import sys
+import uuid
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
+
+import pytest
+
+from tests.support.scripted import LoopbackServer
+from tests.support.source_tree import tar_of, untar
+from toolkeep.client import ApiError, AsyncToolkeep, Toolkeep, Unreachable, asynchronous, synchronous
+
+GROW = {"path": "log", "old_string": "END", "new_string": "+END"}
+
+
+class Either:
+    """Awaits what the async client returns, so that each test serves both."""
+
+    def __init__(self, client):
+        self._client = client
+
+    def __getattr__(self, name):
+        async def run(*args, **kwargs):
+            outcome = getattr(self._client, name)(*args, **kwargs)
+            if inspect.isasyncgen(outcome):
+                return [item async for item in outcome]
+            if inspect.isgenerator(outcome):
+                return list(outcome)
+            return await outcome if inspect.isawaitable(outcome) else outcome
+
+        return run
+
+
+@pytest.fixture(params=[Toolkeep, AsyncToolkeep])
+def connect(request, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+    @asynccontextmanager
+    async def connected(*args, **kwargs):
+        client = Either(request.param(*args, **kwargs))
+        yield client
+        await client.close()
+
+    return connected
+
+
+class Gateway(LoopbackServer):
+    """Passes requests on to Toolkeep, after the faults that are queued."""
+
+    def __init__(self, server):
+        super().__init__()
+        self.target, self.faults, self.seen = server, [], []
+
+    def answer(self, handler, body):
+        fault = self.faults.pop(0) if self.faults else None
+        self.seen.append((handler.command, handler.path.partition("?")[0]))
+        if isinstance(fault, tuple):
+            return *fault, b"busy"
+        headers = {
+            name: value.encode("latin-1")
+            for name, value in handler.headers.items()
+            if name.lower() != "transfer-encoding"
+        }
+        response = self.target.http.request(handler.command, handler.path, content=body, headers=headers)
+        kept = {name: value for name, value in response.headers.items() if name in ("content-type", "etag")}
+        if fault == "cut":
+            return response.status_code, kept | {"content-length": len(response.content)}, response.content[:-20]
+        return None if fault == "lost" else (response.status_code, kept, response.content)
+
+
+@pytest.fixture
+def gateway(server):
+    with Gateway(server) as running:
+        yield running
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """The waits between attempts, which are noted and not waited out."""
+    noted = []
+    original = synchronous.Attempts.pause_after
+    assert asynchronous.Attempts is synchronous.Attempts
+    monkeypatch.setattr(synchronous.Attempts, "pause_after", lambda *args: noted.append(original(*args)) or 0)
+    return noted
+
+
+async def test_the_client_reaches_every_route(connect, server, gateway):
+    name = f"t-{uuid.uuid4().hex[:8]}"
+    async with (
+        connect(gateway.url, server.admin_token) as admin,
+        connect(gateway.url, server.admin_token, tenant=name) as keep,
+    ):
+        await admin.create_tenant(name)
+        assert (
+            await admin.update_tenant(name, name="Acme") == await admin.get_tenant(name) in await admin.list_tenants()
+        )
+        await admin.create_workspace(name, "main", quota={"max_files": 5000})
+        changed = await admin.update_workspace(name, "main", policy={"loose_edits": True})
+        assert [changed] == [await admin.get_workspace(name, "main")] == await admin.list_workspaces(name)
+        key = await admin.create_key(name, expires_at=datetime.now(UTC) + timedelta(days=1))
+        await admin.revoke_key(name, key["id"])
+        assert (await admin.list_keys(name))[0]["revoked_at"]
+
+        files = {f"d/{n:04}": b"" for n in range(1100)}
+        assert (await keep.import_archive("main", io.BytesIO(tar_of(files))))["imported"] == 1100
+        assert [file["path"] for file in await keep.list_files("main", "d")] == list(files)
+        odd = "a b/100%?#.\u00e9"
+        info = await keep.put_file("main", odd, "1\u20282".encode(), content_type="text/plain", session_id="s\u00e9")
+        assert (await keep.get_file("main", odd))["content"] == "1\u20282".encode()
+        assert (await keep.get_file("main", odd, if_none_match=info["etag"]))["content"] is None
+        with pytest.raises(ApiError) as caught:
+            await keep.delete_file("main", "../files/d/0000")
+        assert (caught.value.status, caught.value.code) == (422, "invalid_path")
+
+        assert (await keep.tools("main", format="anthropic"))[0]["input_schema"]["type"] == "object"
+        read = [{"name": "read_file", "arguments": {"path": odd}}]
+        events = await keep.stream("main", read, session_id="s\u00e9", turn_id="t")
+        assert [event["event"] for event in events] == ["start", "end", "done"]
+        assert events[1]["data"]["data"]["content"] == "1\t1\u20282"
+        assert (await keep.run("main", "No calls.", format="text", session_id="x", turn_id="t"))[
+            "remaining_text"
+        ] == "No calls."
+        await keep.delete_file("main", odd, if_match=info["etag"])
+        await keep.export_archive("main", exported := io.BytesIO())
+        assert untar(exported.getvalue()) == files
+
+        rows = await keep.audit(
+            session_id="s\u00e9", order="asc", page_size=1, since=datetime.now() - timedelta(hours=1)
+        )
+        assert [row["tool"] for row in rows] == ["file.put", "read_file"]
+        assert (
+            (await keep.audit_feed(session_id="s\u00e9"))["items"]
+            == rows
+            == [await keep.audit_row(row["id"]) for row in rows]
+        )
+        assert [session["calls"] for session in await keep.sessions()] == [2]
+        await admin.delete_workspace(name, "main")
+        await admin.delete_tenant(name)
+
+    paths = server.http.get("/openapi.json").json()["paths"]
+    routes = [(path, verb) for path in paths for verb in paths[path] if "/v1/" in path and "mcp" not in path]
+    for path, verb in routes:
+        pattern = re.sub(r"\{\w+\}", "[^/]+", path.replace("{path}", ".+"))
+        assert any(method == verb.upper() and re.fullmatch(pattern, url) for method, url in gateway.seen), (verb, path)
+
+
+async def test_a_lost_answer_is_retried_without_doing_anything_twice(connect, any_space, gateway, pauses, server):
+    ws = any_space({"log": "END"})
+    async with connect(gateway.url, server.admin_token, tenant=ws.tenant) as keep:
+        gateway.faults = ["lost", "cut", (502, {})]
+        assert (await keep.call("main", "edit_file", GROW, session_id="s"))["replayed"] is True
+        gateway.faults = ["cut"]
+        events = await keep.stream("main", [{"name": "edit_file", "arguments": GROW}], session_id="s", turn_id="t")
+        assert events[-1]["data"]["results"][0]["replayed"] is True
+        gateway.faults = ["lost"]
+        await keep.create_key(ws.tenant)
+        gateway.faults = ["lost"]
+        await keep.import_archive("main", io.BytesIO(tar_of({"f": b"1"})))
+        gateway.faults = ["cut"]
+        await keep.export_archive("main", exported := io.BytesIO())
+    assert untar(exported.getvalue()) == {"f": b"1", "log": b"++END"}
+    assert len(ws.operator.items(f"{ws.home}/keys")) == 2
+    assert [row["committed"] for row in ws.audit(tool="archive.import")] == [True, False]
+    assert len(pauses) == 7
+
+
+async def test_what_must_not_be_repeated_is_not(connect, any_space, gateway, pauses, server):
+    ws = any_space()
+    async with connect(gateway.url, server.admin_token, tenant=ws.tenant) as keep:
+        gateway.faults = ["lost"]
+        with pytest.raises(Unreachable, match="may have been made"):
+            await keep.put_file("main", "f", b"1")
+        with pytest.raises(ApiError, match="workspace_not_found"):
+            await keep.tools("absent")
+        gateway.faults = [(429, {"Retry-After": 3600})]
+        with pytest.raises(ApiError, match="429"):
+            await keep.tools("main")
+    assert (len(gateway.seen), pauses) == (3, [])
+
+
+async def test_retry_after_is_honoured_and_retries_end(connect, any_space, gateway, pauses):
+    async with connect(gateway.url, any_space().agent.token, retries=2) as keep:
+        soon = format_datetime(datetime.now(UTC) + timedelta(seconds=60), usegmt=True)
+        gateway.faults = [(429, {"Retry-After": 7}), (503, {"Retry-After": soon})]
+        assert len(await keep.tools("main")) == 10
+        assert pauses == [7, pytest.approx(58, abs=3)]
+        gateway.faults = [(503, {"Retry-After": "soon"})] * 3
+        with pytest.raises(ApiError, match="503"):
+            await keep.tools("main")
+    assert len(pauses) == 4
+
+
+def test_importing_the_client_loads_no_server_code():
+    code = "import sys, toolkeep.client; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {name.split(".")[1] for name in modules if name.startswith("toolkeep.")} == {"client"}
+    assert not {"fastapi", "sqlalchemy", "asyncpg", "boto3", "pydantic", "deepagents"} & set(modules)
