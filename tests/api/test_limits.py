@@ -30,7 +30,7 @@ REFUSED = {
     "array": (b"[]", 422, "invalid_request", "JSON object"),
     "broken JSON": (b'{"a": ', 422, "invalid_json", "line 1"),
     "not UTF-8": (b'{"session_id": "\xff"}', 422, "invalid_json", "utf-8"),
-    "huge number": (b'{"a": ' + b"9" * 5000 + b"}", 422, "invalid_json", "digits"),
+    "huge number": (b'{"a": ' + b"9" * 5000 + b"}", 422, "invalid_request", "finite"),
     "no turn": ({"session_id": "s", "calls": []}, 422, "invalid_request", "turn_id"),
     "unknown field": (BODY | {"dryrun": True}, 422, "invalid_request", "dryrun"),
     "unknown call field": (BODY | {"calls": [{"name": "x", "args": {}}]}, 422, "invalid_request", "calls[0].args"),

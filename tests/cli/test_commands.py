@@ -1,11 +1,13 @@
 import json
 import os
 import pty
+import shlex
 import socket
 import subprocess
 import sys
 import uuid
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -67,7 +69,7 @@ def test_provisioning(run):
 
 
 def test_tools_and_call(run, any_space, tmp_path):
-    t = ("-t", any_space({"f": "a=b\nc\n"}).tenant)
+    t = ("-t", any_space({"f": "a=b\nc\n"}, repair_arguments=False).tenant)
     assert run("tools", "main", *t).splitlines()[1].split()[:3] == ["read_file", "read", "path,"]
     assert "input_schema" in json.loads(run("tools", "main", "--format", "anthropic", *t))[0]
     assert run("call", "main", "grep", "pattern=a=b", *t) == "matches:\nf:1:a=b\n"
@@ -227,3 +229,26 @@ def test_the_demo_leaves_a_turn_to_inspect(run, tmp_path):
     rows = run("audit", "--session", "demo", "--json", "-t", again["tenant"])
     assert [row["tool"] for row in rows if row["committed"]] == ["write_file", "edit_file"]
     assert (rows[-2]["replayed"], rows[-1]["error"]["code"]) == (True, "path_not_allowed")
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/cli.md"])
+def test_the_commands_in_the_docs_work_as_written(run, monkeypatch, page):
+    root, name = Path(__file__).parents[2], f"t-{uuid.uuid4().hex[:8]}"
+    script = (root / page).read_text().partition("export TOOLKEEP_TENANT=acme\n")[2].partition("```")[0]
+    monkeypatch.setenv("TOOLKEEP_TENANT", name)
+    monkeypatch.chdir(root)
+    for line in script.replace("acme", name).splitlines():
+        run(*shlex.split(line)[1:], status=int("path=.env" in line))
+    assert run("workspaces", "show", "main", "--json")["usage"]["files"] == len(list((root / "docs").iterdir()))
+
+
+def test_odd_names_and_misplaced_options_get_no_traceback(run, any_space, tmp_path):
+    ws = any_space({"loop": "", "\u00e9" * 200: "", "z": ""})
+    (tmp_path / "loop").symlink_to("loop")
+    outcome = run("pull", "main", tmp_path, "--json", "-t", ws.tenant)
+    assert (outcome["written"], len(outcome["skipped"])) == (1, 2)
+    (tmp_path / os.fsdecode(b"K\xf6ln")).touch()
+    run("push", "main", tmp_path, "-t", ws.tenant)
+    assert "K\u00f6ln" in ws.files()
+    assert "not valid text" in run("tools", os.fsdecode(b"\xff"), status=2)
+    assert "after `sessions`" in run("audit", "-t", ws.tenant, "sessions", status=2)

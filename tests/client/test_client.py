@@ -199,3 +199,15 @@ def test_importing_the_client_loads_no_server_code():
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {name.split(".")[1] for name in modules if name.startswith("toolkeep.")} == {"client"}
     assert not {"fastapi", "sqlalchemy", "asyncpg", "boto3", "pydantic", "deepagents"} & set(modules)
+
+
+async def test_a_404_counts_as_deleted_only_after_an_attempt_that_may_have_run(
+    connect, any_space, gateway, pauses, server
+):
+    ws = any_space()
+    async with connect(gateway.url, server.admin_token, tenant=ws.tenant) as keep:
+        gateway.faults = [(503, {})]
+        assert await keep.delete_file("main", "absent") is None
+        gateway.faults = [(429, {})]
+        with pytest.raises(ApiError, match="file_not_found"):
+            await keep.delete_file("main", "absent")

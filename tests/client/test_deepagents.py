@@ -58,7 +58,7 @@ def test_grep_is_literal(ws):
     assert paths(found.matches) == ["/a.py", "/src/b.py", "/src/deep/odd:7:name", "/src/t1.txt"]
     assert ws.backend.grep("f.1").matches == []
     assert paths(ws.backend.grep("f(", "/src", "t[0-5].txt").matches) == ["/src/t1.txt"]
-    assert paths(ws.backend.grep("f(", "/src", "deep/*").matches) == ["/src/deep/odd:7:name"]
+    assert paths(ws.backend.grep("f(", "./src", "deep/*").matches) == ["/src/deep/odd:7:name"]
     assert [ws.backend.grep("f(", max_count=count).truncated for count in (3, 4)] == [True, False]
 
 
@@ -77,3 +77,13 @@ async def test_changes_are_tool_calls_and_each_one_is_new(ws):
     ]
     assert {(row["session_id"], row["turn_id"]) for row in ws.audit(key_id=ws.agent.id)} == {("s", "t")}
     assert ws.files() == {".env": b"f(1)", "a.py": FILES["a.py"].encode(), "bin": b"\0", "n": b"++END"}
+
+
+def test_text_is_transferred_with_an_agents_key_too(ws, server):
+    with Toolkeep(server.url, ws.new_key().token) as client:
+        backend = ToolkeepBackend(client, "main", session_id="s")
+        files = [("/ended", b"a\n\nb\n"), ("/open", "\u00e9\nb".encode()), ("/bin", b"\xff")]
+        assert [each.error for each in backend.upload_files(files)] == [None, None, "permission_denied"]
+        downloads = backend.download_files([path for path, _ in files])
+    assert [each.content or each.error for each in downloads] == [files[0][1], files[1][1], "file_not_found"]
+    assert len(ws.audit(type="request")) == 1

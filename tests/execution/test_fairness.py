@@ -11,6 +11,7 @@ import pytest
 from tests.support.postgres import sql, tenant_id
 from tests.support.source_tree import tar_of
 from tests.support.spaces import MAIN, as_calls, error_message
+from tests.support.waiting import eventually
 from toolkeep.core.errors import ToolError
 from toolkeep.core.limits import Limits
 from toolkeep.core.offload import LANE, in_thread
@@ -29,6 +30,7 @@ async def test_a_tenant_that_fills_its_lane_holds_up_only_itself():
     busy = asyncio.Semaphore(2)
     hogs = [asyncio.create_task(as_tenant(busy, lambda: (started.append(1), release.wait(30)))) for _ in range(100)]
     assert await asyncio.create_task(as_tenant(asyncio.Semaphore(2), lambda: "served")) == "served"
+    await asyncio.to_thread(eventually, lambda: len(started) >= 2)
     for hog in hogs[:2]:
         hog.cancel()
     await asyncio.sleep(0.05)

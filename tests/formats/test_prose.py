@@ -19,6 +19,8 @@ def found(reply):
     ("reply", "calls", "prose"),
     [
         (CALL, [GREP], ""),
+        ('{"id": "1", "type": "function", ' + CALL[1:], [GREP], ""),
+        (f"No `<think>` here.\n<tool_call>{CALL}}}</tool_call>", [GREP], "No `<think>` here."),
         (f"First:\r\n  {CALL}\r\n{CALL}\nDone.", [GREP] * 2, "First:\nDone."),
         (f"[\n{CALL},\n{CALL}\n]", [GREP] * 2, ""),
         (f"[{CALL}, {CALL}]", [GREP] * 2, ""),
@@ -56,6 +58,9 @@ def test_the_ways_in_which_models_write_a_call(reply, calls, prose):
         f"{CALL} is an example.",
         f"```python\ncall = 1\n{CALL}\n```",
         f"<think>\n{CALL}\n<tool_call>{CALL}</tool_call></think>No need.",
+        f"Maybe:\n{CALL}\nNo, too risky.\n</think>\nI will leave it.",
+        f"<|channel>thought\n<tool_call>{CALL}</tool_call><channel|>No.",
+        f"I will not send `<tool_call>{CALL}</tool_call>` here.",
         '{"name": "Ada", "age": 36}',
         "I use the <tool_call> tag for calls.",
     ],
@@ -75,7 +80,10 @@ def test_a_malformed_call_is_reported_and_its_neighbours_are_whole(bad):
 
 @given(
     st.lists(
-        st.sampled_from(["</tool_call>", "<tool_call>", "```", "\n", '"', "\\", "}", "{", "<think>", CALL]), max_size=8
+        st.sampled_from(
+            ["</tool_call>", "<tool_call>", "```", "\n", '"', "\\", "}", "{", "<think>", "</think>", "`", CALL]
+        ),
+        max_size=8,
     )
 )
 def test_no_content_can_end_its_call_early(pieces):
@@ -114,3 +122,9 @@ def test_a_call_that_is_cut_short_is_never_passed_on_as_a_shorter_valid_one(whol
 def test_a_flood_of_openings_is_read_in_one_pass(piece):
     for lead in ("", "```\n"):
         assert len(find_calls(lead + piece * 50_000, 128)[0]) <= 129
+
+
+@pytest.mark.parametrize("arguments", ['"arguments": {"content": "a = "}}"\nrest"}}', '"args": {"prefix": "x"}}'])
+def test_a_call_whose_arguments_would_be_cut_or_dropped_is_refused(arguments):
+    [call], _ = find_calls(f'<tool_call>{{"name": "w", {arguments}</tool_call>', 128)
+    assert call.refusal.info.code == "invalid_arguments"

@@ -323,3 +323,19 @@ def test_native_results_can_be_rendered(any_space):
     [result] = ws.batch(calls[:1], render="json")
     assert json.loads(result["text"]) == result["data"]
     assert "text" not in ws.batch(calls[:1])[0]
+
+
+@pytest.mark.parametrize(
+    "operation",
+    [{"type": "delete_file", "path": "x "}, {"type": "update_file", "path": "x", "diff": "*** Move to: y\n@@\n+1"}],
+)
+def test_a_built_in_patch_call_touches_only_the_file_that_it_names(any_space, operation):
+    ws = any_space({"x": "", "x ": ""}, extra_tools=["apply_patch"])
+    item = {"type": "apply_patch_call", "call_id": "a", "status": "completed", "operation": operation}
+    assert post(ws, "openai-responses", [item])["messages"][0]["status"] == "failed"
+    assert ws.files() == {"x": b"", "x ": b""}
+
+
+def test_calls_that_were_encoded_twice_are_not_taken_for_no_calls(any_space):
+    body = {"session_id": "s", "turn_id": "t", "format": "anthropic", "calls": json.dumps([{"type": "tool_use"}])}
+    assert "string of its JSON" in any_space().agent.refused(422, "invalid_request", "POST", f"{MAIN}/calls", body)

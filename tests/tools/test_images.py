@@ -5,7 +5,7 @@ import struct
 import zlib
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from tests.support.pictures import opened, picture
 
@@ -80,3 +80,19 @@ def test_text_that_starts_like_an_image_is_text_and_images_stay_out_of_the_log(a
     ws = any_space({"notes.md": "GIF89a is the header", "p.png": picture()})
     assert ws.data("read_file", path="notes.md")["content"] == "1\tGIF89a is the header"
     assert ws.call("read_file", {"path": "p.png"})["parts"][0]["data"] not in str(ws.audit())
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP"])
+@pytest.mark.parametrize("size", [(8, 6), (4000, 6)])
+def test_damaged_metadata_does_not_spoil_a_picture(any_space, kind, size):
+    _, part = read(any_space, picture(kind, size, exif=b"Exif\0\0garbage-garbage"))
+    assert opened(part).width == min(size[0], 2000)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_each_orientation_is_turned_upright(any_space, orientation):
+    buffer, exif = io.BytesIO(), Image.Exif()
+    exif[0x0112] = orientation
+    Image.frombytes("RGB", (3, 2), bytes(range(18))).save(buffer, "PNG", exif=exif)
+    expected, shown = ImageOps.exif_transpose(Image.open(buffer)), opened(read(any_space, buffer.getvalue())[1])
+    assert (shown.size, ImageOps.exif_transpose(shown).tobytes()) == (expected.size, expected.tobytes())

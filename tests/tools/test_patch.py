@@ -26,6 +26,10 @@ CLASSES = b"class A:\n    def f(self):\n        pass\nclass B:\n    def f(self):
         (b"a\nb", ["@@", "-a", "+A"], b"A\nb"),
         (b"a\r\nb", ["@@", "+c"], b"a\r\nb\r\nc"),
         (b"a\nb", ["@@", " a", "-b"], b"a"),
+        (b"a\nc\n", ["@@ -1,0 +2 @@", "+b"], b"a\nb\nc\n"),
+        (b"f:\n 1\ng:\n 1\n", ["@@ -4 +4 @@ g:", "- 1", "+ 2"], b"f:\n 1\ng:\n 2\n"),
+        (b"f:\n 1\n 2\ng:\n 2\n", [" f:", "- 1", "@@ f:", "- 2"], b"f:\ng:\n 2\n"),
+        (b"c U:\n a\n b\nc UX:\n b\n", ["@@ c U", "- a", "@@ c U", "- b"], b"c U:\nc UX:\n b\n"),
         (b"", ["@@", "+first"], b"first\n"),
         (b"[one]\n[two]\n", ["@@ [one]", "+k=v"], b"[one]\nk=v\n[two]\n"),
         (b"x\nx\nx\n", ["@@", "-x", "+1", "@@", "-x", "+2"], b"1\n2\nx\n"),
@@ -175,3 +179,9 @@ def test_append_creates_then_continues_in_the_files_own_form(space):
     ws.error("not_text", "append_file", path="bin", content="x")
     ws.error("file_too_large", "append_file", path="log", content="x" * 13)
     assert ws.files() == {"log": b"one two\n", "win.log": "a\r\nb\r\n".encode("utf-16"), "bin": b"\0"}
+
+
+def test_a_hunk_whose_anchor_lies_behind_is_not_applied_somewhere_else(any_space):
+    ws = any_space({"f": "a:\n 1\nb:\n 2\nc:\n 1\n"}, extra_tools=TOOLS)
+    out_of_order = patch("*** Update File: f", "@@ b:", "- 2", "@@ a:", "- 1")
+    assert "Hunk 2" in ws.error("patch_mismatch", "apply_patch", input=out_of_order)

@@ -1,5 +1,6 @@
 """The bodies of the calls routes."""
 
+import re
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, SkipValidation, StringConstraints, model_validator
@@ -97,6 +98,8 @@ class CallsRequest(BaseModel):
             self.calls, list if self.format == "native" else list | str | None
         ):
             raise ValueError("calls must be a list")
+        elif isinstance(self.calls, str) and re.match(r'\s*\[\s*\{\s*"', self.calls):
+            raise ValueError("calls must be a list, not a string of its JSON")
         return self
 
 

@@ -84,7 +84,7 @@ class ApiRoute(APIRoute):
                 plain.scope["headers"] = [*headers, (b"content-type", b"application/json")]
             request = ApiRequest(plain.scope, plain.receive)
             request.services = request.state.services
-            request.caller = await _authenticate(request)
+            request.caller = await _authenticate(request, self.path.startswith("/v1/admin/"))
             LANE.set(request.services.storage.lanes.of(request.caller.principal.tenant))
             try:
                 try:
@@ -103,9 +103,7 @@ class ApiRoute(APIRoute):
         return guarded
 
     async def _record(self, request: ApiRequest, refusal: RequestError) -> None:
-        """The operator's own slips on admin routes are left out: they could name one tenant in another's log."""
-        in_workspace = self.path.startswith("/v1/workspaces/")
-        if not (in_workspace or (request.method != "GET" and request.caller.principal.key)):
+        if request.method == "GET" and not self.path.startswith("/v1/workspaces/"):
             return
         body = await request.json()
         ids: list[str | None] = []
@@ -120,12 +118,15 @@ class ApiRoute(APIRoute):
         )
 
 
-async def _authenticate(request: ApiRequest) -> Caller:
+async def _authenticate(request: ApiRequest, is_admin_route: bool) -> Caller:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() != "bearer" or not token.strip():
         raise Unauthenticated("Send a key or the admin token as Authorization: Bearer TOKEN.")
     return await request.services.authenticator.authenticate(
-        token.strip(), tenant=request.headers.get("toolkeep-tenant"), workspace=request.path_params.get("workspace")
+        token.strip(),
+        tenant=request.headers.get("toolkeep-tenant"),
+        workspace=request.path_params.get("workspace"),
+        is_admin_route=is_admin_route,
     )
 
 

@@ -25,7 +25,7 @@ MaxFiles = Annotated[int | None, typer.Option(min=0, help="The quota on live fil
 def list_tenants(remote: Remote) -> None:
     """List the tenants."""
     remote.show_all(
-        remote.client_for(None).list_tenants(),
+        remote.client.list_tenants(),
         {
             "ID": lambda tenant: tenant["id"],
             "NAME": lambda tenant: tenant["name"],

@@ -77,6 +77,10 @@ def audit(
 ) -> None:
     """Show the latest rows of the audit log, oldest first."""
     if context.invoked_subcommand:
+        if any(
+            (source := context.get_parameter_source(name)) and source.name == "COMMANDLINE" for name in context.params
+        ):
+            raise typer.BadParameter(f"put the options after `{context.invoked_subcommand}`.")
         return
     where = AuditFilter(
         workspace=workspace,

@@ -1,6 +1,8 @@
 """`toolkeep tools` and `call`."""
 
-from typing import Annotated, Literal
+import json
+from contextlib import suppress
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -46,11 +48,11 @@ def call(
 ) -> None:
     """Call one tool. The exit status is 1 if the tool fails."""
     words = arguments or []
-    sent: str | dict[str, str]
+    sent: str | dict[str, Any]
     if len(words) == 1 and (words[0].lstrip().startswith(("{", "@")) or words[0] == "-"):
         sent = text_or_file(words[0], "ARGUMENTS")
     elif all("=" in word for word in words):
-        sent = dict(word.split("=", 1) for word in words)  # The service reads "5" as 5 where a number is due.
+        sent = _typed(dict(word.split("=", 1) for word in words), tool, remote.client.tools(workspace))
     else:
         raise typer.BadParameter("give NAME=VALUE pairs, or one JSON object.", param_hint="ARGUMENTS")
     result = remote.client.call(workspace, tool, sent, session_id=session, turn_id=turn, dry_run=dry_run, render="text")
@@ -61,3 +63,16 @@ def call(
     else:
         say(result["text"])
     raise typer.Exit(0 if result["status"] == "ok" else 1)
+
+
+def _typed(pairs: dict[str, str], name: str, offered: list[Any]) -> dict[str, Any]:
+    """A value is read as JSON where the tool's schema wants something other than a string."""
+    schemas: dict[str, Any] = next(
+        (tool["parameters"].get("properties", {}) for tool in offered if tool["name"] == name), {}
+    )
+    typed: dict[str, Any] = dict(pairs)
+    for argument, text in pairs.items():
+        if "string" not in schemas.get(argument, {}).get("type", "string"):
+            with suppress(ValueError):
+                typed[argument] = json.loads(text)
+    return typed

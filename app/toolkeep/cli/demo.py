@@ -19,7 +19,7 @@ from toolkeep.client.types import Json, Result
 
 _SAMPLE = Path(__file__).with_name("sample")
 _WORKSPACE, _SESSION, _TURN = "main", "demo", "turn-1"
-_SHOWN_LINES = 6
+_SHOWN_LINES = 11
 
 Step = Callable[[str, str, str, Json], Result]
 
@@ -32,7 +32,7 @@ def demo(
     ] = None,
 ) -> None:
     """Provision a sample tenant on a running service, and play a short scripted agent turn in it."""
-    operator = remote.client_for(None)
+    operator = remote.client
     tenant = _new_tenant(operator)
     try:
         operator.create_workspace(tenant, _WORKSPACE, policy={"deny_paths": [".env*"]})

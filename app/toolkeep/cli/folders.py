@@ -17,6 +17,7 @@ from toolkeep.core.errors import SetupError
 Ignore = Annotated[bool, typer.Option(help="Pass over what .gitignore names.")]
 
 _LISTED_CONFLICTS = 5
+_LONGEST_NAME_BYTES = 255
 
 
 @remote_command
@@ -85,7 +86,9 @@ def _plan(
     unchanged = 0
     for member in archive:
         target = rules.folder / member.name
-        if not member.isreg() or target.resolve() != target or rules.folder not in target.parents:
+        if any(len(name.encode()) > _LONGEST_NAME_BYTES for name in member.name.split("/")):
+            skipped.append(Skipped(path=member.name, reason="a name is too long for this disk"))
+        elif not member.isreg() or not _stays_inside(target, rules.folder):
             skipped.append(Skipped(path=member.name, reason="it would be written through a link"))
         elif rules.ignores(target):
             skipped.append(Skipped(path=member.name, reason="ignored"))
@@ -100,6 +103,12 @@ def _plan(
         names = ", ".join(differing[:_LISTED_CONFLICTS]) + ", …" * (len(differing) > _LISTED_CONFLICTS)
         raise SetupError(f"Nothing was pulled: {len(differing)} local files differ ({names}). --force overwrites them.")
     return wanted, unchanged, skipped
+
+
+def _stays_inside(target: Path, folder: Path) -> bool:
+    if folder not in target.parents or ".." in target.parts:
+        return False
+    return not any(step.is_symlink() for step in (target, *target.parents) if folder in step.parents)
 
 
 def _content(archive: tarfile.TarFile, member: tarfile.TarInfo) -> IO[bytes]:

@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec
-from pathspec.patterns.gitignore import GitIgnorePatternError
+from toolkeep.cli.gitignore import Rule, parse_rules
 
 
 class IgnoreRules:
@@ -18,7 +17,7 @@ class IgnoreRules:
             (each for each in (self.folder, *self.folder.parents) if (each / ".git").exists()), self.folder
         )
         self._honour = honour
-        self._specs: dict[Path, GitIgnoreSpec] = {}
+        self._rules: dict[Path, list[Rule]] = {}
         # Whoever names an ignored folder means its files, so the rules from above that folder do not count.
         if self.folder != self._top and self._covers(self.folder, self._top, is_folder=True):
             self._top = self.folder
@@ -51,23 +50,15 @@ class IgnoreRules:
         if re.sub("[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]", "", path.name).lower() == ".git":
             return True
         for holder in path.parents[: len(path.relative_to(self._top).parts)] if self._honour else ():
-            verdict = self._spec(holder).check_file(path.relative_to(holder).as_posix() + "/" * is_folder).include
-            if verdict is not None:
-                return verdict
+            relative = path.relative_to(holder).as_posix()
+            for rule in reversed(self._rules_in(holder)):
+                if rule.matches(relative, is_folder):
+                    return not rule.negated
         return False
 
-    def _spec(self, holder: Path) -> GitIgnoreSpec:
-        if holder not in self._specs:
+    def _rules_in(self, holder: Path) -> list[Rule]:
+        if holder not in self._rules:
             files = [holder / ".git/info/exclude"] * (holder == self._top) + [holder / ".gitignore"]
             texts = (file.read_text("utf-8-sig", "surrogateescape") for file in files if file.is_file())
-            self._specs[holder] = GitIgnoreSpec.from_lines(filter(_is_valid, "\n".join(texts).split("\n")))
-        return self._specs[holder]
-
-
-def _is_valid(line: str) -> bool:
-    """git passes over a line that it cannot read."""
-    try:
-        GitIgnoreSpec.from_lines([line])
-    except (GitIgnorePatternError, re.error):
-        return False
-    return True
+            self._rules[holder] = list(parse_rules("\n".join(texts)))
+        return self._rules[holder]

@@ -70,6 +70,8 @@ def main() -> None:
     except ApiError as error:
         message = "Name a tenant with --tenant." if error.code == "tenant_required" else str(error)
         _fail(message, 3 if error.status >= 500 else 1)
+    except UnicodeEncodeError as error:
+        _fail(f"{error.object} is not valid text.", 2)
     except (SetupError, ToolkeepError, OSError) as error:
         _fail(str(error), 1)
 

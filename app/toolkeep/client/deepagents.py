@@ -3,6 +3,7 @@
 import re
 import uuid
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from deepagents.backends import protocol as p
@@ -13,15 +14,21 @@ from toolkeep.client.synchronous import Toolkeep
 from toolkeep.client.types import Attribution, Json, Result
 
 _CALLS_PER_BATCH = 100
+_EVERY_LINE = 2**31
+_OUTAGES = ("storage_unavailable", "timeout", "workspace_busy", "http_error", "internal_error")
 _TRANSFER_ERRORS = {"path_not_allowed": "permission_denied", "missing_scope": "permission_denied"}
 
 
 class _Refused(Exception):
     """A tool's error, as the message for the model."""
 
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(f"Error: {message}")
+        self.code = code
+
 
 class ToolkeepBackend(p.BackendProtocol):
-    """Every operation is a tool call under the workspace's policy. Uploads and downloads need the `files` scope.
+    """Every operation is a tool call under the workspace's policy. Only binary transfers need the `files` scope.
 
     Set `turn_id` before each run of the agent to group its calls in the log. Without it, each has its own turn.
     """
@@ -31,6 +38,7 @@ class ToolkeepBackend(p.BackendProtocol):
         self._workspace = workspace
         self.session_id = session_id
         self.turn_id = turn_id
+        self._has_files_scope = True
 
     def ls(self, path: str) -> p.LsResult:
         entries: dict[str, p.FileInfo] = {}
@@ -44,41 +52,44 @@ class ToolkeepBackend(p.BackendProtocol):
         return p.LsResult(entries=list(entries.values()))
 
     def read(self, file_path: str, offset: int = 0, limit: int = 2000) -> p.ReadResult:
-        first = max(offset, 0) + 1
-        lines: dict[int, bytes] = {}
-        line, column = first, 1
         try:
-            while True:
-                wanted = {"path": file_path, "offset": line, "column": column, "limit": max(first + limit - line, 1)}
-                result = self._result("read_file", wanted)
-                if parts := result.get("parts"):
-                    return p.ReadResult(file_data=p.FileData(content=parts[0]["data"], encoding="base64"))
-                page = result["data"]
-                if limit <= 0 or page["total_lines"] == 0:
-                    return p.ReadResult(
-                        file_data=p.FileData(content="", encoding="utf-8"), no_lines_requested=page["total_lines"] > 0
-                    )
-                for number, text in (row.split("\t", 1) for row in page["content"].split("\n")):
-                    lines[int(number)] = lines.get(int(number), b"") + text.encode()
-                line, column = page["next_offset"], page["next_column"]
-                if not page["truncated"] or line >= first + limit:
-                    break
-                if column > 1:
-                    lines[line] = lines[line][: column - 1]  # Drops the notice that closes a cut line.
+            return self._read(file_path, max(offset, 0) + 1, limit)[0]
         except _Refused as refusal:
             return p.ReadResult(error=str(refusal))
-        return p.ReadResult(
+
+    def _read(self, path: str, first: int, limit: int) -> tuple[p.ReadResult, int]:
+        """Also returns the file's size."""
+        lines: dict[int, bytes] = {}
+        line, column = first, 1
+        while True:
+            wanted = {"path": path, "offset": line, "column": column, "limit": max(first + limit - line, 1)}
+            result = self._result("read_file", wanted)
+            page = result["data"]
+            if parts := result.get("parts"):
+                return p.ReadResult(file_data=p.FileData(content=parts[0]["data"], encoding="base64")), page["size"]
+            if limit <= 0 or page["total_lines"] == 0:
+                nothing = p.FileData(content="", encoding="utf-8")
+                return p.ReadResult(file_data=nothing, no_lines_requested=page["total_lines"] > 0), page["size"]
+            for number, text in (row.split("\t", 1) for row in page["content"].split("\n")):
+                lines[int(number)] = lines.get(int(number), b"") + text.encode()
+            line, column = page["next_offset"], page["next_column"]
+            if not page["truncated"] or line >= first + limit:
+                break
+            if column > 1:
+                lines[line] = lines[line][: column - 1]  # Drops the notice that closes a cut line.
+        window = p.ReadResult(
             file_data=p.FileData(content=b"".join(text + b"\n" for text in lines.values()).decode(), encoding="utf-8"),
             total_lines=page["total_lines"],
             start_line=first,
             end_line=max(lines),
             next_offset=max(lines) if page["truncated"] else None,
         )
+        return window, page["size"]
 
     def grep(
         self, pattern: str, path: str | None = None, glob: str | None = None, *, max_count: int | None = None
     ) -> p.GrepResult:
-        folder = (path or "").strip("/")
+        folder = "/".join(_segments(path or ""))
         search = {"pattern": re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", pattern), "path": path}
         if glob:  # The service narrows the search to a superset, since it reads brackets literally.
             wider = re.sub(r"\[[^\]/]+\]", "?", glob)
@@ -128,8 +139,8 @@ class ToolkeepBackend(p.BackendProtocol):
         responses = [p.FileUploadResponse(path=path) for path, _ in files]
         for response, (path, content) in zip(responses, files, strict=True):
             try:
-                self._client.put_file(self._workspace, path, content, **self._attribution())
-            except ApiError as error:
+                self._upload(path, content)
+            except (ApiError, _Refused) as error:
                 response.error = _TRANSFER_ERRORS.get(error.code, error.code)
         return responses
 
@@ -137,12 +148,43 @@ class ToolkeepBackend(p.BackendProtocol):
         responses = [p.FileDownloadResponse(path=path) for path in paths]
         for response in responses:
             try:
-                response.content = self._client.get_file(self._workspace, response.path, **self._attribution())[
-                    "content"
-                ]
-            except ApiError as error:
+                response.content = self._download(response.path)
+            except (ApiError, _Refused) as error:
+                # deepagents takes any error here for "no such file", and then overwrites the history that it keeps.
+                if error.code in _OUTAGES:
+                    raise
                 response.error = _TRANSFER_ERRORS.get(error.code, error.code)
         return responses
+
+    def _upload(self, path: str, content: bytes) -> None:
+        with self._files_routes():
+            if self._has_files_scope:
+                self._client.put_file(self._workspace, path, content, **self._attribution())
+                return
+        try:
+            self._result("write_file", {"path": path, "content": content.decode()})
+        except UnicodeDecodeError:
+            raise _Refused("missing_scope", "Only text can be uploaded without the files scope.") from None
+
+    def _download(self, path: str) -> bytes | None:
+        with self._files_routes():
+            if self._has_files_scope:
+                return self._client.get_file(self._workspace, path, **self._attribution())["content"]
+        whole, size = self._read(path, 1, _EVERY_LINE)
+        if whole.file_data is None or whole.file_data["encoding"] != "utf-8":
+            raise _Refused("missing_scope", "Only text can be downloaded without the files scope.")
+        text = whole.file_data["content"].encode()
+        return text[:size] if len(text) == size + 1 else text  # Rows do not show whether the last line was ended.
+
+    @contextmanager
+    def _files_routes(self) -> Iterator[None]:
+        """deepagents loads its memory, skills and history as transfers, which must work with an agent's key too."""
+        try:
+            yield
+        except ApiError as error:
+            if error.code != "missing_scope":
+                raise
+            self._has_files_scope = False
 
     def _attribution(self) -> Attribution:
         return Attribution(session_id=self.session_id, turn_id=self.turn_id or uuid.uuid4().hex)
@@ -152,7 +194,7 @@ class ToolkeepBackend(p.BackendProtocol):
         turn_id = self.turn_id or uuid.uuid4().hex
         results = self._client.run(self._workspace, batch, session_id=self.session_id, turn_id=turn_id)["results"]
         if error := next((result["error"] for result in results if result["error"]), None):
-            raise _Refused(f"Error: {error['message']}")
+            raise _Refused(error["code"], error["message"])
         return results
 
     def _result(self, name: str, arguments: Json) -> Result:
@@ -163,7 +205,7 @@ class ToolkeepBackend(p.BackendProtocol):
 
     def _files(self, folder: str) -> Iterator[tuple[str, p.FileInfo]]:
         """Each file under a folder, with its path from there."""
-        depth = len([part for part in folder.split("/") if part not in ("", ".")])
+        depth = len(_segments(folder))
         cursor = None
         while True:
             [page] = self._data(("list_files", {"prefix": folder, "cursor": cursor}))
@@ -174,6 +216,10 @@ class ToolkeepBackend(p.BackendProtocol):
                 yield file["path"].split("/", depth)[-1], info
             if not (cursor := page["next_cursor"]):
                 return
+
+
+def _segments(path: str) -> list[str]:
+    return [part for part in path.split("/") if part not in ("", ".")]
 
 
 def _match(row: str, paths: set[str]) -> p.GrepMatch:

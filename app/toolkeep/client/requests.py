@@ -62,6 +62,7 @@ class Attempts(Generic[T]):
         self._request = request
         self._retries = retries
         self._failures = 0
+        self._may_have_run = False
         self._body = request.content if request.body is None else json.dumps(request.body, default=_jsonable).encode()
         files = (file for file in (request.content, request.sink) if file is not None and not isinstance(file, bytes))
         self._starts = [(file, file.tell() if file.seekable() else None) for file in files]
@@ -89,7 +90,7 @@ class Attempts(Generic[T]):
     def outcome(self, response: httpx.Response) -> T:
         """For a response that has been read. Raises `ApiError`."""
         # An earlier attempt may have done the deleting, though it was answered with 503.
-        if self._failures and self._request.method == "DELETE" and response.status_code == 404:
+        if self._may_have_run and self._request.method == "DELETE" and response.status_code == 404:
             return self._request.read(httpx.Response(204))
         if not (response.is_success or response.status_code == 304):
             raise _api_error(response)
@@ -119,6 +120,7 @@ class Attempts(Generic[T]):
         if not (again and rewindable) or self._failures >= self._retries or asked > _LONGEST_WAIT_SECONDS:
             raise failure from (None if failure is error else error)
         self._failures += 1
+        self._may_have_run |= isinstance(error, ApiError) and error.status == 503
         return max(asked, min(0.25 * 2.0**self._failures, 8) * random.uniform(0.5, 1))
 
 

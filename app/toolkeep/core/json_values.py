@@ -15,6 +15,7 @@ from toolkeep.core.limits import Limits
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _STRUCTURE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{},]', re.DOTALL)
 _TOKENS_PER_VALUE = 5
+_LONGEST_INTEGER = 400
 
 
 class OverLimit(ValueError):
@@ -39,8 +40,13 @@ def _to_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return repeated
 
 
-_STRICT = json.JSONDecoder(object_pairs_hook=_to_object)
-_WITH_RAW_CONTROLS = json.JSONDecoder(object_pairs_hook=_to_object, strict=False)
+def _to_integer(digits: str) -> int | float:
+    """Python refuses to read a very long integer. As infinity, it fails only the call that holds it."""
+    return int(digits) if len(digits) < _LONGEST_INTEGER else math.inf
+
+
+_STRICT = json.JSONDecoder(object_pairs_hook=_to_object, parse_int=_to_integer)
+_WITH_RAW_CONTROLS = json.JSONDecoder(object_pairs_hook=_to_object, parse_int=_to_integer, strict=False)
 
 
 def parse_json(text: str, limits: Limits, *, raw_controls: bool = False) -> Any:

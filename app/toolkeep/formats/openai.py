@@ -91,16 +91,22 @@ def _patch_call(operation: Any, call_id: Any, refusal: ToolError | None) -> Call
     action, path = _ACTIONS.get(str(field(operation, "type"))), field(operation, "path")
     diff = "" if action == "Delete" else field(operation, "diff")
     arguments = operation
-    if action and isinstance(path, str) and isinstance(diff, str) and "\n" not in path and not _names_a_file(diff):
+    if action and isinstance(path, str) and isinstance(diff, str) and _is_plain(path) and not _names_a_file(diff):
         body = diff.rstrip("\n").removesuffix(END).rstrip("\n")
         arguments = {"input": "\n".join(filter(None, [BEGIN, f"*** {action} File: {path}", body, END]))}
     else:
         message = (
-            f"operation needs a type ({', '.join(_ACTIONS)}), a path and, unless it deletes, that one file's diff."
+            f"operation needs a type ({', '.join(_ACTIONS)}), a path with no space at either end and, unless it "
+            "deletes, that one file's diff."
         )
         refusal = refusal or ToolError("invalid_arguments", message)
     return make_call({"name": "apply_patch"}, call_id, arguments, refusal=refusal)
 
 
+def _is_plain(path: str) -> bool:
+    """A patch's header cannot hold any other path unchanged."""
+    return path == path.strip() and "\n" not in path
+
+
 def _names_a_file(diff: str) -> bool:
-    return any(f"\n*** {action} File:" in f"\n{diff}" for action in _ACTIONS.values())
+    return any(f"\n*** {header}:" in f"\n{diff}" for header in ("Add File", "Update File", "Delete File", "Move to"))

@@ -13,13 +13,16 @@ from toolkeep.core.errors import ToolError
 from toolkeep.core.json_values import well_formed
 
 _OPENING = re.compile(
-    r"""(?P<think><think>) | (?P<tag><tool_call>) | (?P<gemma><\|tool_call>)
-      | ^[ \t]*+(?P<fence>```++)[^`\n]*+\n | ^[ \t]*+(?P<bare>)(?=(?:\[\s*+)?\{\s*+"(?:name|arguments)"\s*+:)""",
+    r"""(?P<think><think>) | (?P<channel><\|channel>thought) | (?P<thought_ends></think>|<channel\|>)
+      | (?P<tag><tool_call>) | (?P<gemma><\|tool_call>)
+      | ^[ \t]*+(?P<fence>```++)[^`\n]*+\n | (?P<code>(?<!`)`[^`\n]++`(?!`))
+      | ^[ \t]*+(?P<bare>)(?=(?:\[\s*+)?\{\s*+")""",
     re.MULTILINE | re.VERBOSE,
 )
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{},:]|</?tool_call>|```', re.DOTALL)
 _TAG = re.compile(r"</?tool_call>")
 _FENCE_IN_TAG = re.compile(r"\s*+```\w*+")
+_CLOSES = re.compile(r"[\s`}]*+")
 _BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*+")
 _REST_OF_LINE = re.compile(r"[ \t\r,\]]*+(?:\n\s*+\][ \t\r]*+)?(?:\n|\Z)")
 _GEMMA_QUOTE = '<|"|>'
@@ -37,11 +40,13 @@ Found = tuple[list[Call], int]
 def find_calls(reply: str, most: int) -> tuple[list[Call], str]:
     """The calls, of which it stops looking for more than `most`, and the text around them."""
     calls: list[Call] = []
-    prose = []
+    prose: list[str] = []
     done = position = 0
     while len(calls) <= most and (opening := _OPENING.search(reply, position)):
         found, position = _read(reply, opening, most - len(calls))
-        if found:
+        if opening["thought_ends"]:  # The template opened the thought, so all so far was only considered.
+            calls, prose, done = [], [], 0
+        elif found:
             prose.append(reply[done : opening.start()])
             calls += found
             done = position
@@ -54,6 +59,10 @@ def _read(reply: str, opening: re.Match[str], most: int) -> Found:
     match opening.lastgroup:
         case "think":  # What a model considers is not what it calls.
             return [], _past(reply, "</think>", start)
+        case "channel":
+            return [], _past(reply, "<channel|>", start)
+        case "thought_ends" | "code":
+            return [], start
         case "tag":
             return _tagged(reply, start)
         case "gemma":
@@ -99,14 +108,18 @@ def _tagged(reply: str, start: int) -> Found:
     fence = _FENCE_IN_TAG.match(reply, start)
     objects, end = _objects(reply, fence.end() if fence else start)
     tag = _TAG.search(reply, end)
-    if tag is None or reply[end : tag.start()].strip("` \r\n"):
+    if tag is None or not _CLOSES.fullmatch(reply, end, tag.start()):
         # A stray quote may have run on past the tag. The call is then malformed, and its neighbours are not.
         tag = _TAG.search(reply, start)
         if tag and tag.start() < end:
-            objects, end = _objects(reply[start : tag.start()], 0)[0], tag.start()
-    if tag and tag[0] == "</tool_call>":
-        return [_call(members) for members in objects] or [_unreadable(reply[start : tag.start()])], tag.end()
-    return [_call(members) for members in objects], end
+            objects, length = _objects(reply[start : tag.start()], 0)
+            end = start + length
+    if tag is None or tag[0] != "</tool_call>":
+        return [_call(members) for members in objects], end
+    # Text after the object means that a quote closed it early, and that its arguments are only a part.
+    if objects and _CLOSES.fullmatch(reply, end, tag.start()):
+        return [_call(members) for members in objects], tag.end()
+    return [_unreadable(reply[start : tag.start()])], tag.end()
 
 
 def _fenced(reply: str, start: int, fence: str, most: int) -> Found:
@@ -155,7 +168,7 @@ def _is_call(members: dict[str, str]) -> bool:
 
 def _call(members: dict[str, str]) -> Call:
     name, arguments = _string(members.get("name", "")), members.get("arguments", members.get("parameters"))
-    if name is None or "repeated" in members:
+    if name is None or "repeated" in members or (arguments is None and members.keys() - {"name", "id", "type"}):
         return _unreadable(json.dumps(members))
     if arguments == "":
         return Call(name, "{")  # It stops before its arguments.

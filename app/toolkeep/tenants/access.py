@@ -116,11 +116,14 @@ class Authenticator:
         self._db = db
         self._admin_hash = hash_token(admin_token)
 
-    async def authenticate(self, token: str, *, tenant: str | None, workspace: str | None) -> Caller:
+    async def authenticate(
+        self, token: str, *, tenant: str | None, workspace: str | None, is_admin_route: bool
+    ) -> Caller:
+        """On an admin route the path names the tenant, so the operator's `tenant` need not even exist yet."""
         token_hash = hash_token(token)
         workspace = workspace if workspace and is_name(workspace) else None
         if hmac.compare_digest(token_hash, self._admin_hash):
-            return await self._operator(tenant, workspace)
+            return await self._operator(None if is_admin_route else tenant, workspace)
         async with self._db.across_tenants() as tx:
             row = await tx.row(_BY_TOKEN, token_hash, workspace)
         if row is None:

@@ -2,10 +2,11 @@
 
 import io
 import re
+import struct
 import threading
 from dataclasses import dataclass
 
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, UnidentifiedImageError
 
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.limits import MIB
@@ -18,6 +19,15 @@ MOST_PIXELS = 64_000_000
 _SIGNATURE = re.compile(rb"\x89PNG\r\n\x1a\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", re.DOTALL)
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 _ORIENTATION = 0x0112
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 _DECODING = threading.BoundedSemaphore(2)  # A decoded image can take hundreds of megabytes.
 
 
@@ -59,7 +69,7 @@ def as_png(data: bytes) -> bytes:
 
 
 def _fitted(image: Image.Image, data: bytes) -> ModelImage:
-    size, orientation = image.size, image.getexif().get(_ORIENTATION, 1)
+    size, orientation = image.size, _orientation(image)
     kind = "JPEG" if image.format == "MPO" else image.format or ""
     plain = orientation == 1 and image.mode != "CMYK" and not getattr(image, "is_animated", False)
     if plain and max(size) <= LONGEST_SIDE and len(data) <= MOST_BYTES:
@@ -70,7 +80,8 @@ def _fitted(image: Image.Image, data: bytes) -> ModelImage:
         image = image.point(lambda value: value / 257)
     picture = image.convert("RGBA" if image.has_transparency_data else "RGB")
     picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-    ImageOps.exif_transpose(picture, in_place=True)
+    if orientation != 1:
+        picture = picture.transpose(_TURNS[orientation])
     kind = "JPEG" if kind == "JPEG" else "PNG"
     while len(encoded := _encoded(picture, kind)) > MOST_BYTES:
         if kind == "PNG" and picture.mode == "RGB":
@@ -78,6 +89,15 @@ def _fitted(image: Image.Image, data: bytes) -> ModelImage:
         else:
             picture.thumbnail((max(picture.size) * 2 // 3,) * 2)
     return ModelImage(encoded, f"image/{kind.lower()}", size[::-1] if orientation > 4 else size, picture.size)
+
+
+def _orientation(image: Image.Image) -> int:
+    """Damaged metadata does not spoil a picture. Damaged pixels show when they are loaded."""
+    try:
+        value = image.getexif().get(_ORIENTATION)
+    except (SyntaxError, struct.error):
+        return 1
+    return value if isinstance(value, int) and value in _TURNS else 1
 
 
 def _encoded(image: Image.Image, kind: str) -> bytes:

@@ -21,7 +21,7 @@ NL: "\n"
 """
 
 _SECTION = re.compile(r"\*\*\* (Add|Delete|Update) File:(.*)")
-_LINE_NUMBERS = re.compile(r" *-\d+(,\d+)? \+\d+(,\d+)? @@.*")
+_LINE_NUMBERS = re.compile(r"@@ *-(?P<line>\d{1,9})(,\d+)? \+\d+(,\d+)? @@(?P<anchor>.*)")
 _WRAPPER = re.compile(r"```\w*|(apply_patch )?<<-? *['\"]?\w+['\"]?|EOF|PATCH")
 
 
@@ -31,6 +31,8 @@ class Hunk:
     rows: list[tuple[str, str]] = field(default_factory=list)
     """Each line with its mark: a space, `+` or `-`."""
     at_end: bool = False
+    line: int | None = None
+    """From a unified diff's header. Models miscount, so it places only a hunk that has no lines to match."""
 
 
 @dataclass(slots=True)
@@ -109,8 +111,11 @@ def _hunks(body: Lines) -> list[Hunk]:
         if line.startswith("@@"):
             if hunks[-1].rows:
                 hunks.append(Hunk())
-            if line[2:].strip(" @") and not _LINE_NUMBERS.fullmatch(line[2:]):
-                hunks[-1].anchors.append(line[2:].removeprefix(" ").removesuffix(" @@"))
+            anchor = line[2:].removesuffix(" @@")
+            if numbered := _LINE_NUMBERS.fullmatch(line):
+                hunks[-1].line, anchor = int(numbered["line"]), numbered["anchor"]
+            if anchor.strip(" @"):
+                hunks[-1].anchors.append(anchor.removeprefix(" "))
         elif line.rstrip() == "*** End of File":
             hunks[-1].at_end = True
         elif line[0] in " +-":
