@@ -66,6 +66,12 @@ def test_if_the_audit_row_cannot_be_written_there_is_no_result_and_no_change(fra
     try:
         for body in (BODY, BODY | {"calls": as_calls(("read_file", {"path": "f"}))}):
             ws.agent.refused(503, "storage_unavailable", "POST", f"{MAIN}/calls", body)
+        read = {"name": "read_file", "arguments": {"path": "f"}}
+        rpc = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": read}
+        ws.agent.refused(503, "storage_unavailable", "POST", f"{MAIN}/mcp", rpc, {"Content-Type": "application/json"})
+        stream = ws.agent.send("POST", f"{MAIN}/calls", BODY, {"Accept": "text/event-stream"}).text
+        assert [line for line in stream.splitlines() if line.startswith("event")] == ["event: start", "event: error"]
+        assert '"status":503' in stream
         ws.admin.refused(503, "storage_unavailable", "GET", file_url("f"))
         ws.operator.refused(503, "storage_unavailable", "POST", f"{ws.home}/keys", {})
     finally:

@@ -156,6 +156,9 @@ def test_a_session_must_know_the_current_version_before_it_changes_a_file(space,
     ws.error("file_changed", "delete_file", path="moved")
     ws.error("not_text", "read_file", path="image")
     ws.data("delete_file", path="image")
+    ws.put("damaged.png", b"\x89PNG\r\n\x1a\n\0")
+    ws.error("invalid_image", "read_file", path="damaged.png")
+    ws.data("delete_file", path="damaged.png")
 
 
 def test_redaction_hides_a_secret_from_every_kind_of_result(space):

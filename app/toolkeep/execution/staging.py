@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -30,6 +30,7 @@ from toolkeep.vfs.view import Workspace
 T = TypeVar("T")
 
 _BYTES_PER_CHANGE = 256  # About the text that could be handled in the time that one change takes.
+_CANNOT_BE_SHOWN = ("not_text", "invalid_image", "file_too_large")
 _WORTH_A_QUOTA_CHECK = 16 * 1024  # The commit checks too, but by then the content has been stored.
 
 log = structlog.get_logger()
@@ -85,8 +86,8 @@ class Stager:
         try:
             answer, diff = await self._guarded(work, run, most_seconds)
         except ToolError as error:
-            # A binary file cannot be shown, so the attempt is all the reading that a session can do.
-            seen = list(view.staged.reads.values()) if error.info.code == "not_text" else []
+            # For a file that cannot be shown, the attempt is all the reading that a session can do.
+            seen = list(view.staged.reads.values()) if error.info.code in _CANNOT_BE_SHOWN else []
             raise WorkFailed(error.info, self._to_remember(seen)) from None
         changes = view.staged
         size = (len(changes.changes) + len(changes.reads)) * _BYTES_PER_CHANGE
@@ -133,20 +134,7 @@ class Stager:
 
     async def _guarded(self, work: Work, run: Callable[[], Awaitable[T]], most_seconds: float | None) -> T:
         """Turns a timeout or a crash into a `ToolError`."""
-        allowed = self.policy_of(self.grant).call_timeout_seconds
-        bounds = [
-            (
-                self.deadline - time.monotonic(),
-                f"the request's limit, {self.storage.limits.cite('batch_timeout_seconds')}",
-            ),
-            *([(allowed, f"call_timeout_seconds, {allowed:g}")] if work.type == "call" else []),
-            *(
-                [(most_seconds, f"the {most_seconds:g} seconds for which it may hold the workspace")]
-                if most_seconds
-                else []
-            ),
-        ]
-        seconds, which = min(bounds)
+        seconds, which = min(self._time_limits(work, most_seconds))
         timed_out = ToolError("timeout", f"{work.name} ran into {which}. Nothing was changed.")
         if seconds <= 0:
             raise timed_out
@@ -171,6 +159,16 @@ class Stager:
         if limit.expired():  # The handler swallowed its cancellation.
             raise timed_out
         return outcome
+
+    def _time_limits(self, work: Work, most_seconds: float | None) -> Iterator[tuple[float, str]]:
+        """The seconds that each limit leaves, and its name."""
+        batch = self.storage.limits.cite("batch_timeout_seconds")
+        yield self.deadline - time.monotonic(), f"the request's limit, {batch}"
+        if work.type == "call":
+            allowed = self.policy_of(self.grant).call_timeout_seconds
+            yield allowed, f"call_timeout_seconds, {allowed:g}"
+        if most_seconds:
+            yield most_seconds, f"the {most_seconds:g} seconds for which it may hold the workspace"
 
     async def _store_contents(self, changes: ChangeSet, db: TenantDb) -> None:
         contents, growth = changes.new_contents(), changes.growth()
