@@ -18,8 +18,10 @@ from toolkeep.tenants.tenants import Tenants
 from toolkeep.tenants.workspaces import Workspaces
 from toolkeep.toolkit.tools import ToolDefinition
 
-McpDoor = Callable[[Scope, Any, list[ToolDefinition], Callable[[Call], Awaitable[CallResult]]], Awaitable[Response]]
-"""Answers one JSON-RPC message, given the tools on offer and a way to run a call."""
+McpDoor = Callable[
+    [Scope, Any, Callable[[], list[ToolDefinition]], Callable[[Call], Awaitable[CallResult]]], Awaitable[Response]
+]
+"""Answers one JSON-RPC message, given a way to list the tools on offer and one to run a call."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

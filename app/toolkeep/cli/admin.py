@@ -1,6 +1,6 @@
 """`toolkeep tenants`, `workspaces` and `keys`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.filesize import decimal
@@ -88,6 +88,11 @@ def list_workspaces(remote: Remote) -> None:
     )
 
 
+def _workspace_fields(policy: str | None, max_bytes: int | None, max_files: int | None) -> Any:
+    quota = only_given(max_bytes=max_bytes, max_files=max_files)
+    return only_given(policy=json_object(policy, "--policy"), quota=quota)
+
+
 @workspaces.command("create")
 @remote_command
 def create_workspace(
@@ -99,9 +104,7 @@ def create_workspace(
     max_files: MaxFiles = None,
 ) -> None:
     """Create a workspace."""
-    fields = only_given(
-        policy=json_object(policy, "--policy"), quota=only_given(max_bytes=max_bytes, max_files=max_files)
-    )
+    fields = _workspace_fields(policy, max_bytes, max_files)
     remote.show(remote.client.create_workspace(remote.tenant, name, backend=backend, **fields))
 
 
@@ -118,9 +121,7 @@ def update_workspace(
     remote: Remote, name: str, policy: PolicyJson = None, max_bytes: MaxBytes = None, max_files: MaxFiles = None
 ) -> None:
     """Change the given policy fields and quotas. A null field goes back to its default."""
-    fields = only_given(
-        policy=json_object(policy, "--policy"), quota=only_given(max_bytes=max_bytes, max_files=max_files)
-    )
+    fields = _workspace_fields(policy, max_bytes, max_files)
     remote.show(remote.client.update_workspace(remote.tenant, name, **fields))
 
 

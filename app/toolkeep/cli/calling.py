@@ -2,13 +2,14 @@
 
 import json
 from contextlib import suppress
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
 from toolkeep.cli.remote import Remote, remote_command
 from toolkeep.cli.terminal import say, show_json, warn
 from toolkeep.cli.values import text_or_file
+from toolkeep.client.types import Format
 
 
 @remote_command
@@ -16,7 +17,7 @@ def tools(
     remote: Remote,
     workspace: str,
     format: Annotated[
-        Literal["native", "openai-chat", "openai-responses", "anthropic", "gemini", "text"],
+        Format,
         typer.Option(help="A provider's shape, printed as JSON."),
     ] = "native",
     strict: Annotated[bool, typer.Option("--strict", help="Strict schemas, for OpenAI and Anthropic.")] = False,

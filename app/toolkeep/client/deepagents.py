@@ -191,8 +191,7 @@ class ToolkeepBackend(p.BackendProtocol):
 
     def _results(self, *calls: tuple[str, Json]) -> list[Result]:
         batch = [{"id": uuid.uuid4().hex, "name": name, "arguments": arguments} for name, arguments in calls]
-        turn_id = self.turn_id or uuid.uuid4().hex
-        results = self._client.run(self._workspace, batch, session_id=self.session_id, turn_id=turn_id)["results"]
+        results = self._client.run(self._workspace, batch, **self._attribution())["results"]
         if error := next((result["error"] for result in results if result["error"]), None):
             raise _Refused(error["code"], error["message"])
         return results

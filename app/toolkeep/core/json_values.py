@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import orjson
@@ -51,11 +51,11 @@ _WITH_RAW_CONTROLS = json.JSONDecoder(object_pairs_hook=_to_object, parse_int=_t
 
 def parse_json(text: str, limits: Limits, *, raw_controls: bool = False) -> Any:
     """Raises `OverLimit`, or `ValueError` for text that is not JSON. `first_fault` finds the rest."""
-    check_shape(text, limits)
+    _check_shape(text, limits)
     return (_WITH_RAW_CONTROLS if raw_controls else _STRICT).decode(text)
 
 
-def check_shape(text: str, limits: Limits) -> None:
+def _check_shape(text: str, limits: Limits) -> None:
     """Before parsing, since a few bytes of JSON become a hundred bytes of objects."""
     if text.count("{") + text.count("[") <= limits.max_json_depth and text.count(",") < limits.max_json_values:
         return
@@ -70,9 +70,14 @@ def check_shape(text: str, limits: Limits) -> None:
             raise OverLimit(limits, "max_json_values")
 
 
+def children(value: Any) -> Iterable[Any]:
+    if isinstance(value, dict):
+        return value.values()
+    return value if isinstance(value, list) else ()
+
+
 def count_values(value: Any) -> int:
-    children = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return 1 + sum(map(count_values, children))
+    return 1 + sum(map(count_values, children(value)))
 
 
 def first_fault(value: Any, path: tuple[str | int, ...] = ()) -> str | None:

@@ -93,7 +93,7 @@ class Executor:
                 raise call.refusal
             offered = self._offered(tool, call.name, view.policy)
             reader = ArgumentReader(offered, self._limits, mend=view.policy.repair_arguments)
-            valid = await offload(len(canonical), reader.read, call.arguments)
+            valid = await offload(len(canonical), reader.read, arguments)
             work.repairs, work.paths = reader.repairs, named_paths(valid, self._limits)
             context = Context(
                 tenant=grant.workspace.tenant.name,

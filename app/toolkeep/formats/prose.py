@@ -5,7 +5,6 @@ Arguments are passed on as the model wrote them, so that repair and truncation a
 
 import json
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 
 from toolkeep.core.calls import Call
@@ -25,7 +24,6 @@ _FENCE_IN_TAG = re.compile(r"\s*+```\w*+")
 _CLOSES = re.compile(r"[\s`}]*+")
 _BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*+")
 _REST_OF_LINE = re.compile(r"[ \t\r,\]]*+(?:\n\s*+\][ \t\r]*+)?(?:\n|\Z)")
-_GEMMA_QUOTE = '<|"|>'
 _GEMMA_HEAD = re.compile(r"\s*+call:([^\s{<]*+)\s*+")
 _GEMMA_TOKEN = re.compile(
     r'<\|"\|>(?P<text>.*?)(?P<closed><\|"\|>|\Z)|(?P<end><tool_call\|>)|"(?:[^"\\]++|\\.)*+"|[\[\]{},:]'
@@ -199,16 +197,15 @@ def _gemma(reply: str, start: int) -> Found:
         if token["end"]:
             end = token.end()
             break
-        parts.extend(_as_json(token))
+        parts.append(_as_json(token))
     return [Call(head[1], "".join(parts))], end
 
 
-def _as_json(token: re.Match[str]) -> Iterator[str]:
+def _as_json(token: re.Match[str]) -> str:
     if token["text"] is not None:
         quoted = json.dumps(token["text"])
-        yield quoted if token["closed"] == _GEMMA_QUOTE else quoted[:-1]
-    elif token["word"] is None:
-        yield token[0]
-    else:
-        word = token["word"].rstrip()
-        yield word if re.fullmatch(r"true|false|null|-?\d++(\.\d++)?|\".*", word, re.DOTALL) else json.dumps(word)
+        return quoted if token["closed"] else quoted[:-1]
+    if token["word"] is None:
+        return token[0]
+    word = token["word"].rstrip()
+    return word if re.fullmatch(r"true|false|null|-?\d++(\.\d++)?|\".*", word, re.DOTALL) else json.dumps(word)

@@ -18,6 +18,7 @@ from toolkeep.core.json_values import dump_json
 from toolkeep.formats.rendering import render
 from toolkeep.toolkit.tools import ToolDefinition
 
+ListTools = Callable[[], list[ToolDefinition]]
 RunCall = Callable[[Call], Awaitable[CallResult]]
 
 _EXCHANGE = "toolkeep.mcp"
@@ -25,7 +26,7 @@ _EXCHANGE = "toolkeep.mcp"
 
 @dataclass(slots=True)
 class _Exchange:
-    tools: list[ToolDefinition]
+    tools: ListTools
     run: RunCall
     call: Call | None = None
     failure: Exception | None = None
@@ -49,7 +50,7 @@ class McpEndpoint:
         async with self._manager.run():
             yield self
 
-    async def __call__(self, scope: Scope, message: Any, tools: list[ToolDefinition], run: RunCall) -> Response:
+    async def __call__(self, scope: Scope, message: Any, tools: ListTools, run: RunCall) -> Response:
         """Answers one parsed JSON-RPC message. What `run` raises is raised here, to become an HTTP error."""
         exchange = _Exchange(tools, run)
         params = message.get("params") if isinstance(message, dict) else None
@@ -85,7 +86,7 @@ def _exchange(context: ServerRequestContext[Any]) -> _Exchange:
 
 
 async def _list_tools(context: ServerRequestContext[Any], _params: object) -> types.ListToolsResult:
-    return types.ListToolsResult(tools=[_tool(tool) for tool in _exchange(context).tools])
+    return types.ListToolsResult(tools=[_tool(tool) for tool in _exchange(context).tools()])
 
 
 def _tool(tool: ToolDefinition) -> types.Tool:

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from toolkeep.core.json_values import children
 from toolkeep.core.regex import compile_regex
 
 MASK = b"[REDACTED]"
@@ -64,7 +65,7 @@ def mask_json(value: Any) -> Any:
     # One pass over everything settles the usual case. RE2 is quick, but each call to it is not.
     keys: set[str] = set()
     strings: list[str] = []
-    _collect(value, keys, strings)
+    _collect([value], keys, strings)
     if any(map(_names_secret, keys)) or _SECRET.search("\n".join([*keys, *strings]).encode(errors="replace")):
         return _masked(value)
     return value
@@ -73,7 +74,7 @@ def mask_json(value: Any) -> Any:
 def _collect(value: Any, keys: set[str], strings: list[str]) -> None:
     if isinstance(value, dict):
         keys.update(value)
-    for child in value.values() if isinstance(value, dict) else value if isinstance(value, list) else [value]:
+    for child in children(value):
         if isinstance(child, str):
             strings.append(child)
         elif isinstance(child, dict | list):
