@@ -13,7 +13,7 @@ from fastapi import FastAPI
 from toolkeep.api.app import build_app
 from toolkeep.api.services import Services
 from toolkeep.audit.reader import AuditReader
-from toolkeep.core.access import Backend
+from toolkeep.core.access import Backend, TenantRef
 from toolkeep.core.errors import SetupError, StorageUnavailable
 from toolkeep.core.sealing import Sealer
 from toolkeep.db.database import Database
@@ -21,6 +21,7 @@ from toolkeep.db.migrate import prepare_database
 from toolkeep.execution.executor import Executor
 from toolkeep.execution.storage import Storage
 from toolkeep.jobs.purge import Purger
+from toolkeep.jobs.timer import Timer
 from toolkeep.mcp.endpoint import McpEndpoint
 from toolkeep.settings import Settings, split_keys
 from toolkeep.tenants.access import Authenticator
@@ -95,21 +96,25 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
             stack.callback(bucket.close)
             stores["s3"] = S3Store(bucket)
         storage = Storage(db, Blobs(stores, Cache(settings.blob_cache_bytes)), settings)
-        purger = Purger(db, bucket, settings, settings.purge_interval_seconds)
+        purger = Timer("purge", Purger(db, bucket, settings).run_once, settings.purge_interval_seconds)
         stack.push_async_callback(_stop, asyncio.create_task(purger.run_forever()))
         if bucket:
             stack.push_async_callback(_stop, asyncio.create_task(_warn_if_unreachable(bucket)))
         sealer = Sealer(credentials.secret_keys)
         admin = AdminChanges(db, sealer, settings)
+
+        async def catalog(_tenant: TenantRef) -> Registry:
+            return registry
+
         yield Services(
             storage=storage,
             authenticator=Authenticator(db, credentials.admin_token),
-            executor=Executor(storage, registry),
+            executor=Executor(storage, catalog),
             audit=AuditReader(db, sealer, settings),
             admin=admin,
             tenants=Tenants(admin),
-            workspaces=Workspaces(admin, registry, stores.keys(), settings),
-            keys=Keys(admin, registry),
+            workspaces=Workspaces(admin, catalog, stores.keys(), settings),
+            keys=Keys(admin, catalog),
             mcp=await stack.enter_async_context(McpEndpoint(settings.max_body_bytes).running()),
             allowed_origins={origin.strip().rstrip("/").lower() for origin in settings.allowed_origins.split(",")},
             wake_purge=purger.wake,

@@ -17,6 +17,10 @@ TABLES = (
     "files",
     "session_reads",
     "call_records",
+    "approvals",
+    "leases",
+    "session_budgets",
+    "call_rates",
     "request_records",
     "audit_events",
     "audit_terms",
@@ -128,10 +132,27 @@ def create_tables() -> None:
         sa.PrimaryKeyConstraint("tenant_id", "term", "time", "seq"),
     )
     op.create_table(
+        "call_rates",
+        sa.Column("tenant_id", sa.Uuid(), nullable=False),
+        sa.Column("caught_up_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("tenant_id"),
+    )
+    op.create_table(
         "discarded_objects",
         sa.Column("tenant_id", sa.Uuid(), nullable=False),
         sa.Column("object_id", sa.Uuid(), nullable=False),
         sa.PrimaryKeyConstraint("tenant_id", "object_id"),
+    )
+    op.create_table(
+        "leases",
+        sa.Column("tenant_id", sa.Uuid(), nullable=False),
+        sa.Column("workspace_id", sa.Uuid(), nullable=False),
+        sa.Column("session_id", sa.Text(), nullable=False),
+        sa.Column("lease_id", sa.Uuid(), nullable=False),
+        sa.Column("key_id", sa.Uuid(), nullable=True),
+        sa.Column("access", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("tenant_id", "workspace_id", "session_id"),
     )
     op.create_table(
         "request_records",
@@ -145,6 +166,16 @@ def create_tables() -> None:
         sa.PrimaryKeyConstraint("tenant_id", "digest"),
     )
     op.create_index("request_records_digest", "request_records", ["digest"])
+    op.create_table(
+        "session_budgets",
+        sa.Column("tenant_id", sa.Uuid(), nullable=False),
+        sa.Column("workspace_id", sa.Uuid(), nullable=False),
+        sa.Column("session_id", sa.Text(), nullable=False),
+        sa.Column("calls", sa.BigInteger(), nullable=False),
+        sa.Column("failing_call", sa.Text(), nullable=True),
+        sa.Column("failures", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("tenant_id", "workspace_id", "session_id"),
+    )
     op.create_table(
         "session_reads",
         sa.Column("tenant_id", sa.Uuid(), nullable=False),
@@ -161,6 +192,14 @@ def create_tables() -> None:
         sa.Column("slug", sa.Text(collation="C"), nullable=False),
         sa.Column("name", sa.Text(), nullable=True),
         sa.Column("suspended", sa.Boolean(), server_default=sa.text("false"), nullable=False),
+        sa.Column("calls_per_second", sa.Double(), nullable=True),
+        sa.Column("concurrent_calls", sa.Integer(), nullable=True),
+        sa.Column("max_stored_bytes", sa.BigInteger(), nullable=True),
+        sa.Column("audit_days", sa.Double(), nullable=True),
+        sa.Column("version_days", sa.Double(), nullable=True),
+        sa.Column("audit_payloads", sa.Text(), server_default=sa.text("'excerpt'"), nullable=False),
+        sa.Column("providers_revision", sa.Uuid(), nullable=True),
+        sa.Column("swept_below", sa.Uuid(), nullable=True),
         sa.Column(
             "created_at", sa.DateTime(timezone=True), server_default=sa.text("clock_timestamp()"), nullable=False
         ),
@@ -201,6 +240,9 @@ def create_tables() -> None:
         sa.ForeignKeyConstraint(["tenant_id"], ["tenants.tenant_id"]),
         sa.PrimaryKeyConstraint("tenant_id", "backend", "sha256"),
     )
+    op.create_index(
+        "blobs_object", "blobs", ["tenant_id", "object_id"], postgresql_where=sa.text("object_id IS NOT NULL")
+    )
     op.create_table(
         "workspaces",
         sa.Column("tenant_id", sa.Uuid(), nullable=False),
@@ -216,6 +258,7 @@ def create_tables() -> None:
         sa.Column("used_bytes", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
         sa.Column("used_files", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
         sa.Column("history_bytes", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
+        sa.Column("expired_through", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
         sa.Column(
             "created_at", sa.DateTime(timezone=True), server_default=sa.text("clock_timestamp()"), nullable=False
         ),
@@ -234,6 +277,50 @@ def create_tables() -> None:
         postgresql_where=sa.text("deleted_at IS NULL"),
     )
     op.create_table(
+        "approvals",
+        sa.Column("tenant_id", sa.Uuid(), nullable=False),
+        sa.Column("approval_id", sa.Uuid(), nullable=False),
+        sa.Column("workspace_id", sa.Uuid(), nullable=False),
+        sa.Column("digest", sa.LargeBinary(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("is_open", sa.Boolean(), nullable=False),
+        sa.Column("key_id", sa.Uuid(), nullable=True),
+        sa.Column("session_id", sa.Text(), nullable=False),
+        sa.Column("turn_id", sa.Text(), nullable=False),
+        sa.Column("call_id", sa.Text(), nullable=False),
+        sa.Column("tool", sa.Text(), nullable=False),
+        sa.Column("preview", sa.LargeBinary(), nullable=True),
+        sa.Column("backend", sa.Text(), nullable=False),
+        sa.Column("sha256", sa.LargeBinary(), nullable=True),
+        sa.Column(
+            "created_at", sa.DateTime(timezone=True), server_default=sa.text("clock_timestamp()"), nullable=False
+        ),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("decided_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("decided_by", sa.Uuid(), nullable=True),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "backend", "sha256"], ["blobs.tenant_id", "blobs.backend", "blobs.sha256"]
+        ),
+        sa.PrimaryKeyConstraint("tenant_id", "approval_id"),
+    )
+    op.create_index(
+        "approvals_blob",
+        "approvals",
+        ["sha256", "tenant_id", "backend"],
+        postgresql_where=sa.text("sha256 IS NOT NULL"),
+    )
+    op.create_index(
+        "approvals_call",
+        "approvals",
+        ["tenant_id", "workspace_id", "digest"],
+        unique=True,
+        postgresql_where=sa.text("is_open"),
+    )
+    op.create_index("approvals_expiry", "approvals", ["expires_at"])
+    op.create_index("approvals_id", "approvals", ["approval_id"])
+    op.create_index("approvals_status", "approvals", ["tenant_id", "status", "approval_id"])
+    op.create_table(
         "call_records",
         sa.Column("tenant_id", sa.Uuid(), nullable=False),
         sa.Column("workspace_id", sa.Uuid(), nullable=False),
@@ -242,6 +329,7 @@ def create_tables() -> None:
         sa.Column("result", sa.LargeBinary(), nullable=True),
         sa.Column("backend", sa.Text(), nullable=False),
         sa.Column("sha256", sa.LargeBinary(), nullable=True),
+        sa.Column("running_until", sa.DateTime(timezone=True), nullable=True),
         sa.Column(
             "created_at", sa.DateTime(timezone=True), server_default=sa.text("clock_timestamp()"), nullable=False
         ),
@@ -250,6 +338,7 @@ def create_tables() -> None:
         ),
         sa.PrimaryKeyConstraint("tenant_id", "workspace_id", "digest"),
     )
+    op.create_index("call_records_age", "call_records", ["created_at"])
     op.create_index(
         "call_records_blob",
         "call_records",
@@ -270,6 +359,7 @@ def create_tables() -> None:
         sa.Column("size", sa.BigInteger(), nullable=True),
         sa.Column("content_type", sa.Text(), nullable=True),
         sa.Column("is_binary", sa.Boolean(), nullable=True),
+        sa.Column("superseded_bytes", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
         sa.Column("audit_id", sa.Uuid(), nullable=False),
         sa.Column("session_id", sa.Text(), nullable=True),
         sa.Column("turn_id", sa.Text(), nullable=True),
@@ -281,6 +371,14 @@ def create_tables() -> None:
         sa.PrimaryKeyConstraint("tenant_id", "workspace_id", "path", "version"),
     )
     op.create_index("file_versions_blob", "file_versions", ["sha256", "tenant_id", "backend"])
+    op.create_index("file_versions_call", "file_versions", ["audit_id"])
+    op.create_index("file_versions_change", "file_versions", ["tenant_id", "workspace_id", "change_number"])
+    op.create_index(
+        "file_versions_turn",
+        "file_versions",
+        ["tenant_id", "workspace_id", "session_id", "turn_id"],
+        postgresql_where=sa.text("session_id IS NOT NULL"),
+    )
     op.create_table(
         "files",
         sa.Column("tenant_id", sa.Uuid(), nullable=False),

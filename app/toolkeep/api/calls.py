@@ -25,7 +25,7 @@ _IN_MESSAGES = {"data", "parts"}
 @router.get("/tools")
 async def list_tools(request: ApiRequest, workspace: str, query: Annotated[ToolsQuery, Query()]) -> ToolList:
     """The tools that the policy offers, byte-identical from one request to the next."""
-    tools = request.services.executor.registry.offered(request.caller.grant("call").policy)
+    tools = await request.services.executor.tools(request.caller.grant("call"))
     if query.format == "native":
         return ToolList(tools=tools)
     return ToolList.model_construct(

@@ -63,7 +63,7 @@ async def mcp(
         batch = Batch(origin, [replace(call, id=meta.call_id or new_id().hex)], size=len(body))
         return (await executor.run(grant, batch))[0]
 
-    return await request.services.mcp(request.scope, message, partial(executor.registry.offered, grant.policy), run)
+    return await request.services.mcp(request.scope, message, partial(executor.tools, grant), run)
 
 
 def _meta(given: Any) -> _Meta:

@@ -19,7 +19,8 @@ from toolkeep.tenants.workspaces import Workspaces
 from toolkeep.toolkit.tools import ToolDefinition
 
 McpDoor = Callable[
-    [Scope, Any, Callable[[], list[ToolDefinition]], Callable[[Call], Awaitable[CallResult]]], Awaitable[Response]
+    [Scope, Any, Callable[[], Awaitable[list[ToolDefinition]]], Callable[[Call], Awaitable[CallResult]]],
+    Awaitable[Response],
 ]
 """Answers one JSON-RPC message, given a way to list the tools on offer and one to run a call."""
 

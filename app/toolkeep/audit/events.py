@@ -8,7 +8,7 @@ from typing import Any, Literal
 from uuid import UUID
 
 from toolkeep.core.access import TenantRef
-from toolkeep.core.calls import Effect, Origin
+from toolkeep.core.calls import AnyEffect, Origin
 from toolkeep.core.errors import ErrorInfo
 from toolkeep.core.ids import new_id
 from toolkeep.core.json_values import canonical_json, json_size, well_formed
@@ -33,14 +33,17 @@ class Event:
     workspace: str | None = None
     key_id: UUID | None = None
     call_id: str | None = None
+    parent_id: UUID | None = None
+    approval_id: UUID | None = None
     call_hash: str | None = None
     arguments: Any = None
     result: Any = None
     error: ErrorInfo | None = None
-    effects: Sequence[Effect] = ()
+    effects: Sequence[AnyEffect] = ()
     effects_total: int = 0
     paths: Collection[str] = ()
     """Every path that was named or touched, even where `effects` leaves it out."""
+    pending: bool = False
     committed: bool = False
     dry_run: bool = False
     replay_of: UUID | None = None
@@ -69,11 +72,13 @@ def to_row(event: Event, limits: Limits) -> dict[str, Any]:
         "session_id": origin.session_id,
         "turn_id": origin.turn_id,
         "call_id": event.call_id,
+        "parent_id": event.parent_id,
+        "approval_id": event.approval_id,
         "tool": _safe(event.tool),
         **_payload("arguments", event.arguments, limits),
         **_payload("result", event.result, limits),
         "call_hash": event.call_hash,
-        "status": "error" if event.error else "ok",
+        "status": "error" if event.error else "pending" if event.pending else "ok",
         "error_kind": event.error.kind if event.error else None,
         "error": _safe(event.error.model_dump()) if event.error else None,
         "effects": _safe([effect.model_dump() for effect in event.effects]),

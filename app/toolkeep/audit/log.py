@@ -10,7 +10,7 @@ from toolkeep.db.database import Database, Transaction
 from toolkeep.db.erase import erase_batch
 from toolkeep.db.tables import audit_events, audit_terms
 
-_COLUMNS = [name for name in audit_events.c.keys() if name not in ("seq", "time", "parent_id", "approval_id")]  # noqa: SIM118
+_COLUMNS = [name for name in audit_events.c.keys() if name not in ("seq", "time")]  # noqa: SIM118
 _APPEND = f"""
     WITH event AS (
         INSERT INTO audit_events ({", ".join(_COLUMNS)})

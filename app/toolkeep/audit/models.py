@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from toolkeep.audit.events import EventType
-from toolkeep.core.calls import Effect
+from toolkeep.core.calls import AnyEffect
 from toolkeep.core.errors import ErrorInfo, ErrorKind
 from toolkeep.core.ids import Storable
 from toolkeep.core.times import Moment
@@ -58,7 +58,7 @@ class AuditRow(BaseModel):
     call_hash: str | None
     status: Literal["ok", "error", "pending"]
     error: ErrorInfo | None
-    effects: list[Effect]
+    effects: list[AnyEffect]
     effects_total: int
     committed: bool = Field(description="Changes were committed with this row.")
     dry_run: bool

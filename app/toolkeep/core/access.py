@@ -1,6 +1,6 @@
 """Who is asking, and what they have been granted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 from uuid import UUID
@@ -9,12 +9,25 @@ from toolkeep.core.policy import Policy
 
 Scope = Literal["call", "files", "audit", "review", "manage"]
 Backend = Literal["postgres", "s3"]
+AuditPayloads = Literal["excerpt", "hash"]
+
+
+@dataclass(frozen=True, slots=True)
+class TenantSettings:
+    """What the call path needs of a tenant's row, under the names of its columns."""
+
+    calls_per_second: float | None = None
+    concurrent_calls: int | None = None
+    max_stored_bytes: int | None = None
+    audit_payloads: AuditPayloads = "excerpt"
+    providers_revision: UUID | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class TenantRef:
     id: UUID
     name: str
+    settings: TenantSettings = field(default=TenantSettings(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)

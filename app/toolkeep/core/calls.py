@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from toolkeep.core.errors import ErrorInfo, ToolError
 
-Status = Literal["ok", "error"]
+Status = Literal["ok", "error", "pending"]
 FileOp = Literal["read", "create", "modify", "append", "delete", "rename"]
 
 
@@ -19,7 +19,7 @@ def absent(value: object) -> bool:
 
 
 class Effect(BaseModel):
-    """One thing that a call did."""
+    """What a call did to one file."""
 
     kind: Literal["file"] = "file"
     op: FileOp
@@ -28,10 +28,23 @@ class Effect(BaseModel):
     bytes_after: int | None = Field(None, exclude_if=absent)
 
 
+class ProcessEffect(BaseModel):
+    """A script that a call ran."""
+
+    kind: Literal["process"] = "process"
+    command: str
+    exit_code: int | None = Field(description="Null if it was stopped.")
+    timed_out: bool = False
+    output_truncated: bool = False
+
+
+AnyEffect = Effect | ProcessEffect
+
+
 class Part(BaseModel):
     """Something for the model that is not text. It is outside the result's cap, and is not audited."""
 
-    type: Literal["image"] = "image"
+    type: Literal["image", "audio", "file"] = "image"
     media_type: str
     data: str = Field(description="Base64.")
 
@@ -54,6 +67,8 @@ class Origin:
     session_id: str | None = None
     turn_id: str | None = None
     labels: dict[str, str] = field(default_factory=dict)
+    has_own_session: bool = True
+    """False where a door made the session up."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +80,8 @@ class Batch:
     sequential: bool = False
     dry_run: bool = False
     cut_off: bool = False
+    wait_seconds: float = 0
+    """How long a call that is held for approval may wait for the decision."""
     size: int = 0
     """The bytes that the calls took up on the wire."""
 
@@ -75,7 +92,7 @@ class CallResult(BaseModel):
     status: Status
     data: dict[str, Any] | None = None
     error: ErrorInfo | None = None
-    effects: list[Effect] = Field(default_factory=list)
+    effects: list[AnyEffect] = Field(default_factory=list)
     effects_total: int = Field(0, description="How many effects there were, if `effects` lists only some.")
     audit_id: UUID
     replayed: bool = Field(False, description="This is the stored result of an earlier, identical call.")
@@ -85,6 +102,9 @@ class CallResult(BaseModel):
     parts: list[Part] | None = Field(None, exclude_if=absent)
     text: str | None = Field(None, exclude_if=absent, description="With `render`, the result for the model.")
     diff: str | None = Field(None, exclude_if=absent, description="In a dry run, what would change.")
+    approval_id: UUID | None = Field(None, exclude_if=absent, description="What the call waits for, or ran under.")
+    parent_id: UUID | None = Field(None, exclude_if=absent, description="The audit row of the call that made this one.")
+    terminate: bool | None = Field(None, exclude_if=absent, description="The tool asks the host to end its loop.")
 
 
 class Progress(BaseModel):
@@ -93,6 +113,7 @@ class Progress(BaseModel):
     id: str
     name: str
     message: str | None = Field(None, exclude_if=absent)
+    parent_id: UUID | None = Field(None, exclude_if=absent)
 
 
 Observer = Callable[[Literal["start", "update", "end"], Progress | CallResult], None]

@@ -34,6 +34,15 @@ Names = Annotated[list[ShortText], Field(max_length=512)]
 Description = Annotated[str, StringConstraints(min_length=1, max_length=16 * KIB), AfterValidator(require_storable)]
 
 
+class ApprovalRule(BaseModel):
+    """A call that matches both lists waits for a decision. With neither, any call that changes something does."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+
+    tools: Names | None = Field(None, min_length=1)
+    paths: Globs | None = Field(None, min_length=1, description="Globs, of which the call would change a match.")
+
+
 class Policy(BaseModel):
     """On a key, only the fields that are set count, and they can only narrow the workspace's policy."""
 
@@ -55,10 +64,15 @@ class Policy(BaseModel):
     require_read_before_write: bool = Field(
         False, description="A session may change a file only after reading its current version."
     )
+    approval: list[ApprovalRule] = Field([], max_length=64, description="Calls that wait for a decision.")
     redact_secrets: bool = Field(False, description="Masks credential-shaped strings in results.")
     call_timeout_seconds: float = Field(120, gt=0, le=3600, description="Time allowed for one call.")
     max_result_bytes: int = Field(64 * KIB, ge=512, le=16 * MIB, description="Cap on a result's JSON.")
     max_scan_bytes: int = Field(512 * MIB, ge=1, le=1024 * GIB, description="Bytes that one search may scan.")
+    max_calls_per_session: int | None = Field(None, ge=0, le=2**53, description="Calls that one session may make.")
+    max_repeated_failures: int | None = Field(
+        None, ge=1, le=2**53, description="How often in a row a session may send the same failing call."
+    )
 
     def narrowed_by(self, key: Self) -> Self:
         """The stricter value of each field that the key sets."""
@@ -73,13 +87,23 @@ class Policy(BaseModel):
             "allowed_tools": self.allowed_tools or [],
             "excluded_tools": self.excluded_tools,
             "descriptions": list(self.descriptions),
+            "approval": [name for rule in self.approval for name in rule.tools or ()],
         }
+
+
+def names_tool(names: list[str], tool: str) -> bool:
+    """`PROVIDER__*` stands for every tool of that provider."""
+    return tool in names or ("__" in tool and f"{tool.partition('__')[0]}__*" in names)
+
+
+def _lower(ours: int | None, theirs: int | None) -> int | None:
+    return min((each for each in (ours, theirs) if each is not None), default=None)
 
 
 def _common(ours: list[str] | None, theirs: list[str] | None) -> list[str] | None:
     if ours is None or theirs is None:
         return ours if theirs is None else theirs
-    return [name for name in ours if name in theirs]
+    return [name for name in dict.fromkeys(ours + theirs) if names_tool(ours, name) and names_tool(theirs, name)]
 
 
 def _common_extensions(ours: list[str] | None, theirs: list[str] | None) -> list[str] | None:
@@ -101,12 +125,15 @@ STRICTER: dict[str, Callable[[Any, Any], Any]] = {
     "call_timeout_seconds": min,
     "max_result_bytes": min,
     "max_scan_bytes": min,
+    "max_calls_per_session": _lower,
+    "max_repeated_failures": _lower,
     "allowed_extensions": _common_extensions,
     "allowed_tools": _common,
     "extra_tools": _common,
     "deny_paths": list.__add__,
     "read_only_paths": list.__add__,
     "excluded_tools": list.__add__,
+    "approval": list.__add__,
 }
 
 

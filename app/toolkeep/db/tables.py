@@ -43,6 +43,14 @@ tenants = sa.Table(
     _required("slug", BYTEWISE),
     sa.Column("name", sa.Text),
     _required("suspended", sa.Boolean, "false"),
+    sa.Column("calls_per_second", sa.Double),
+    sa.Column("concurrent_calls", sa.Integer),
+    sa.Column("max_stored_bytes", sa.BigInteger),
+    sa.Column("audit_days", sa.Double),
+    sa.Column("version_days", sa.Double),
+    _required("audit_payloads", sa.Text, "'excerpt'"),
+    sa.Column("providers_revision", sa.Uuid),  # Drawn afresh whenever a provider changes.
+    sa.Column("swept_below", sa.Uuid),  # No blob may start to point to an object with a lower ID.
     _now("created_at"),
     sa.Column("deleted_at", MOMENT),
     sa.Index("tenants_slug", "slug", unique=True, postgresql_where=LIVE),
@@ -65,6 +73,7 @@ workspaces = sa.Table(
     _required("used_bytes", sa.BigInteger, "0"),
     _required("used_files", sa.BigInteger, "0"),
     _required("history_bytes", sa.BigInteger, "0"),
+    _required("expired_through", sa.BigInteger, "0"),  # What these change sets replaced is past retention.
     _now("created_at"),
     sa.Column("deleted_at", MOMENT),
     _belongs_to_tenant(),
@@ -100,12 +109,14 @@ blobs = sa.Table(
     sa.Column("object_id", sa.Uuid),
     _now("created_at"),
     _belongs_to_tenant(),
+    sa.Index("blobs_object", "tenant_id", "object_id", postgresql_where=sa.text("object_id IS NOT NULL")),
 )
 
 # Objects that no blob points to any more. They leave S3 only after that fact has committed.
 discarded_objects = sa.Table("discarded_objects", metadata, _key("tenant_id"), _key("object_id"))
 
-# One row for each state that a path has had, the current one included. A deletion has no content.
+# One row for each state that a path has had, the current one included. A deletion has no content, and a
+# version past retention keeps its size but not its hash.
 file_versions = sa.Table(
     "file_versions",
     metadata,
@@ -121,6 +132,7 @@ file_versions = sa.Table(
     sa.Column("size", sa.BigInteger),
     sa.Column("content_type", sa.Text),
     sa.Column("is_binary", sa.Boolean),
+    _required("superseded_bytes", sa.BigInteger, "0"),  # What this change moved into the history.
     _required("audit_id", sa.Uuid),
     sa.Column("session_id", sa.Text),
     sa.Column("turn_id", sa.Text),
@@ -128,6 +140,13 @@ file_versions = sa.Table(
     _required("created_at", MOMENT),
     _holds_blob(),
     sa.Index("file_versions_blob", "sha256", "tenant_id", "backend"),
+    sa.Index("file_versions_call", "audit_id"),
+    sa.Index("file_versions_change", "tenant_id", "workspace_id", "change_number"),
+    sa.Index(
+        "file_versions_turn",
+        *("tenant_id", "workspace_id", "session_id", "turn_id"),
+        postgresql_where=sa.text("session_id IS NOT NULL"),
+    ),
 )
 
 files = sa.Table(
@@ -169,10 +188,70 @@ call_records = sa.Table(
     sa.Column("result", sa.LargeBinary),
     _required("backend", sa.Text),
     sa.Column("sha256", sa.LargeBinary),
+    sa.Column("running_until", MOMENT),  # Until then a call with outside effects may still replace `result`.
     _now("created_at"),
     _holds_blob(),
     sa.Index("call_records_blob", "sha256", "tenant_id", "backend", postgresql_where=sa.text("sha256 IS NOT NULL")),
+    sa.Index("call_records_age", "created_at"),
 )
+
+# A call that waits for a decision. Its arguments and diff are inline, or a blob when they are large.
+approvals = sa.Table(
+    "approvals",
+    metadata,
+    _key("tenant_id"),
+    _key("approval_id"),
+    _required("workspace_id", sa.Uuid),
+    _required("digest", sa.LargeBinary),  # Of the key, the session, the call and the change that it would make.
+    _required("status", sa.Text),
+    _required("is_open", sa.Boolean),  # Whether sending the call again still finds this row.
+    sa.Column("key_id", sa.Uuid),
+    _required("session_id", sa.Text),
+    _required("turn_id", sa.Text),
+    _required("call_id", sa.Text),
+    _required("tool", sa.Text),
+    sa.Column("preview", sa.LargeBinary),
+    _required("backend", sa.Text),
+    sa.Column("sha256", sa.LargeBinary),
+    _now("created_at"),
+    _required("expires_at", MOMENT),
+    sa.Column("decided_at", MOMENT),
+    sa.Column("decided_by", sa.Uuid),
+    sa.Column("reason", sa.Text),
+    _holds_blob(),
+    sa.Index("approvals_blob", "sha256", "tenant_id", "backend", postgresql_where=sa.text("sha256 IS NOT NULL")),
+    sa.Index("approvals_call", "tenant_id", "workspace_id", "digest", unique=True, postgresql_where=sa.text("is_open")),
+    sa.Index("approvals_id", "approval_id"),
+    sa.Index("approvals_status", "tenant_id", "status", "approval_id"),
+    sa.Index("approvals_expiry", "expires_at"),
+)
+
+leases = sa.Table(
+    "leases",
+    metadata,
+    _key("tenant_id"),
+    _key("workspace_id"),
+    _key("session_id", sa.Text),
+    _required("lease_id", sa.Uuid),
+    sa.Column("key_id", sa.Uuid),
+    _required("access", sa.Text),
+    _required("expires_at", MOMENT),
+)
+
+# What a session has used of the policy's budgets. It has a row only under a policy that sets one.
+session_budgets = sa.Table(
+    "session_budgets",
+    metadata,
+    _key("tenant_id"),
+    _key("workspace_id"),
+    _key("session_id", sa.Text),
+    _required("calls", sa.BigInteger),
+    sa.Column("failing_call", sa.Text),
+    _required("failures", sa.BigInteger),
+)
+
+# The moment by which a tenant's calls so far would have been spread out at its `calls_per_second`.
+call_rates = sa.Table("call_rates", metadata, _key("tenant_id"), _required("caught_up_at", MOMENT))
 
 # The first response, sealed, to each admin request that carried an Idempotency-Key.
 request_records = sa.Table(

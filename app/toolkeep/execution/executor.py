@@ -23,16 +23,21 @@ from toolkeep.execution.work import Answer, Work, named_paths
 from toolkeep.text.secrets import mask_text
 from toolkeep.toolkit import Context, Invocation, Registry, Tool, Workspace
 from toolkeep.toolkit.middleware import dispatch
+from toolkeep.toolkit.registry import Catalog
+from toolkeep.toolkit.tools import ToolDefinition
 from toolkeep.toolkit.validation import ArgumentReader
 
 _LONGEST_NAME = 200
 
 
 class Executor:
-    def __init__(self, storage: Storage, registry: Registry) -> None:
+    def __init__(self, storage: Storage, catalog: Catalog) -> None:
         self._storage = storage
         self._limits = storage.limits
-        self.registry = registry
+        self._catalog = catalog
+
+    async def tools(self, grant: Grant) -> list[ToolDefinition]:
+        return (await self._catalog(grant.workspace.tenant)).offered(grant.policy)
 
     def check_size(self, batch: Batch) -> None:
         if len(batch.calls) > self._limits.max_batch_calls:
@@ -45,7 +50,8 @@ class Executor:
         `observe` hears of a call's end only once its row has committed.
         """
         self.check_size(batch)
-        works = await offload(batch.size, lambda: list(self._works(grant, batch, observe)))
+        registry = await self._catalog(grant.workspace.tenant)
+        works = await offload(batch.size, lambda: list(self._works(registry, grant, batch, observe)))
         transactor = Transactor(Stager(self._storage, grant, batch.origin, lambda now: now.policy, batch.dry_run))
         results: list[CallResult] = []
         for group in _groups(works, batch.sequential):
@@ -57,7 +63,7 @@ class Executor:
             results += ended
         return results
 
-    def _works(self, grant: Grant, batch: Batch, observe: Observer) -> Iterator[Work]:
+    def _works(self, registry: Registry, grant: Grant, batch: Batch, observe: Observer) -> Iterator[Work]:
         used: set[str] = set()
         for position, call in enumerate(batch.calls, 1):
             sent_id = call.id or f"#{position}"
@@ -76,10 +82,12 @@ class Executor:
             elif call_id in used:
                 refusal = ToolError("duplicate_call_id", f"An earlier call in this batch has the ID {quote(call_id)}.")
             used.add(sent_id)
-            yield self._work(grant, batch, replace(call, refusal=refusal), call_id, observe)
+            yield self._work(registry, grant, batch, replace(call, refusal=refusal), call_id, observe)
 
-    def _work(self, grant: Grant, batch: Batch, call: Call, call_id: str, observe: Observer) -> Work:
-        tool, origin = self.registry.get(call.name), batch.origin
+    def _work(
+        self, registry: Registry, grant: Grant, batch: Batch, call: Call, call_id: str, observe: Observer
+    ) -> Work:
+        tool, origin = registry.get(call.name), batch.origin
         arguments = _as_sent(call.arguments, self._limits)
         canonical = canonical_json([call.name, arguments])
         call_hash = hashlib.sha256(canonical).hexdigest()
@@ -91,7 +99,7 @@ class Executor:
         async def run(view: Workspace) -> Answer:
             if call.refusal:
                 raise call.refusal
-            offered = self._offered(tool, call.name, view.policy)
+            offered = self._offered(registry, tool, call.name, view.policy)
             reader = ArgumentReader(offered, self._limits, mend=view.policy.repair_arguments)
             valid = await offload(len(canonical), reader.read, arguments)
             work.repairs, work.paths = reader.repairs, named_paths(valid, self._limits)
@@ -107,7 +115,7 @@ class Executor:
                 update=update,
                 view=None if offered.access == "none" else view,
             )
-            output = await dispatch(Invocation(offered, valid, context), self.registry.middleware)
+            output = await dispatch(Invocation(offered, valid, context), registry.middleware)
             return await to_answer(output, view.policy)
 
         work = Work(
@@ -128,10 +136,10 @@ class Executor:
             )
         return work
 
-    def _offered(self, tool: Tool | None, name: str, policy: Policy) -> Tool:
+    def _offered(self, registry: Registry, tool: Tool | None, name: str, policy: Policy) -> Tool:
         if tool and not (reason := tool.why_not_offered(policy)):
             return tool
-        names = ", ".join(each.name for each in self.registry if not each.why_not_offered(policy)) or "none"
+        names = ", ".join(each.name for each in registry if not each.why_not_offered(policy)) or "none"
         if tool:
             raise ToolError("tool_not_allowed", f"{name} is not allowed: {reason}. The tools are: {names}.")
         raise ToolError("unknown_tool", f"There is no tool {quote(name, 80)}. The tools are: {names}.")

@@ -116,7 +116,7 @@ class Stager:
 
     async def replay(self, work: Work, started: float, first: CallResult) -> Staged:
         result = first.model_copy(update={"replayed": True})
-        paths = [effect.path for effect in first.effects]
+        paths = [effect.path for effect in first.effects if isinstance(effect, Effect)]
         event = self._event(work, result, paths, id=new_id(), replay_of=first.audit_id, duration_ms=_since(started))
         return Staged(result, await offload(work.weight, to_row, event, self.storage.limits))
 
@@ -195,7 +195,7 @@ class Stager:
             id=work.call_id,
             name=work.name,
             status="error" if "error" in fields else "ok",
-            effects=effects[: self.storage.limits.max_listed_effects],
+            effects=[*effects[: self.storage.limits.max_listed_effects]],
             effects_total=len(effects),
             audit_id=new_id(),
             duration_ms=_since(started),

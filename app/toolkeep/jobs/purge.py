@@ -1,12 +1,9 @@
 """Erases deleted workspaces and tenants, in short steps that any replica can pick up."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from uuid import UUID
-
-import structlog
 
 from toolkeep.audit import log as audit_log
 from toolkeep.audit.events import Event, to_row
@@ -20,36 +17,16 @@ from toolkeep.tenants import purge as records
 from toolkeep.vfs import purge as stored
 from toolkeep.vfs.bucket import Bucket
 
-log = structlog.get_logger()
-
 
 class _NotNow(Exception):
     """Another replica is at it, or something has to happen first. The next round tries again."""
 
 
 class Purger:
-    def __init__(self, db: Database, bucket: Bucket | None, limits: Limits, interval_seconds: float) -> None:
+    def __init__(self, db: Database, bucket: Bucket | None, limits: Limits) -> None:
         self._db = db
         self._bucket = bucket
         self._limits = limits
-        self._interval = interval_seconds
-        self._wanted = asyncio.Event()
-
-    def wake(self) -> None:
-        self._wanted.set()
-
-    async def run_forever(self) -> None:
-        while True:
-            self._wanted.clear()
-            try:
-                await self.run_once()
-            except StorageUnavailable:
-                pass  # The store has logged why.
-            except Exception:
-                log.exception("purge failed")
-            with suppress(TimeoutError):
-                async with asyncio.timeout(self._interval):
-                    await self._wanted.wait()
 
     async def run_once(self) -> None:
         async with self._db.across_tenants() as tx:

@@ -18,7 +18,7 @@ from toolkeep.core.json_values import dump_json
 from toolkeep.formats.rendering import render
 from toolkeep.toolkit.tools import ToolDefinition
 
-ListTools = Callable[[], list[ToolDefinition]]
+ListTools = Callable[[], Awaitable[list[ToolDefinition]]]
 RunCall = Callable[[Call], Awaitable[CallResult]]
 
 _EXCHANGE = "toolkeep.mcp"
@@ -86,7 +86,7 @@ def _exchange(context: ServerRequestContext[Any]) -> _Exchange:
 
 
 async def _list_tools(context: ServerRequestContext[Any], _params: object) -> types.ListToolsResult:
-    return types.ListToolsResult(tools=[_tool(tool) for tool in _exchange(context).tools()])
+    return types.ListToolsResult(tools=[_tool(tool) for tool in await _exchange(context).tools()])
 
 
 def _tool(tool: ToolDefinition) -> types.Tool:

@@ -2,27 +2,29 @@
 
 import hashlib
 import hmac
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import lru_cache
 
-from toolkeep.core.access import Grant, Key, Principal, Scope, TenantRef, WorkspaceRef
+from toolkeep.core.access import Grant, Key, Principal, Scope, TenantRef, TenantSettings, WorkspaceRef
 from toolkeep.core.errors import AccessEnded, RequestError
 from toolkeep.core.ids import is_name
 from toolkeep.core.policy import Policy
 from toolkeep.db.database import Database, Row, Transaction
 
+_SETTINGS = [field.name for field in fields(TenantSettings)]
+_TENANT_COLUMNS = ", ".join(f"t.{name}" for name in ("tenant_id", "slug", *_SETTINGS))
 _WORKSPACE_COLUMNS = "w.workspace_id, w.name AS workspace, w.backend, w.policy::text AS policy, w.revision"
 _WORKSPACE_JOIN = "LEFT JOIN workspaces w ON w.tenant_id = t.tenant_id AND w.name = $2 AND w.deleted_at IS NULL"
 # For a day after a key lapses, its attempts are worth an audit row. After that it cannot even grow the log.
 _BY_TOKEN = f"""
-    SELECT t.tenant_id, t.slug, t.suspended, k.key_id, k.scopes, k.workspace_ids, k.policy::text AS key_policy,
+    SELECT {_TENANT_COLUMNS}, t.suspended, k.key_id, k.scopes, k.workspace_ids, k.policy::text AS key_policy,
            k.revoked_at IS NOT NULL OR coalesce(k.expires_at <= now(), false) AS lapsed, {_WORKSPACE_COLUMNS}
     FROM api_keys k JOIN tenants t USING (tenant_id) {_WORKSPACE_JOIN}
     WHERE k.token_hash = $1 AND t.deleted_at IS NULL
       AND coalesce(least(k.revoked_at, k.expires_at) > now() - interval '1 day', true)
 """
 _BY_TENANT = f"""
-    SELECT t.tenant_id, t.slug, {_WORKSPACE_COLUMNS} FROM tenants t {_WORKSPACE_JOIN}
+    SELECT {_TENANT_COLUMNS}, {_WORKSPACE_COLUMNS} FROM tenants t {_WORKSPACE_JOIN}
     WHERE t.slug = $1 AND t.deleted_at IS NULL
 """
 _STANDING = """
@@ -174,8 +176,12 @@ def _gone(principal: Principal) -> RequestError:
     return Unauthenticated() if principal.key else NoSuchTenant()
 
 
+def tenant_of(row: Row) -> TenantRef:
+    return TenantRef(row["tenant_id"], row["slug"], TenantSettings(*(row[name] for name in _SETTINGS)))
+
+
 def _caller(row: Row, key: Key | None, refusal: RequestError | None = None) -> Caller:
-    tenant = TenantRef(row["tenant_id"], row["slug"])
+    tenant = tenant_of(row)
     principal = Principal(tenant, key)
     reach = key.workspace_ids if key else None
     grant = None

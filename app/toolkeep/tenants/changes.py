@@ -19,7 +19,7 @@ from toolkeep.core.limits import Limits
 from toolkeep.core.sealing import Sealer
 from toolkeep.db.database import Database, Transaction
 from toolkeep.db.tables import request_records, tenants
-from toolkeep.tenants.access import NoSuchTenant
+from toolkeep.tenants.access import NoSuchTenant, tenant_of
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -48,12 +48,10 @@ class AdminChanges:
         if principal.key and principal.tenant:
             return principal.tenant
         async with self.db.across_tenants() as tx:
-            tenant_id = await tx.value(
-                sa.select(tenants.c.tenant_id).where(tenants.c.slug == name, tenants.c.deleted_at.is_(None))
-            )
-        if tenant_id is None:
+            row = await tx.row(sa.select(tenants).where(tenants.c.slug == name, tenants.c.deleted_at.is_(None)))
+        if row is None:
             raise NoSuchTenant
-        return TenantRef(tenant_id, name)
+        return tenant_of(row)
 
     async def make(
         self,

@@ -18,16 +18,16 @@ from toolkeep.tenants.access import hash_token
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed
 from toolkeep.tenants.models import ApiKey, CreatedKey, NewKey
 from toolkeep.tenants.workspaces import live_workspaces
-from toolkeep.toolkit import Registry
+from toolkeep.toolkit.registry import Catalog
 
 
 class Keys:
-    def __init__(self, changes: AdminChanges, registry: Registry) -> None:
+    def __init__(self, changes: AdminChanges, catalog: Catalog) -> None:
         self._changes = changes
-        self._registry = registry
+        self._catalog = catalog
 
     async def create(self, actor: Actor, tenant: TenantRef, new: NewKey) -> CreatedKey:
-        policy = policies.to_store(new.policy, self._registry)
+        policy = policies.to_store(new.policy, await self._catalog(tenant))
 
         async def change(tx: Transaction) -> Changed[CreatedKey]:
             if new.expires_at and new.expires_at <= datetime.now(UTC):

@@ -6,16 +6,36 @@ from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from toolkeep.core.access import Backend, Scope
+from toolkeep.core.access import AuditPayloads, Backend, Scope
 from toolkeep.core.ids import Name, ShortText
 from toolkeep.core.policy import Policy
 from toolkeep.core.times import Moment
 
 Amount = Annotated[int, Field(ge=0, le=2**53)]
+Days = Annotated[float, Field(gt=0, le=36_500)]
 
 
 def _body(example: dict[str, Any]) -> ConfigDict:
     return ConfigDict(extra="forbid", strict=True, json_schema_extra={"examples": [example]})
+
+
+class TenantLimits(BaseModel):
+    """A bound that is null does not apply."""
+
+    model_config = _body({"calls_per_second": 50})
+
+    calls_per_second: float | None = Field(None, ge=0.001, le=1e6, description="Over all replicas together.")
+    concurrent_calls: int | None = Field(None, ge=1, le=100_000, description="Requests at once, in each process.")
+    max_stored_bytes: Amount | None = Field(None, description="Over the files and history of all its workspaces.")
+
+
+class Retention(BaseModel):
+    """In days. Null keeps for ever."""
+
+    model_config = _body({"audit_days": 365, "version_days": 30})
+
+    audit_days: Days | None = None
+    version_days: Days | None = Field(None, description="Counted from when a version was replaced or deleted.")
 
 
 class NewTenant(BaseModel):
@@ -23,19 +43,32 @@ class NewTenant(BaseModel):
 
     id: Name
     name: ShortText | None = None
+    limits: TenantLimits | None = None
+    retention: Retention | None = None
+    audit_payloads: AuditPayloads | None = Field(
+        None, description="`hash` keeps only the size and SHA-256 of arguments and results. The default is `excerpt`."
+    )
 
 
 class TenantPatch(BaseModel):
+    """A JSON merge patch: what is left out stays, and null restores the default."""
+
     model_config = _body({"suspended": True})
 
     name: ShortText | None = None
     suspended: bool | None = Field(None, description="While true, the tenant's keys are refused.")
+    limits: TenantLimits | None = None
+    retention: Retention | None = None
+    audit_payloads: AuditPayloads | None = None
 
 
 class Tenant(BaseModel):
     id: str
     name: str | None
     suspended: bool
+    limits: TenantLimits
+    retention: Retention
+    audit_payloads: AuditPayloads
     created_at: datetime
 
 

@@ -9,12 +9,17 @@ from toolkeep.core.policy import Policy
 from toolkeep.toolkit import Registry
 
 
-def to_store(policy: Policy | None, registry: Registry) -> dict[str, Any]:
-    """Only the fields that were set. A misspelt tool name is refused, since it would silently do nothing."""
+def to_store(policy: Policy | None, registry: Registry, before: Policy | None = None) -> dict[str, Any]:
+    """Only the fields that were set. A misspelt tool name is refused, since it would silently do nothing.
+
+    A name that the policy had `before` may stay, although its provider or plug-in has gone.
+    """
     if policy is None:
         return {}
+    providers = {f"{tool.name.partition('__')[0]}__*" for tool in registry if "__" in tool.name}
     for field, names in policy.named_tools().items():
-        if unknown := [name for name in names if name not in registry]:
+        allowed = {*(before.named_tools()[field] if before else ()), *(providers if field != "descriptions" else ())}
+        if unknown := [name for name in names if name not in registry and name not in allowed]:
             known = ", ".join(tool.name for tool in registry)
             raise InvalidRequest(f"policy.{field}: there is no tool {quote(unknown[0])}. The tools are {known}.")
     return policy.model_dump(mode="json", exclude_unset=True)

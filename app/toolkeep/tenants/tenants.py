@@ -1,5 +1,7 @@
 """Tenants."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
@@ -11,9 +13,11 @@ from toolkeep.db.database import Row, Transaction
 from toolkeep.db.tables import tenants
 from toolkeep.tenants.access import NoSuchTenant
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed
-from toolkeep.tenants.models import Deletion, NewTenant, Tenant, TenantPatch
+from toolkeep.tenants.models import Deletion, NewTenant, Retention, Tenant, TenantLimits, TenantPatch
 
 _LIVE = sa.select(tenants).where(tenants.c.deleted_at.is_(None))
+_GROUPS = {"limits": list(TenantLimits.model_fields), "retention": list(Retention.model_fields)}
+_DEFAULTS = {"suspended": False, "audit_payloads": "excerpt"}
 
 
 class Tenants:
@@ -21,15 +25,15 @@ class Tenants:
         self._changes = changes
 
     async def create(self, actor: Actor, new: NewTenant) -> Tenant:
-        tenant = TenantRef(new_id(), new.id)
+        tenant, given = TenantRef(new_id(), new.id), new.model_dump(exclude_unset=True)
 
         async def change(tx: Transaction) -> Changed[Tenant]:
-            statement = insert(tenants).values(tenant_id=tenant.id, slug=new.id, name=new.name)
+            statement = insert(tenants).values(tenant_id=tenant.id, slug=new.id, **_columns(given))
             if row := await tx.row(statement.on_conflict_do_nothing().returning(tenants)):
                 return Changed(_tenant(row))
             raise RequestError(409, "tenant_exists", f"The tenant {new.id} exists already.")
 
-        return await self._changes.make(actor, tenant, "tenant.create", new.model_dump(), Tenant, change)
+        return await self._changes.make(actor, tenant, "tenant.create", given, Tenant, change)
 
     async def page(self, limit: int, cursor: str | None) -> Page[Tenant]:
         query = _LIVE.where(tenants.c.slug > name_after(cursor)).order_by(tenants.c.slug).limit(limit + 1)
@@ -45,10 +49,7 @@ class Tenants:
 
     async def update(self, actor: Actor, tenant: TenantRef, patch: TenantPatch) -> Tenant:
         given = patch.model_dump(exclude_unset=True)
-        values = {
-            "name": given.get("name", tenants.c.name),
-            "suspended": bool(given["suspended"]) if "suspended" in given else tenants.c.suspended,
-        }
+        values = {"name": tenants.c.name} | _columns(given)
 
         async def change(tx: Transaction) -> Changed[Tenant]:
             return Changed(_tenant(await tx.one(_update(tenant).values(values).returning(tenants))))
@@ -67,5 +68,16 @@ def _update(tenant: TenantRef) -> sa.Update:
     return tenants.update().where(tenants.c.tenant_id == tenant.id)
 
 
+def _columns(given: dict[str, Any]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for name, value in given.items():
+        if name in _GROUPS:
+            values |= dict.fromkeys(_GROUPS[name]) if value is None else value
+        elif name != "id":
+            values[name] = _DEFAULTS.get(name) if value is None else value
+    return values
+
+
 def _tenant(row: Row) -> Tenant:
-    return Tenant(id=row["slug"], name=row["name"], suspended=row["suspended"], created_at=row["created_at"])
+    groups = {group: {name: row[name] for name in names} for group, names in _GROUPS.items()}
+    return Tenant.model_validate({**dict(row), **groups, "id": row["slug"]})

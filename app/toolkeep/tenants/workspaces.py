@@ -26,15 +26,13 @@ from toolkeep.tenants.models import (
     WorkspacePatch,
     WorkspaceUsage,
 )
-from toolkeep.toolkit import Registry
+from toolkeep.toolkit.registry import Catalog
 
 
 class Workspaces:
-    def __init__(
-        self, changes: AdminChanges, registry: Registry, backends: Collection[Backend], limits: Limits
-    ) -> None:
+    def __init__(self, changes: AdminChanges, catalog: Catalog, backends: Collection[Backend], limits: Limits) -> None:
         self._changes = changes
-        self._registry = registry
+        self._catalog = catalog
         self._backends = backends
         self._default_quota = {"max_bytes": limits.default_quota_bytes, "max_files": limits.default_quota_files}
 
@@ -46,7 +44,7 @@ class Workspaces:
             workspace_id=new_id(),
             name=new.name,
             backend=new.backend,
-            policy=policies.to_store(new.policy, self._registry),
+            policy=policies.to_store(new.policy, await self._catalog(tenant)),
             **self._default_quota | self._quota(new.quota),
         )
 
@@ -69,13 +67,16 @@ class Workspaces:
             return _workspace(await _find(tx, tenant, name, lock=False))
 
     async def update(self, actor: Actor, tenant: TenantRef, name: str, patch: WorkspacePatch) -> Workspace:
+        registry = await self._catalog(tenant)
+
         async def change(tx: Transaction) -> Changed[Workspace]:
             row = await _find(tx, tenant, name, lock=True)
             if patch.backend not in (None, row["backend"]):
                 raise InvalidRequest("backend: a workspace's backend never changes.")
             values: dict[str, Any] = {"revision": row["revision"] + 1}
             if "policy" in patch.model_fields_set:
-                values["policy"] = policies.to_store(policies.patched(row["policy"], patch.policy), self._registry)
+                policy = policies.patched(row["policy"], patch.policy)
+                values["policy"] = policies.to_store(policy, registry, Policy.model_validate(row["policy"]))
             if "quota" in patch.model_fields_set:
                 values |= self._quota(patch.quota)
             row = await tx.one(_update(row).values(values).returning(workspaces))

@@ -1,7 +1,8 @@
 """The tools that a service knows, in the order in which they were registered."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 
+from toolkeep.core.access import TenantRef
 from toolkeep.core.policy import Policy
 from toolkeep.toolkit.middleware import Middleware
 from toolkeep.toolkit.tools import Tool, ToolDefinition
@@ -62,8 +63,8 @@ class Registry:
                 name=tool.name,
                 description=policy.descriptions.get(tool.name, tool.description),
                 parameters=tool.parameters,
-                read_only=tool.read_only,
-                access=tool.access,
+                read_only=tool.read_only or policy.read_only,
+                access="read" if policy.read_only and tool.script else tool.access,
                 native=tool.native,
                 grammar=tool.grammar,
             )
@@ -82,3 +83,7 @@ class Registry:
         if tools.keys() != self._tools.keys():
             self._tools = tools
             self.version += 1
+
+
+Catalog = Callable[[TenantRef], Awaitable[Registry]]
+"""The tools that one tenant has: the service's own, then its providers'."""

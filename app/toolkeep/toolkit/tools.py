@@ -4,16 +4,17 @@ import copy
 import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import jsonschema_rs
 from pydantic import BaseModel, Field
 
 from toolkeep.core.calls import Part
-from toolkeep.core.policy import Policy
+from toolkeep.core.policy import Policy, names_tool
 from toolkeep.toolkit.context import Context
 
 Access = Literal["none", "read", "write"]
+Concurrency = Literal["auto", "beside", "sequential"]
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")  # What every model provider accepts.
 
@@ -25,6 +26,8 @@ class Output:
     data: BaseModel | dict[str, Any]
     metadata: dict[str, Any] | None = None
     parts: Sequence[Part] = ()
+    terminate: bool = False
+    """Asks the host to end its loop after this batch."""
 
 
 Handler = Callable[[dict[str, Any], Context], Awaitable[Output | BaseModel | dict[str, Any]]]
@@ -32,7 +35,7 @@ Handler = Callable[[dict[str, Any], Context], Awaitable[Output | BaseModel | dic
 
 @dataclass(frozen=True, eq=False)
 class Tool:
-    """A handler may run more than once for one call, so it must act only through `context.workspace`."""
+    """Without `outside_effects` a handler may run more than once for one call, so it must only stage changes."""
 
     name: str
     description: str
@@ -54,6 +57,14 @@ class Tool:
     """By format, the definition to list where that provider has this very tool built in."""
     grammar: str | None = None
     """A Lark grammar for the tool's one argument, `input`, for models that can send it as plain text."""
+    outside_effects: bool = False
+    """It changes something that is not the workspace. Its call is recorded first, and runs at most once."""
+    script: bool = False
+    """It runs the caller's code: it stays under `read_only`, unable to write, and never runs under the lock."""
+    concurrency: Concurrency = "auto"
+    """`beside` runs with its neighbours although it has outside effects. `sequential` makes the batch so."""
+    needs_approval: Callable[[dict[str, Any]], bool] | None = None
+    """Whether these valid arguments make a call that waits for a decision, whatever the policy's rules say."""
     validator: jsonschema_rs.Validator = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -63,6 +74,12 @@ class Tool:
             raise ValueError(f"{self.name} needs a description")
         if self.access not in ("none", "read", "write"):
             raise ValueError(f'The access of {self.name} must be "none", "read" or "write"')
+        if self.concurrency not in get_args(Concurrency):
+            raise ValueError(f'The concurrency of {self.name} must be "auto", "beside" or "sequential"')
+        if self.access == "write" and (self.outside_effects or self.concurrency == "beside"):
+            raise ValueError(
+                f"{self.name} writes to the workspace, so it can neither have outside effects nor run beside others"
+            )
         if self.parameters.get("type") != "object" or self.parameters.keys() & {"anyOf", "oneOf", "allOf"}:
             raise ValueError(
                 f'The schema of {self.name} must have "type": "object" and no anyOf, oneOf or allOf at its root, '
@@ -77,20 +94,20 @@ class Tool:
 
     @property
     def read_only(self) -> bool:
-        return self.access != "write"
+        return self.access != "write" and not self.outside_effects
 
     def may_write(self, arguments: Any) -> bool:
         return not (self.read_only or (self.only_reads and isinstance(arguments, dict) and self.only_reads(arguments)))
 
     def why_not_offered(self, policy: Policy) -> str | None:
-        if policy.read_only and not self.read_only:
+        if policy.read_only and not (self.read_only or self.script):
             return "the workspace is read-only"
-        if self.opt_in and self.name not in policy.extra_tools:
+        if self.opt_in and not names_tool(policy.extra_tools, self.name):
             return "the policy does not turn it on"
         if (
             (policy.disable_extended and self.extended)
-            or self.name in policy.excluded_tools
-            or (policy.allowed_tools is not None and self.name not in policy.allowed_tools)
+            or names_tool(policy.excluded_tools, self.name)
+            or (policy.allowed_tools is not None and not names_tool(policy.allowed_tools, self.name))
         ):
             return "the policy removes it"
         return None

@@ -10,7 +10,7 @@ from pydantic_core import core_schema
 
 from toolkeep.core.errors import ToolError, location
 from toolkeep.toolkit.context import Context
-from toolkeep.toolkit.tools import Access, Output, Tool
+from toolkeep.toolkit.tools import Access, Concurrency, Output, Tool
 
 Function = Callable[..., Awaitable[Any]]
 
@@ -32,6 +32,10 @@ class ToolOptions(TypedDict, total=False):
     only_reads: Callable[[dict[str, Any]], bool]
     native: Mapping[str, Mapping[str, Any]]
     grammar: str
+    outside_effects: bool
+    script: bool
+    concurrency: Concurrency
+    needs_approval: Callable[[dict[str, Any]], bool]
 
 
 def tool(
