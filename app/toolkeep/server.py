@@ -12,6 +12,7 @@ from fastapi import FastAPI
 
 from toolkeep.api.app import build_app
 from toolkeep.api.services import Services
+from toolkeep.approvals.inbox import Inbox
 from toolkeep.audit.reader import AuditReader
 from toolkeep.core.access import Backend, TenantRef
 from toolkeep.core.errors import SetupError, StorageUnavailable
@@ -27,6 +28,7 @@ from toolkeep.settings import Settings, split_keys
 from toolkeep.tenants.access import Authenticator
 from toolkeep.tenants.changes import AdminChanges
 from toolkeep.tenants.keys import Keys
+from toolkeep.tenants.leases import Leases
 from toolkeep.tenants.tenants import Tenants
 from toolkeep.tenants.workspaces import Workspaces
 from toolkeep.toolkit import Registry
@@ -115,6 +117,8 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
             tenants=Tenants(admin),
             workspaces=Workspaces(admin, catalog, stores.keys(), settings),
             keys=Keys(admin, catalog),
+            leases=Leases(admin),
+            inbox=Inbox(admin, storage.blobs, settings),
             mcp=await stack.enter_async_context(McpEndpoint(settings.max_body_bytes).running()),
             allowed_origins={origin.strip().rstrip("/").lower() for origin in settings.allowed_origins.split(",")},
             wake_purge=purger.wake,

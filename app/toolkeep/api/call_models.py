@@ -85,6 +85,7 @@ class CallsRequest(BaseModel):
     sequential: bool = Field(False, description="Run read-only calls one by one too.")
     dry_run: bool = Field(False, description="Commit only the audit rows, and add a diff to each result.")
     cut_off: bool = Field(False, description="The model's reply hit its length limit, so run nothing.")
+    wait_seconds: float = Field(0, ge=0, le=3600, description="How long a held call may wait for its decision.")
 
     @model_validator(mode="after")
     def _has_its_formats_input(self) -> Self:
@@ -109,3 +110,5 @@ class CallsResponse(BaseModel):
     results: list[CallResult] = Field(description="With a provider's format, they have no `data` or `parts`.")
     messages: list[Json] | None = Field(None, exclude_if=absent, description="To append to the conversation.")
     remaining_text: str | None = Field(None, exclude_if=absent, description="The reply without its calls.")
+    pending: bool = Field(False, description="A call waits for approval: send the same batch again.")
+    terminate: bool = Field(False, description="Every call succeeded, and asks the host to end its loop.")

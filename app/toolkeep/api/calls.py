@@ -16,7 +16,7 @@ from toolkeep.formats.base import Answered, SentCall
 from toolkeep.formats.prose import find_calls
 from toolkeep.formats.rendering import render
 
-router = api_router("/v1/workspaces/{workspace}", "Calls", 413)
+router = api_router("/v1/workspaces/{workspace}", "Calls", 413, 429)
 
 _NATIVE_CALLS = TypeAdapter(list[NativeCall])
 _IN_MESSAGES = {"data", "parts"}
@@ -51,16 +51,17 @@ async def run_calls(request: ApiRequest, workspace: str, body: CallsRequest) -> 
         sequential=body.sequential,
         dry_run=body.dry_run,
         cut_off=body.cut_off,
+        wait_seconds=body.wait_seconds,
         size=request.body_size,
     )
     if events.MEDIA_TYPE not in request.headers.get("accept", ""):
         return Response(await reply.answer(await executor.run(grant, batch)), media_type="application/json")
 
-    async def stream(emit: events.Emit) -> None:
-        results = await executor.run(grant, batch, lambda name, event: emit(name, reply.event(event)))
-        emit("done", await reply.answer(results))
+    run = await executor.admit(grant, batch)  # While a refusal can still be an HTTP error.
 
-    executor.check_size(batch)  # While the refusal can still be an HTTP error.
+    async def stream(emit: events.Emit) -> None:
+        emit("done", await reply.answer(await run(lambda name, event: emit(name, reply.event(event)))))
+
     return events.EventStream(stream)
 
 
@@ -91,11 +92,14 @@ class _Reply:
 
     def _answer(self, results: list[CallResult]) -> bytes:
         response = CallsResponse(results=[self._shown(result) for result in results], remaining_text=self._prose)
+        response.pending = any(result.status == "pending" for result in results)
+        response.terminate = bool(results) and all(result.terminate for result in results)
         if self._format is None:
             return response.model_dump_json().encode()
-        pairs = zip(self.sent, results, strict=True)
-        answers = [Answered(sent, result, render(result, self._render or "text")) for sent, result in pairs]
-        response.messages = self._format.messages(answers) if answers else []
+        if not response.pending:
+            pairs = zip(self.sent, results, strict=True)
+            answers = [Answered(sent, result, render(result, self._render or "text")) for sent, result in pairs]
+            response.messages = self._format.messages(answers) if answers else []
         return response.model_dump_json(exclude={"results": {"__all__": _IN_MESSAGES}}).encode()
 
     def _shown(self, result: CallResult) -> CallResult:

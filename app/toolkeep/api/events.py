@@ -14,6 +14,7 @@ MEDIA_TYPE = "text/event-stream"
 Emit = Callable[[str, bytes], None]
 """Takes an event's name and its JSON."""
 
+_HEADERS = [(b"content-type", MEDIA_TYPE.encode()), (b"cache-control", b"no-store"), (b"x-accel-buffering", b"no")]
 _QUIET_SECONDS = 15  # Proxies close a connection that stays silent for long.
 
 
@@ -25,12 +26,6 @@ class EventStream(Response):
         self.background = None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        headers = [
-            (b"content-type", MEDIA_TYPE.encode()),
-            (b"cache-control", b"no-store"),
-            (b"x-accel-buffering", b"no"),
-        ]
-        await send({"type": "http.response.start", "status": 200, "headers": headers})
         queue: asyncio.Queue[bytes] = asyncio.Queue()
 
         def emit(name: str, data: bytes) -> None:
@@ -50,6 +45,7 @@ async def _write(queue: asyncio.Queue[bytes], send: Send) -> None:
     """An empty chunk ends the stream."""
     chunk = b"first"
     with suppress(OSError):
+        await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
         while chunk:
             try:
                 async with asyncio.timeout(_QUIET_SECONDS):

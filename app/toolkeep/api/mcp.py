@@ -15,7 +15,7 @@ from toolkeep.core.calls import Batch, Call, CallResult
 from toolkeep.core.errors import InvalidRequest, RequestError, quote
 from toolkeep.core.ids import Storable, new_id
 
-router = api_router("/v1/workspaces/{workspace}", "Calls", 413)
+router = api_router("/v1/workspaces/{workspace}", "Calls", 413, 429)
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _JSON_RPC = {"content": {"application/json": {"schema": {"type": "object"}}}}
@@ -59,6 +59,7 @@ async def mcp(
         session = meta.session_id or header_text(toolkeep_session_id) or query.session_id
         daily = f"mcp-{grant.principal.key_id or 'admin'}-{datetime.now(UTC):%Y-%m-%d}"
         origin = request.origin(session or daily, meta.turn_id or header_text(toolkeep_turn_id) or new_id().hex)
+        origin = replace(origin, has_own_session=bool(session))
         # Clients count JSON-RPC IDs from 1 on every connection, so one of those could never identify a retry.
         batch = Batch(origin, [replace(call, id=meta.call_id or new_id().hex)], size=len(body))
         return (await executor.run(grant, batch))[0]

@@ -10,9 +10,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from toolkeep.core.calls import absent
 from toolkeep.core.errors import ErrorInfo, InvalidRequest, RequestError, ToolError
 from toolkeep.core.json_values import well_formed
-from toolkeep.execution.files import OperationFailed
+from toolkeep.execution.operations import OperationFailed
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -25,8 +26,7 @@ _STATUS_OF_KIND = {
     "transient": 503,
     "fatal": 500,
 }
-_STATUS_OF_CODE = {"path_conflict": 409, "precondition_failed": 412}
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
+_STATUS_OF_CODE = {"path_conflict": 409, "precondition_failed": 412, "workspace_locked": 409}
 
 log = structlog.get_logger()
 
@@ -53,6 +53,7 @@ class Problem(BaseModel):
     code: str = Field(description="A stable name for the cause.")
     detail: str
     request_id: str
+    conflicts: list[str] | None = Field(None, exclude_if=absent, description="The paths that stop an undo.")
 
 
 def _response(error: RequestError, request_id: str, headers: dict[str, str] | None) -> Response:
@@ -62,8 +63,13 @@ def _response(error: RequestError, request_id: str, headers: dict[str, str] | No
         code=error.code,
         detail=well_formed(error.message),
         request_id=request_id,
+        conflicts=error.conflicts,
     )
-    headers = _HEADERS.get(error.status, {}) | (headers or {})
+    headers = headers or {}
+    if error.status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    elif error.status in (429, 503):
+        headers["Retry-After"] = str(error.retry_after)
     return Response(problem.model_dump_json(), error.status, headers, MEDIA_TYPE)
 
 
@@ -74,8 +80,9 @@ def invalid_request(error: RequestValidationError) -> RequestError:
     return InvalidRequest.of((fault["loc"][1:], fault) for fault in faults)
 
 
-def _of_result(error: ErrorInfo) -> RequestError:
-    return RequestError(_STATUS_OF_CODE.get(error.code, _STATUS_OF_KIND[error.kind]), error.code, error.message)
+def _of_result(error: ErrorInfo, conflicts: list[str] | None = None) -> RequestError:
+    status = _STATUS_OF_CODE.get(error.code, _STATUS_OF_KIND[error.kind])
+    return RequestError(status, error.code, error.message, conflicts=conflicts)
 
 
 def problem_for(error: Exception, request_id: str) -> Response:
@@ -84,7 +91,7 @@ def problem_for(error: Exception, request_id: str) -> Response:
         case RequestError():
             refusal = error
         case OperationFailed():
-            refusal = _of_result(error.error)
+            refusal = _of_result(error.error, error.conflicts)
         case ToolError():
             refusal = _of_result(error.info)
         case RequestValidationError():

@@ -7,6 +7,7 @@ from typing import Any
 from starlette.responses import Response
 from starlette.types import Scope
 
+from toolkeep.approvals.inbox import Inbox
 from toolkeep.audit.reader import AuditReader
 from toolkeep.core.calls import Call, CallResult
 from toolkeep.execution.executor import Executor
@@ -14,6 +15,7 @@ from toolkeep.execution.storage import Storage
 from toolkeep.tenants.access import Authenticator
 from toolkeep.tenants.changes import AdminChanges
 from toolkeep.tenants.keys import Keys
+from toolkeep.tenants.leases import Leases
 from toolkeep.tenants.tenants import Tenants
 from toolkeep.tenants.workspaces import Workspaces
 from toolkeep.toolkit.tools import ToolDefinition
@@ -35,6 +37,8 @@ class Services:
     tenants: Tenants
     workspaces: Workspaces
     keys: Keys
+    leases: Leases
+    inbox: Inbox
     mcp: McpDoor
     allowed_origins: Collection[str]
     wake_purge: Callable[[], None]

@@ -9,6 +9,7 @@ from toolkeep.core.policy import Policy
 
 Scope = Literal["call", "files", "audit", "review", "manage"]
 Backend = Literal["postgres", "s3"]
+LeaseAccess = Literal["read", "write"]
 AuditPayloads = Literal["excerpt", "hash"]
 
 

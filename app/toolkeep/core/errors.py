@@ -29,6 +29,7 @@ KIND_OF_CODE: dict[str, ErrorKind] = {
     "path_not_allowed": "permission",
     "access_revoked": "permission",
     "approval_denied": "permission",
+    "approval_expired": "permission",
     "approval_required": "permission",
     "address_not_allowed": "permission",
     "file_changed": "stale",
@@ -46,6 +47,14 @@ KIND_OF_CODE: dict[str, ErrorKind] = {
     "provider_unavailable": "transient",
     "tool_crashed": "fatal",
     "outcome_unknown": "fatal",
+}
+_KIND_OF_STATUS: dict[int, ErrorKind] = {
+    401: "permission",
+    403: "permission",
+    404: "not_found",
+    413: "budget",
+    429: "transient",
+    503: "transient",
 }
 
 
@@ -78,19 +87,26 @@ class AccessEnded(Exception):
     """A grant stopped holding in the middle of a request. The message says why."""
 
 
+class RunAgain(Exception):
+    """Another request committed first, so this work's commit is off and it must start over."""
+
+
 class RequestError(Exception):
     """Refuses a whole request. A door turns it into a problem document."""
 
-    def __init__(self, status: int, code: str, message: str) -> None:
+    def __init__(
+        self, status: int, code: str, message: str, *, retry_after: int = 1, conflicts: list[str] | None = None
+    ) -> None:
         super().__init__(message)
+        self.retry_after = retry_after
+        self.conflicts = conflicts
         self.status = status
         self.code = code
         self.message = message
 
     @property
     def info(self) -> ErrorInfo:
-        kinds: dict[int, ErrorKind] = {401: "permission", 403: "permission", 404: "not_found", 413: "budget"}
-        return ErrorInfo(kind=kinds.get(self.status, "validation"), code=self.code, message=self.message)
+        return ErrorInfo(kind=_KIND_OF_STATUS.get(self.status, "validation"), code=self.code, message=self.message)
 
 
 class InvalidRequest(RequestError):

@@ -23,6 +23,7 @@ class Limits(BaseModel):
     default_quota_files: int = Field(100_000, ge=0)
     max_listed_effects: int = Field(1000, ge=1)
     blob_cache_bytes: int = Field(256 * MIB, ge=0)
+    approval_seconds: float = Field(24 * 3600, gt=0, le=365 * 24 * 3600)
     audit_payload_bytes: int = Field(16 * KIB, ge=512)
 
     def cite(self, name: str) -> str:

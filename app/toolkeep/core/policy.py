@@ -1,7 +1,7 @@
 """What a workspace, narrowed by a key, lets an agent see and do."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
@@ -42,6 +42,13 @@ class ApprovalRule(BaseModel):
     tools: Names | None = Field(None, min_length=1)
     paths: Globs | None = Field(None, min_length=1, description="Globs, of which the call would change a match.")
 
+    def covers(self, tool: str, paths: Collection[str], *, changes_something: bool) -> bool:
+        if self.tools and not names_tool(self.tools, tool):
+            return False
+        if self.paths:
+            return any(map(globs.covering(tuple(self.paths)), paths))
+        return bool(self.tools) or changes_something
+
 
 class Policy(BaseModel):
     """On a key, only the fields that are set count, and they can only narrow the workspace's policy."""
@@ -80,6 +87,15 @@ class Policy(BaseModel):
         return self.model_copy(
             update={name: STRICTER[name](getattr(self, name), getattr(key, name)) for name in fields}
         )
+
+    def holds(self, tool: str, paths: Collection[str] = (), *, outside_effects: bool = False) -> bool:
+        """Whether a call that would change `paths` waits for a decision."""
+        changes = outside_effects or bool(paths)
+        return any(rule.covers(tool, paths, changes_something=changes) for rule in self.approval)
+
+    @property
+    def has_budgets(self) -> bool:
+        return self.max_calls_per_session is not None or self.max_repeated_failures is not None
 
     def named_tools(self) -> dict[str, list[str]]:
         return {

@@ -1,6 +1,7 @@
 """Transactions that are bound to one tenant. Driver errors stop here."""
 
 import asyncio
+import hashlib
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
@@ -60,6 +61,13 @@ class Transaction:
 
     async def execute_many(self, statement: str, args: Iterable[Sequence[Any]]) -> None:
         await self._run(lambda: self._connection.executemany(statement, args))
+
+    async def lock(self, name: bytes) -> None:
+        """Waits for any other transaction that holds the lock of this name, and holds it to the end."""
+        await self.execute("SELECT pg_advisory_xact_lock($1)", _lock_number(name))
+
+    async def try_lock(self, name: bytes) -> bool:
+        return bool(await self.value("SELECT pg_try_advisory_xact_lock($1)", _lock_number(name)))
 
     async def _run(self, command: Callable[[], Awaitable[T]]) -> T:
         async with self._turn:
@@ -166,6 +174,10 @@ class Database:
                 with suppress(asyncpg.InterfaceError):
                     connection.terminate()
             await self._pool.release(connection)
+
+
+def _lock_number(name: bytes) -> int:
+    return int.from_bytes(hashlib.sha256(name).digest()[:8], signed=True)
 
 
 def _compile(statement: Statement, args: tuple[Any, ...]) -> tuple[Any, ...]:

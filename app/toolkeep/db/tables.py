@@ -202,7 +202,8 @@ approvals = sa.Table(
     _key("tenant_id"),
     _key("approval_id"),
     _required("workspace_id", sa.Uuid),
-    _required("digest", sa.LargeBinary),  # Of the key, the session, the call and the change that it would make.
+    _required("digest", sa.LargeBinary),  # Of the key, the session and the call.
+    _required("change_hash", sa.LargeBinary),
     _required("status", sa.Text),
     _required("is_open", sa.Boolean),  # Whether sending the call again still finds this row.
     sa.Column("key_id", sa.Uuid),

@@ -1,33 +1,31 @@
 """Runs the calls of one model reply, in order."""
 
-import hashlib
-from collections.abc import Iterator
-from contextlib import suppress
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import replace
-from itertools import groupby
-from typing import Any
+from functools import partial
 
 from toolkeep.core.access import Grant
-from toolkeep.core.calls import Batch, Call, CallResult, Observer, Progress
+from toolkeep.core.calls import Batch, CallResult, Observer, Progress
 from toolkeep.core.errors import RequestError, ToolError, quote
-from toolkeep.core.json_values import canonical_json, first_fault, parse_json, well_formed
-from toolkeep.core.limits import Limits
+from toolkeep.core.json_values import well_formed
 from toolkeep.core.offload import offload
-from toolkeep.core.policy import Policy
-from toolkeep.execution.results import to_answer
-from toolkeep.execution.retries import retry_digest
-from toolkeep.execution.staging import Stager
+from toolkeep.execution.admission import Admission
+from toolkeep.execution.calling import Calling
+from toolkeep.execution.holding import wait_for_decision
+from toolkeep.execution.serving import Serving
 from toolkeep.execution.storage import Storage
 from toolkeep.execution.transactor import Transactor
-from toolkeep.execution.work import Answer, Work, named_paths
-from toolkeep.text.secrets import mask_text
-from toolkeep.toolkit import Context, Invocation, Registry, Tool, Workspace
-from toolkeep.toolkit.middleware import dispatch
+from toolkeep.execution.work import Work
+from toolkeep.toolkit.definitions import ToolDefinition
 from toolkeep.toolkit.registry import Catalog
-from toolkeep.toolkit.tools import ToolDefinition
-from toolkeep.toolkit.validation import ArgumentReader
 
-_LONGEST_NAME = 200
+Admitted = Callable[[Observer], Awaitable[list[CallResult]]]
+
+
+def _ignore(*_: object) -> None:
+    pass
 
 
 class Executor:
@@ -35,40 +33,41 @@ class Executor:
         self._storage = storage
         self._limits = storage.limits
         self._catalog = catalog
+        self._admission = Admission(storage.db)
 
     async def tools(self, grant: Grant) -> list[ToolDefinition]:
         return (await self._catalog(grant.workspace.tenant)).offered(grant.policy)
 
-    def check_size(self, batch: Batch) -> None:
+    async def run(self, grant: Grant, batch: Batch) -> list[CallResult]:
+        """One result for each call. Neighbouring read-only calls run together, and any other runs alone."""
+        return await (await self.admit(grant, batch))(_ignore)
+
+    async def admit(self, grant: Grant, batch: Batch) -> Admitted:
+        """Refuses the batch as a whole, or returns what runs it, which must then be called once.
+
+        Its observer hears of a call's end only once the call's row has committed.
+        """
         if len(batch.calls) > self._limits.max_batch_calls:
             message = f"calls: there are more than the limit, {self._limits.cite('max_batch_calls')}."
             raise RequestError(422, "batch_too_large", message)
+        await self._admission.enter(grant.workspace.tenant, len(batch.calls))
+        return partial(self._run, grant, batch)
 
-    async def run(self, grant: Grant, batch: Batch, observe: Observer = lambda *_: None) -> list[CallResult]:
-        """One result for each call. Neighbouring read-only calls run together, and any other runs alone.
+    async def _run(self, grant: Grant, batch: Batch, observe: Observer) -> list[CallResult]:
+        try:
+            serving = Serving(self._storage, grant, batch.origin, dry_run=batch.dry_run)
+            calling = Calling(serving, await self._catalog(grant.workspace.tenant), observe)
+            works = await offload(batch.size, lambda: list(self._works(calling, batch)))
+            return await _Run(calling, batch).through(works)
+        finally:
+            self._admission.leave(grant.workspace.tenant)
 
-        `observe` hears of a call's end only once its row has committed.
-        """
-        self.check_size(batch)
-        registry = await self._catalog(grant.workspace.tenant)
-        works = await offload(batch.size, lambda: list(self._works(registry, grant, batch, observe)))
-        transactor = Transactor(Stager(self._storage, grant, batch.origin, lambda now: now.policy, batch.dry_run))
-        results: list[CallResult] = []
-        for group in _groups(works, batch.sequential):
-            for work in group:
-                observe("start", Progress(id=work.call_id, name=work.name))
-            ended = [await transactor.run_alone(group[0])] if group[0].writes else await transactor.run_together(group)
-            for result in ended:
-                observe("end", result)
-            results += ended
-        return results
-
-    def _works(self, registry: Registry, grant: Grant, batch: Batch, observe: Observer) -> Iterator[Work]:
+    def _works(self, calling: Calling, batch: Batch) -> Iterator[Work]:
         used: set[str] = set()
         for position, call in enumerate(batch.calls, 1):
             sent_id = call.id or f"#{position}"
             call_id = well_formed(sent_id[: self._limits.max_id_length]).replace("\0", "")
-            refusal = call.refusal
+            refusal = None
             if batch.cut_off:
                 refusal = ToolError(
                     "arguments_truncated",
@@ -82,82 +81,95 @@ class Executor:
             elif call_id in used:
                 refusal = ToolError("duplicate_call_id", f"An earlier call in this batch has the ID {quote(call_id)}.")
             used.add(sent_id)
-            yield self._work(registry, grant, batch, replace(call, refusal=refusal), call_id, observe)
+            yield calling.work(replace(call, refusal=refusal) if refusal else call, call_id)
 
-    def _work(
-        self, registry: Registry, grant: Grant, batch: Batch, call: Call, call_id: str, observe: Observer
-    ) -> Work:
-        tool, origin = registry.get(call.name), batch.origin
-        arguments = _as_sent(call.arguments, self._limits)
-        canonical = canonical_json([call.name, arguments])
-        call_hash = hashlib.sha256(canonical).hexdigest()
-        writes = call.refusal is None and tool is not None and tool.may_write(arguments)
 
-        def update(message: str) -> None:
-            observe("update", Progress(id=call_id, name=work.name, message=mask_text(message)))
+class _Run:
+    def __init__(self, calling: Calling, batch: Batch) -> None:
+        self._serving = calling.serving
+        self._registry = calling.registry
+        self._observe = calling.observe
+        self._transactor = Transactor(calling.serving)
+        self._sequential = batch.sequential
+        self._wait_seconds = min(batch.wait_seconds, calling.serving.storage.limits.batch_timeout_seconds)
 
-        async def run(view: Workspace) -> Answer:
-            if call.refusal:
-                raise call.refusal
-            offered = self._offered(registry, tool, call.name, view.policy)
-            reader = ArgumentReader(offered, self._limits, mend=view.policy.repair_arguments)
-            valid = await offload(len(canonical), reader.read, arguments)
-            work.repairs, work.paths = reader.repairs, named_paths(valid, self._limits)
-            context = Context(
-                tenant=grant.workspace.tenant.name,
-                workspace_name=grant.workspace.name,
-                session_id=origin.session_id or "",
-                turn_id=origin.turn_id or "",
-                call_id=call_id,
-                labels=origin.labels,
-                dry_run=batch.dry_run,
-                policy=view.policy,
-                update=update,
-                view=None if offered.access == "none" else view,
+    async def through(self, works: list[Work]) -> list[CallResult]:
+        results: list[CallResult] = []
+        for group in self._groups(works):
+            self._announce(group)
+            ended = await self._run_group(group)
+            results += self._report(group, ended)
+            if held := next((result for result in ended if result.status == "pending"), None):
+                if rest := works[len(results) :]:
+                    self._announce(rest)
+                    results += self._report(rest, await self._transactor.hold(rest, held))
+                break
+        return results
+
+    def _groups(self, works: list[Work]) -> Iterator[list[Work]]:
+        tools = [self._registry.get(work.name) for work in works]
+        sequential = self._sequential or any(tool and tool.concurrency == "sequential" for tool in tools)
+        policy = self._serving.policy
+        group: list[Work] = []
+        for work, tool in zip(works, tools, strict=True):
+            alone = (
+                sequential
+                or work.writes
+                or (tool and work.outside_effects and (tool.concurrency != "beside" or policy.has_budgets))
+                or (tool and tool.needs_approval)
+                or policy.holds(work.name, outside_effects=work.outside_effects)
             )
-            output = await dispatch(Invocation(offered, valid, context), registry.middleware)
-            return await to_answer(output, view.policy)
+            repeats = policy.max_repeated_failures and any(other.call_hash == work.call_hash for other in group)
+            if group and (alone or repeats):
+                yield group
+                group = []
+            if alone:
+                yield [work]
+            else:
+                group.append(work)
+        if group:
+            yield group
 
-        work = Work(
-            type="call",
-            name=well_formed(call.name[:_LONGEST_NAME]),
-            arguments=arguments,
-            run=run,
-            writes=writes,
-            call_id=call_id,
-            call_hash=call_hash,
-            paths=named_paths(arguments, self._limits),
-            weight=len(canonical),
-        )
-        if writes and not batch.dry_run:
-            # The hash does not show a repeated key, and the corrected call must not replay that failure.
-            work.retry_digest = retry_digest(
-                origin.session_id, origin.turn_id, call_id, call_hash, first_fault(arguments)
-            )
-        return work
+    async def _run_group(self, group: list[Work]) -> list[CallResult]:
+        if len(group) == 1:
+            return [await self._run_one(group[0])]
+        reads = [work for work in group if not work.outside_effects]
+        if len(reads) == len(group):
+            return await self._transactor.run_together(reads)
+        sent = [asyncio.create_task(self._transactor.run_alone(work)) for work in group if work.outside_effects]
+        try:
+            read = iter(await self._transactor.run_together(reads) if reads else ())
+        finally:  # What has been sent is recorded, whatever happens beside it.
+            await asyncio.gather(*sent, return_exceptions=True)
+        answered = (task.result() for task in sent)
+        return [next(answered if work.outside_effects else read) for work in group]
 
-    def _offered(self, registry: Registry, tool: Tool | None, name: str, policy: Policy) -> Tool:
-        if tool and not (reason := tool.why_not_offered(policy)):
-            return tool
-        names = ", ".join(each.name for each in registry if not each.why_not_offered(policy)) or "none"
-        if tool:
-            raise ToolError("tool_not_allowed", f"{name} is not allowed: {reason}. The tools are: {names}.")
-        raise ToolError("unknown_tool", f"There is no tool {quote(name, 80)}. The tools are: {names}.")
+    async def _run_one(self, work: Work) -> CallResult:
+        while True:
+            if work.writes or work.outside_effects:
+                result = await self._transactor.run_alone(work)
+            else:
+                (result,) = await self._transactor.run_together([work])
+            if result.status != "pending" or self._wait_seconds <= 0:
+                return result
+            assert result.approval_id
+            self._observe("update", Progress(id=work.call_id, name=work.name, message="Waiting for approval."))
+            began = time.monotonic()
+            decided = await wait_for_decision(self._serving, result.approval_id, began + self._wait_seconds)
+            waited = time.monotonic() - began
+            self._wait_seconds -= waited
+            self._serving.deadline += waited
+            if not decided:
+                return result
 
+    def _announce(self, works: list[Work]) -> None:
+        if self._observe is not _ignore:
+            for work in works:
+                self._observe("start", Progress(id=work.call_id, name=work.name))
 
-def _groups(works: list[Work], sequential: bool) -> Iterator[list[Work]]:
-    for alone, group in groupby(works, key=lambda work: work.writes or sequential):
-        neighbours = list(group)
-        yield from ([work] for work in neighbours) if alone else [neighbours]
-
-
-def _as_sent(arguments: Any, limits: Limits) -> Any:
-    """One form for arguments that were sent as an object or as its JSON, before any repair."""
-    if arguments is None or (isinstance(arguments, str) and not arguments.strip()):
-        return {}
-    if isinstance(arguments, str):
-        with suppress(ValueError):
-            value = parse_json(arguments, limits)
-            if isinstance(value, dict) and not first_fault(value):
-                return value
-    return arguments
+    def _report(self, works: list[Work], results: list[CallResult]) -> list[CallResult]:
+        for work, result in zip(works, results, strict=True):
+            for inner in work.attempt.inner:
+                self._observe("end", inner.result)
+            self._observe("end", result)
+        return results

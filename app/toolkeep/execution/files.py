@@ -9,16 +9,16 @@ from pydantic import BaseModel, Field
 
 from toolkeep.core.access import Grant
 from toolkeep.core.calls import CallResult, Origin
-from toolkeep.core.errors import ErrorInfo, RequestError
+from toolkeep.core.errors import RequestError
 from toolkeep.core.offload import offload
 from toolkeep.core.pages import Page, name_after, name_cursor
 from toolkeep.core.policy import Policy
 from toolkeep.execution.conditions import Conditions, etag
 from toolkeep.execution.importing import Import, Imported, Upload
+from toolkeep.execution.operations import UNRESTRICTED, operate
 from toolkeep.execution.retries import retry_digest
-from toolkeep.execution.staging import Stager
+from toolkeep.execution.serving import Serving
 from toolkeep.execution.storage import Storage
-from toolkeep.execution.transactor import Transactor
 from toolkeep.execution.work import Answer, Work, named_paths
 from toolkeep.vfs.blobs import digest
 from toolkeep.vfs.changes import FileEntry
@@ -49,13 +49,6 @@ class Download:
     """None if the caller has this version already."""
 
 
-class OperationFailed(Exception):
-    """A file operation failed, and the log has its row."""
-
-    def __init__(self, error: ErrorInfo) -> None:
-        self.error = error
-
-
 class Files:
     """One request's access to a workspace's files."""
 
@@ -63,6 +56,7 @@ class Files:
         self._storage = storage
         self._grant = grant
         self._origin = origin
+        self._operators_policy = UNRESTRICTED.model_copy(update={"max_file_bytes": storage.limits.max_upload_bytes})
 
     async def page(self, prefix: str, limit: int, cursor: str | None) -> Page[FileInfo]:
         after = name_after(cursor)
@@ -151,14 +145,12 @@ class Files:
         return outcomes[-1], work
 
     async def _run(self, work: Work) -> CallResult:
-        result = await Transactor(Stager(self._storage, self._grant, self._origin, self._policy)).run_alone(work)
-        if result.error:
-            raise OperationFailed(result.error)
-        return result
+        work.respects_leases = self._grant.principal.key is not None
+        return await operate(Serving(self._storage, self._grant, self._origin, self._policy), work)
 
     def _policy(self, grant: Grant) -> Policy:
         """The operator is bound by limits alone, and so can fill a read-only workspace or place hidden files."""
-        return grant.policy if grant.principal.key else Policy(max_file_bytes=self._storage.limits.max_upload_bytes)
+        return grant.policy if grant.principal.key else self._operators_policy
 
 
 async def _check(view: Workspace, path: str, conditions: Conditions) -> FileEntry | None:

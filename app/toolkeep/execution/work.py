@@ -1,15 +1,19 @@
-"""One audited piece of work on a workspace: a tool call or a file operation."""
+"""One audited piece of work on a workspace: a tool call, a file operation or an undo."""
 
+import time
 from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
+from uuid import UUID
 
 from toolkeep.audit.events import EventType
-from toolkeep.core.calls import Part
+from toolkeep.core.calls import CallResult, Part, ProcessEffect
 from toolkeep.core.errors import ToolError
+from toolkeep.core.ids import new_id
 from toolkeep.core.limits import Limits
 from toolkeep.core.paths import folder_path
+from toolkeep.core.policy import Policy
 from toolkeep.vfs.changes import FileEntry
 from toolkeep.vfs.view import Workspace
 
@@ -21,6 +25,32 @@ class Answer:
     data: dict[str, Any]
     metadata: dict[str, Any] | None = None
     parts: list[Part] | None = None
+    terminate: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class InnerCall:
+    work: "Work"
+    result: CallResult
+    paths: list[str]
+    has_changes: bool
+
+
+@dataclass(slots=True)
+class Attempt:
+    """What one run of a piece of work has gathered. Work that runs again starts a new one."""
+
+    audit_id: UUID = field(default_factory=new_id)
+    processes: list[ProcessEffect] = field(default_factory=list)
+    inner: list[InnerCall] = field(default_factory=list)
+    needs_approval: bool = False
+    """The tool asked for it, or an inner call did."""
+    approval_id: UUID | None = None
+    refusal: ToolError | None = None
+    """A budget's or a lease's, known before it starts."""
+    inner_calls_left: int | None = None
+    sent: bool = False
+    """It has outside effects, and is on record as having started."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -32,10 +62,19 @@ class Work:
     run: Callable[[Workspace], Awaitable[Answer]]
     """Stages the work, or raises `ToolError`. It may be run again, on a fresh view."""
     writes: bool
+    """It may change files."""
+    check: Callable[[Policy], Awaitable[None]] | None = None
+    """Comes before `run`, and raises `ToolError` for work that is not valid."""
     prepare: Callable[[Workspace], Awaitable[None]] | None = None
     """Slow groundwork for `run`, done outside the lock, with a view of its own."""
+    outside_effects: bool = False
+    script: bool = False
+    restores: bool = False
+    """It only brings old versions back."""
+    respects_leases: bool = True
     call_id: str = ""
     call_hash: str | None = None
+    parent_id: UUID | None = None
     retry_digest: bytes | None = None
     """If set, work with the same digest returns this one's result and does not run."""
     paths: Collection[str] = ()
@@ -43,6 +82,8 @@ class Work:
     weight: int = 0
     """About how many bytes the arguments hold."""
     repairs: list[str] = field(default_factory=list)
+    started: float = field(default_factory=time.monotonic)
+    attempt: Attempt = field(default_factory=Attempt)
     stored: dict[str, FileEntry] = field(default_factory=dict)
     """After a commit, the files as written."""
 

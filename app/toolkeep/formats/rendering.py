@@ -10,13 +10,21 @@ Render = Literal["text", "json"]
 
 _ALWAYS_BLOCKS = ("content", "output")
 _FALSE_BY_DEFAULT = ("truncated",)
+_PENDING = "Nothing has run yet: a person must approve it first. Make the very same call later to get its result."
+
+
+def structured(result: CallResult) -> dict[str, Any]:
+    if result.status == "pending":
+        return {"status": "pending", "approval_id": str(result.approval_id), "notice": _PENDING}
+    return {"error": result.error.model_dump()} if result.error else result.data or {}
 
 
 def render(result: CallResult, style: Render) -> str:
     beside = {name: value for name in ("repairs", "diff") if (value := getattr(result, name))}
     if style == "json":
-        body = {"error": result.error.model_dump()} if result.error else result.data or {}
-        return dump_json(beside | body).decode()
+        return dump_json(beside | structured(result)).decode()
+    if result.status == "pending":
+        return f"pending (approval {result.approval_id}): {_PENDING}"
     if result.error:
         return f"error ({result.error.code}): {result.error.message}"
     return "\n".join(_labelled([*(result.data or {}).items(), *beside.items()])) or "ok"

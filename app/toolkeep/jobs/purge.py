@@ -82,10 +82,9 @@ class Purger:
 
     async def _repeat(self, tenant_id: UUID, step: Callable[[Transaction, UUID], Awaitable[bool]]) -> None:
         """Runs `step`, each time in a transaction of its own, for as long as it finds something to do."""
-        lock = int.from_bytes(tenant_id.bytes[8:], signed=True)
         more = True
         while more:
             async with self._db.transaction(tenant_id) as tx:
-                if not await tx.value("SELECT pg_try_advisory_xact_lock($1)", lock):
+                if not await tx.try_lock(b"purge" + tenant_id.bytes):
                     raise _NotNow
                 more = await step(tx, tenant_id)

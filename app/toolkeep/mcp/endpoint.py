@@ -15,7 +15,7 @@ from starlette.types import Message, Scope
 from toolkeep import __version__
 from toolkeep.core.calls import Call, CallResult
 from toolkeep.core.json_values import dump_json
-from toolkeep.formats.rendering import render
+from toolkeep.formats.rendering import render, structured
 from toolkeep.toolkit.tools import ToolDefinition
 
 ListTools = Callable[[], Awaitable[list[ToolDefinition]]]
@@ -91,7 +91,7 @@ async def _list_tools(context: ServerRequestContext[Any], _params: object) -> ty
 
 def _tool(tool: ToolDefinition) -> types.Tool:
     hints = types.ToolAnnotations(
-        read_only_hint=tool.read_only, destructive_hint=not tool.read_only, open_world_hint=False
+        read_only_hint=tool.read_only, destructive_hint=not tool.read_only, open_world_hint=tool.outside_effects
     )
     return types.Tool(name=tool.name, description=tool.description, input_schema=tool.parameters, annotations=hints)
 
@@ -105,10 +105,11 @@ async def _call_tool(context: ServerRequestContext[Any], _params: object) -> typ
         exchange.failure = error
         raise MCPError(types.INTERNAL_ERROR, "The call has no result.") from None
     images = [types.ImageContent(data=part.data, mime_type=part.media_type) for part in result.parts or ()]
-    meta = {"audit_id": str(result.audit_id), "replayed": result.replayed, "metadata": result.metadata}
+    meta: dict[str, Any] = {"audit_id": str(result.audit_id), "replayed": result.replayed, "metadata": result.metadata}
+    meta |= {"approval_id": result.approval_id and str(result.approval_id), "terminate": result.terminate}
     return types.CallToolResult(
         content=[types.TextContent(text=render(result, "text")), *images],
-        structured_content={"error": result.error.model_dump()} if result.error else result.data,
-        is_error=result.error is not None,
+        structured_content=structured(result),
+        is_error=result.status != "ok",
         _meta={f"toolkeep/{name}": value for name, value in meta.items() if value is not None},
     )

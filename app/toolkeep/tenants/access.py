@@ -2,10 +2,12 @@
 
 import hashlib
 import hmac
+import math
 from dataclasses import fields, replace
+from datetime import timedelta
 from functools import lru_cache
 
-from toolkeep.core.access import Grant, Key, Principal, Scope, TenantRef, TenantSettings, WorkspaceRef
+from toolkeep.core.access import Grant, Key, LeaseAccess, Principal, Scope, TenantRef, TenantSettings, WorkspaceRef
 from toolkeep.core.errors import AccessEnded, RequestError
 from toolkeep.core.ids import is_name
 from toolkeep.core.policy import Policy
@@ -29,7 +31,10 @@ _BY_TENANT = f"""
 """
 _STANDING = """
     SELECT t.suspended, k.revoked_at IS NOT NULL OR coalesce(k.expires_at <= clock_timestamp(), false) AS lapsed,
-           w.revision, CASE WHEN w.revision <> $4 THEN w.policy::text END AS policy
+           w.revision, CASE WHEN w.revision <> $4 THEN w.policy::text END AS policy,
+           (SELECT max(expires_at) - clock_timestamp() FROM leases
+            WHERE $6::text IS NOT NULL AND tenant_id = $1 AND workspace_id = $2 AND expires_at > clock_timestamp()
+              AND session_id IS DISTINCT FROM $5 AND 'write' IN (access, $6)) AS leased_for
     FROM tenants t
     LEFT JOIN workspaces w ON w.tenant_id = $1 AND w.workspace_id = $2 AND w.deleted_at IS NULL
     LEFT JOIN api_keys k ON k.tenant_id = $1 AND k.key_id = $3
@@ -56,6 +61,12 @@ class NoSuchWorkspace(RequestError):
 class PolicyChanged(Exception):
     def __init__(self, grant: Grant) -> None:
         self.grant = grant
+
+
+class Leased(Exception):
+    def __init__(self, left: timedelta) -> None:
+        self.seconds = math.ceil(left.total_seconds())
+        super().__init__(f"Another session holds a lease on the workspace, for up to {self.seconds} more seconds.")
 
 
 def hash_token(token: str) -> bytes:
@@ -150,10 +161,11 @@ class Authenticator:
         raise NoSuchTenant
 
 
-async def confirm(tx: Transaction, grant: Grant) -> None:
-    """Checks, as the last step before a commit, that the key and the policy still stand."""
+async def confirm(tx: Transaction, grant: Grant, session_id: str | None, access: LeaseAccess | None) -> None:
+    """Checks, as the last step before a commit, that the key and the policy still stand, and no lease is in the way."""
     workspace, key = grant.workspace, grant.principal.key
-    row = await tx.row(_STANDING, workspace.tenant.id, workspace.id, grant.principal.key_id, grant.revision)
+    ids = (workspace.tenant.id, workspace.id, grant.principal.key_id)
+    row = await tx.row(_STANDING, *ids, grant.revision, session_id, access)
     if row is None:
         raise _gone(grant.principal)
     if row["lapsed"]:
@@ -164,6 +176,8 @@ async def confirm(tx: Transaction, grant: Grant) -> None:
         raise AccessEnded("The workspace has been deleted.")
     if row["policy"] is not None:
         raise PolicyChanged(replace(grant, workspace_policy=_policy(row["policy"]), revision=row["revision"]))
+    if row["leased_for"] is not None:
+        raise Leased(row["leased_for"])
 
 
 async def confirm_tenant(tx: Transaction, principal: Principal) -> None:

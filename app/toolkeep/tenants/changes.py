@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 from uuid import UUID
 
@@ -36,6 +36,8 @@ class Changed(Generic[M]):
     result: M
     workspace_id: UUID | None = None
     workspace: str | None = None
+    logged: dict[str, Any] = field(default_factory=dict)
+    """Fields of its audit event that differ from those of an ordinary admin change."""
 
 
 class AdminChanges:
@@ -87,7 +89,7 @@ class AdminChanges:
                 result=changed.result.model_dump(mode="json", exclude={"token"}),
                 committed=True,
             )
-            await audit_log.append(tx, [to_row(event, self._limits)])
+            await audit_log.append(tx, [to_row(replace(event, **changed.logged), self._limits)])
             if retry:
                 await retry.record(tx, tenant, changed.result.model_dump_json().encode())
             return changed.result
@@ -110,7 +112,7 @@ class _Retry:
         self._request_hash = hashlib.sha256(canonical_json(request)).digest()
 
     async def first_response(self, tx: Transaction) -> bytes | None:
-        await tx.execute("SELECT pg_advisory_xact_lock($1)", int.from_bytes(self._digest[:8], signed=True))
+        await tx.lock(self._digest)
         row = await tx.row(
             sa.select(request_records)
             .join(tenants, tenants.c.tenant_id == request_records.c.tenant_id)

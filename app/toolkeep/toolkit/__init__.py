@@ -1,6 +1,6 @@
 """The public API for tool authors."""
 
-from toolkeep.core.calls import Effect, Part
+from toolkeep.core.calls import Effect, Part, ProcessEffect
 from toolkeep.core.errors import ToolError
 from toolkeep.toolkit.context import Context
 from toolkeep.toolkit.middleware import Invocation, Middleware, Next
@@ -18,6 +18,7 @@ __all__ = [
     "Next",
     "Output",
     "Part",
+    "ProcessEffect",
     "Registry",
     "Tool",
     "ToolError",

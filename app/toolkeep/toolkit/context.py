@@ -2,9 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any, Protocol
 
+from toolkeep.core.calls import ProcessEffect
 from toolkeep.core.policy import Policy
+from toolkeep.toolkit.definitions import ToolDefinition
 from toolkeep.vfs.view import Workspace
+
+
+class InnerCalls(Protocol):
+    def tools(self) -> list[ToolDefinition]: ...
+
+    async def invoke(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]: ...
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -19,10 +28,23 @@ class Context:
     policy: Policy
     update: Callable[[str], None]
     """Tells a host that follows the event stream how the call is getting on."""
+    report: Callable[[ProcessEffect], None]
+    """Records a script that ran. The record stays even if the call then fails."""
     view: Workspace | None
+    inner: InnerCalls | None
 
     @property
     def workspace(self) -> Workspace:
         if self.view is None:
             raise RuntimeError('A tool that uses the workspace must declare access="read" or "write".')
         return self.view
+
+    @property
+    def callable_tools(self) -> list[ToolDefinition]:
+        return self.inner.tools() if self.inner else []
+
+    async def invoke(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        """Calls another of the key's tools, whose changes commit with this call's. Returns its `data`."""
+        if self.inner is None:
+            raise RuntimeError("A tool that calls other tools must declare script=True.")
+        return await self.inner.invoke(name, arguments)

@@ -67,6 +67,7 @@ class Registry:
                 access="read" if policy.read_only and tool.script else tool.access,
                 native=tool.native,
                 grammar=tool.grammar,
+                outside_effects=tool.outside_effects,
             )
             for tool in self
             if tool.why_not_offered(policy) is None

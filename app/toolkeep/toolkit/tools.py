@@ -7,13 +7,14 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, get_args
 
 import jsonschema_rs
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from toolkeep.core.calls import Part
 from toolkeep.core.policy import Policy, names_tool
 from toolkeep.toolkit.context import Context
+from toolkeep.toolkit.definitions import Access as Access
+from toolkeep.toolkit.definitions import ToolDefinition as ToolDefinition
 
-Access = Literal["none", "read", "write"]
 Concurrency = Literal["auto", "beside", "sequential"]
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")  # What every model provider accepts.
@@ -111,15 +112,3 @@ class Tool:
         ):
             return "the policy removes it"
         return None
-
-
-class ToolDefinition(BaseModel):
-    """A tool as it is listed for a model."""
-
-    name: str
-    description: str
-    parameters: dict[str, Any]
-    read_only: bool
-    access: Access
-    native: Mapping[str, Mapping[str, Any]] = Field(default_factory=dict, exclude=True)
-    grammar: str | None = Field(None, exclude=True)

@@ -1,10 +1,12 @@
 """The change set: what a call would do to a workspace, held back until it commits."""
 
+import hashlib
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
 from toolkeep.core.calls import Effect, FileOp
+from toolkeep.core.json_values import canonical_json
 
 STAGED = 0
 """The version of an entry that has not been committed."""
@@ -52,10 +54,23 @@ class ChangeSet:
             self.changes[change.path] = Change(change.path, before, change.after, came_from)
 
     def followed_by(self, later: "ChangeSet") -> "ChangeSet":
-        both = ChangeSet(dict(self.changes), self.contents | later.contents, {}, self.reads | later.reads)
-        for change in later.changes.values():
-            both.stage(change)
+        both = ChangeSet(dict(self.changes), dict(self.contents), {}, dict(self.reads))
+        both.extend(later)
         return both
+
+    def extend(self, later: "ChangeSet") -> None:
+        self.contents |= later.contents
+        self.reads |= later.reads
+        for change in later.changes.values():
+            self.stage(change)
+
+    def fingerprint(self) -> bytes:
+        """Equal for two change sets that turn the same files into the same files."""
+        sides = [
+            [path, *(entry and [entry.sha256.hex(), entry.content_type] for entry in (change.before, change.after))]
+            for path, change in sorted(self.changes.items())
+        ]
+        return hashlib.sha256(canonical_json(sides)).digest()
 
     def new_contents(self) -> dict[bytes, bytes]:
         """The staged content that some file ends up with."""
@@ -91,14 +106,15 @@ class ChangeSet:
         after = [change.after.size for change in self.changes.values() if change.after]
         return sum(after) - sum(before), len(after) - len(before)
 
-    def superseded_bytes(self) -> int:
-        """The size of the content that leaves the live files for the history."""
+    def superseded_bytes(self) -> list[int]:
+        """For each change, the size of the content that leaves the live files for the history."""
         renamed = {source: self.changes[path].after for path, source in self.renames().items()}
-        return sum(
+        return [
             change.before.size
-            for path, change in self.changes.items()
             if change.before and not ((now := renamed.get(path, change.after)) and now.sha256 == change.before.sha256)
-        )
+            else 0
+            for path, change in self.changes.items()
+        ]
 
 
 def operation(change: Change, renames: dict[str, str]) -> FileOp:

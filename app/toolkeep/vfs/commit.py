@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from uuid import UUID
 
-from toolkeep.core.access import WorkspaceRef
+from toolkeep.core.access import TenantRef, WorkspaceRef
 from toolkeep.core.calls import Origin
 from toolkeep.core.errors import AccessEnded, ToolError, quote
 from toolkeep.core.offload import in_thread
@@ -16,6 +16,9 @@ from toolkeep.vfs.index import ENTRY_COLUMNS
 
 _USAGE = """
     SELECT used_bytes, used_files, max_bytes, max_files FROM workspaces WHERE tenant_id = $1 AND workspace_id = $2
+"""
+_STORED = """
+    SELECT coalesce(sum(used_bytes + history_bytes), 0) FROM workspaces WHERE tenant_id = $1 AND deleted_at IS NULL
 """
 _VERSIONS = "SELECT path, version FROM files WHERE tenant_id = $1 AND workspace_id = $2 AND path = ANY($3)"
 _PATHS = "SELECT array_agg(path) FROM files WHERE tenant_id = $1 AND workspace_id = $2"
@@ -35,20 +38,20 @@ _APPLY = f"""
         WHERE tenant_id = $1 AND workspace_id = $2 RETURNING head, backend
     ), history AS (
         INSERT INTO file_versions (tenant_id, workspace_id, path, version, change_number, op, from_path, backend,
-                                   sha256, size, content_type, is_binary, audit_id, session_id, turn_id, call_id,
-                                   created_at)
+                                   sha256, size, content_type, is_binary, superseded_bytes, audit_id, session_id,
+                                   turn_id, call_id, created_at)
         SELECT $1, $2, change.path,
                1 + coalesce((SELECT version FROM file_versions
                              WHERE tenant_id = $1 AND workspace_id = $2 AND path = change.path
                              ORDER BY version DESC LIMIT 1), 0),
-               head, op, from_path, backend, sha256, size, content_type, is_binary, $6, $7, $8, $9,
+               head, op, from_path, backend, sha256, size, content_type, is_binary, superseded, $6, $7, $8, $9,
                statement_timestamp()
         FROM workspace,
-             unnest($10::text[], $11::text[], $12::text[], $13::bytea[], $14::bigint[], $15::text[], $16::bool[])
-                 AS change (path, op, from_path, sha256, size, content_type, is_binary)
+             unnest($10::text[], $11::text[], $12::text[], $13::bytea[], $14::bigint[], $15::text[], $16::bool[],
+                    $17::bigint[]) AS change (path, op, from_path, sha256, size, content_type, is_binary, superseded)
         RETURNING path, sha256, size, content_type, is_binary, version, created_at
     ), removed AS (
-        DELETE FROM files WHERE tenant_id = $1 AND workspace_id = $2 AND path = ANY($17)
+        DELETE FROM files WHERE tenant_id = $1 AND workspace_id = $2 AND path = ANY($18)
     )
     INSERT INTO files (tenant_id, workspace_id, {ENTRY_COLUMNS})
     SELECT $1, $2, * FROM history WHERE sha256 IS NOT NULL
@@ -82,12 +85,16 @@ async def read_usage(tx: Transaction, workspace: WorkspaceRef, *, lock: bool) ->
 class PreparedChanges:
     """A change set in the form that the statements take. Building it is slow, so it is done before the lock."""
 
-    def __init__(self, workspace: WorkspaceRef, staged: ChangeSet) -> None:
+    def __init__(self, workspace: WorkspaceRef, staged: ChangeSet, *, restores: bool = False) -> None:
+        """A change that `restores` old versions stores nothing new, so a tenant's full storage does not stop it."""
+        self._tenant = workspace.tenant
         self._ids = (workspace.tenant.id, workspace.id)
         changes = staged.changes.values()
         self._observed = {path: entry.version if entry else None for path, entry in staged.observed.items()}
         self._growth = staged.growth()
-        self._superseded = staged.superseded_bytes()
+        superseded = staged.superseded_bytes()
+        self._superseded = sum(superseded)
+        self._stored_growth = 0 if restores else self._growth[0] + self._superseded
         self._kept = {change.path for change in changes if change.after}
         self._deleted = [change.path for change in changes if not change.after]
         self._created = [change.path for change in changes if not change.before]
@@ -104,6 +111,7 @@ class PreparedChanges:
                 [getattr(change.after, name, None) for change in changes]
                 for name in ("sha256", "size", "content_type", "is_binary")
             ),
+            list(superseded),
         ]
 
     async def verify(self, tx: Transaction, usage: Usage) -> None:
@@ -115,6 +123,7 @@ class PreparedChanges:
         if self._created and (clash := await self._clash(tx, versions.keys())):
             raise ToolError("path_conflict", f"{quote(clash)} cannot be both a file and a folder.")
         check_quota(usage, self._growth)
+        await check_stored(tx, self._tenant, self._stored_growth)
 
     async def _clash(self, tx: Transaction, stored: Iterable[str]) -> str | None:
         """A name that would be both a file and a folder. `stored` has every one of `_folders` that is a file."""
@@ -149,3 +158,17 @@ def check_quota(usage: Usage, growth: tuple[int, int]) -> None:
                 "quota_exceeded",
                 f"This would take the workspace over its quota of {most} {unit} (max_{unit}). Delete something first.",
             )
+
+
+async def check_stored(tx: Transaction, tenant: TenantRef, more_bytes: int) -> None:
+    """Under `max_stored_bytes`, a tenant's growing changes take turns, in whichever workspace they are."""
+    most = tenant.settings.max_stored_bytes
+    if most is None or more_bytes <= 0:
+        return
+    await tx.lock(b"stored bytes" + tenant.id.bytes)
+    if await tx.value(_STORED, tenant.id) + more_bytes > most:
+        raise ToolError(
+            "quota_exceeded",
+            f"This would take the tenant over its limit of {most} bytes (max_stored_bytes). That counts old versions "
+            "and every workspace, so deleting a file does not help: tell the operator.",
+        )

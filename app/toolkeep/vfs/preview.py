@@ -1,12 +1,29 @@
 """A change set as a unified diff."""
 
+from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.offload import offload
+from toolkeep.db.database import TenantDb
 from toolkeep.text.diff import file_diff
-from toolkeep.vfs.changes import FileEntry
+from toolkeep.vfs.changes import ChangeSet, FileEntry
+from toolkeep.vfs.commit import PreparedChanges, read_usage
 from toolkeep.vfs.view import Workspace
 
 
-async def staged_diff(workspace: Workspace) -> str:
+async def checked_diff(
+    workspace: Workspace,
+    ref: WorkspaceRef,
+    db: TenantDb,
+    earlier: ChangeSet,
+    *,
+    restores: bool = False,
+    masked: bool = True,
+) -> str:
+    """Makes the checks that a commit would make, of the staged changes on top of `earlier`, and shows them."""
+    if workspace.staged.changes:
+        together = PreparedChanges(ref, earlier.followed_by(workspace.staged), restores=restores)
+        async with db.transaction() as tx:
+            await together.verify(tx, await read_usage(tx, ref, lock=False))
+
     async def content(entry: FileEntry | None) -> bytes | None:
         return (await workspace.open(entry)).data if entry else None
 
@@ -25,7 +42,7 @@ async def staged_diff(workspace: Workspace) -> str:
                 old,
                 path,
                 new,
-                redact=workspace.policy.redact_secrets,
+                redact=masked and workspace.policy.redact_secrets,
             )
         )
     return "".join(parts)

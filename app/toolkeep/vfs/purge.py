@@ -10,14 +10,17 @@ from toolkeep.db.database import Database, Transaction
 from toolkeep.db.erase import BATCH_ROWS, erase_batch
 from toolkeep.vfs.bucket import Bucket
 
+_HOLDERS = (tables.file_versions, tables.call_records, tables.approvals)
+UNHELD = " AND ".join(
+    f"""(SELECT true FROM {table.name} AS holder
+         WHERE (holder.sha256, holder.tenant_id, holder.backend) = (blobs.sha256, blobs.tenant_id, blobs.backend)
+         LIMIT 1) IS NULL"""
+    for table in _HOLDERS
+)
 # The foreign keys make this safe beside a call that reuses one of the blobs: one of the two fails, and repeats.
-_RELEASE = """
+_RELEASE = f"""
     WITH released AS (
-        DELETE FROM blobs WHERE tenant_id = $1 AND backend = $2 AND sha256 = ANY($3)
-            AND (SELECT true FROM file_versions AS holder
-                 WHERE (holder.sha256, holder.tenant_id, holder.backend) = (blobs.sha256, $1, $2) LIMIT 1) IS NULL
-            AND (SELECT true FROM call_records AS holder
-                 WHERE (holder.sha256, holder.tenant_id, holder.backend) = (blobs.sha256, $1, $2) LIMIT 1) IS NULL
+        DELETE FROM blobs WHERE tenant_id = $1 AND backend = $2 AND sha256 = ANY($3) AND {UNHELD}
         RETURNING object_id
     )
     INSERT INTO discarded_objects (tenant_id, object_id)
@@ -27,10 +30,10 @@ _RELEASE = """
 
 async def erase_some_files(tx: Transaction, tenant_id: UUID, workspace_id: UUID) -> bool:
     """Erases a batch of rows, with the blobs that only they held, and says whether there were any."""
-    for table in (tables.files, tables.session_reads):
+    for table in (tables.files, tables.session_reads, tables.leases, tables.session_budgets):
         if await erase_batch(tx, table, tenant_id=tenant_id, workspace_id=workspace_id):
             return True
-    for table in (tables.file_versions, tables.call_records):
+    for table in _HOLDERS:
         if rows := await erase_batch(tx, table, ("backend", "sha256"), tenant_id=tenant_id, workspace_id=workspace_id):
             hashes = list({row["sha256"] for row in rows if row["sha256"]})
             await tx.execute(_RELEASE, tenant_id, rows[0]["backend"], hashes)

@@ -70,6 +70,7 @@ class Workspace:
         self._blobs = blobs
         self._session_id = session_id
         self._earlier = earlier
+        self._writable = writable
         self._index = FileIndex(db, ref, blobs.cache)
         self._rules = PathRules(policy if writable else policy.model_copy(update={"read_only": True}))
         self._known: set[str] = set(earlier.reads)
@@ -203,6 +204,28 @@ class Workspace:
     def assume_known(self, entry: FileEntry) -> None:
         """The caller has shown that it knows this version, which satisfies `require_read_before_write`."""
         self._known.add(entry.path)
+
+    def nested(self, *, writable: bool) -> "Workspace":
+        """A view for an inner call, on top of what is staged here. `absorb` keeps what that call stages."""
+        earlier = ChangeSet(self._earlier.changes | self.staged.changes, self._earlier.contents | self.staged.contents)
+        inner = Workspace(
+            self._ref,
+            self.policy,
+            db=self._db,
+            blobs=self._blobs,
+            limits=self.limits,
+            session_id=self._session_id,
+            writable=writable and self._writable,
+            earlier=earlier,
+        )
+        inner.staged.observed = self.staged.observed
+        inner._known = self._known.union(self.staged.reads)
+        return inner
+
+    def absorb(self, inner: "Workspace") -> None:
+        self.staged.extend(inner.staged)
+        if len(self.staged.contents) > 2 * len(self.staged.changes):  # Drafts that later calls replaced.
+            self.staged.contents = self.staged.new_contents()
 
     async def look_up(self, paths: Collection[str]) -> None:
         """Fetches the entries of many canonical paths in one query, ahead of their use."""

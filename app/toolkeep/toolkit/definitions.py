@@ -1,0 +1,21 @@
+"""A tool as it is listed for a model."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+Access = Literal["none", "read", "write"]
+
+
+class ToolDefinition(BaseModel):
+    """A tool as it is listed for a model."""
+
+    name: str
+    description: str
+    parameters: dict[str, Any]
+    read_only: bool
+    access: Access
+    native: Mapping[str, Mapping[str, Any]] = Field(default_factory=dict, exclude=True)
+    grammar: str | None = Field(None, exclude=True)
+    outside_effects: bool = Field(False, exclude=True)
