@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from datetime import timedelta
 from functools import partial
 
 import structlog
@@ -21,6 +22,8 @@ from toolkeep.db.database import Database
 from toolkeep.db.migrate import prepare_database
 from toolkeep.execution.executor import Executor
 from toolkeep.execution.storage import Storage
+from toolkeep.history.diffs import Diffs
+from toolkeep.jobs.cleanup import Cleaner
 from toolkeep.jobs.purge import Purger
 from toolkeep.jobs.timer import Timer
 from toolkeep.mcp.endpoint import McpEndpoint
@@ -32,6 +35,7 @@ from toolkeep.tenants.leases import Leases
 from toolkeep.tenants.tenants import Tenants
 from toolkeep.tenants.workspaces import Workspaces
 from toolkeep.toolkit import Registry
+from toolkeep.toolkit.plugins import load_plugins
 from toolkeep.tools import builtin_registry
 from toolkeep.vfs.blobs import Blobs, BlobStore
 from toolkeep.vfs.bucket import Bucket
@@ -39,7 +43,7 @@ from toolkeep.vfs.cache import Cache
 from toolkeep.vfs.postgres_store import PostgresStore
 from toolkeep.vfs.s3_store import S3Store
 
-__all__ = ["Settings", "create_app"]
+__all__ = ["Settings", "create_app", "installed_tools"]
 
 log = structlog.get_logger()
 
@@ -64,9 +68,16 @@ class Credentials:
 
 
 def create_app(settings: Settings, registry: Registry | None = None) -> FastAPI:
-    """The service as an ASGI application, on an external database. `registry` replaces the built-in one."""
-    tools = builtin_registry() if registry is None else registry
+    """The service as an ASGI application, on an external database. `registry` replaces `installed_tools()`."""
+    tools = installed_tools() if registry is None else registry
     return build_app(partial(_open_services, settings, Credentials.of(settings), tools))
+
+
+def installed_tools() -> Registry:
+    """The built-in tools, with what the installed plug-ins add."""
+    registry = builtin_registry()
+    load_plugins(registry)
+    return registry
 
 
 def open_bucket(settings: Settings) -> Bucket | None:
@@ -100,6 +111,7 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
         storage = Storage(db, Blobs(stores, Cache(settings.blob_cache_bytes)), settings)
         purger = Timer("purge", Purger(db, bucket, settings).run_once, settings.purge_interval_seconds)
         stack.push_async_callback(_stop, asyncio.create_task(purger.run_forever()))
+        stack.push_async_callback(_stop, asyncio.create_task(_cleanup(db, bucket, settings).run_forever()))
         if bucket:
             stack.push_async_callback(_stop, asyncio.create_task(_warn_if_unreachable(bucket)))
         sealer = Sealer(credentials.secret_keys)
@@ -119,10 +131,22 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
             keys=Keys(admin, catalog),
             leases=Leases(admin),
             inbox=Inbox(admin, storage.blobs, settings),
+            diffs=Diffs(db, storage.blobs),
             mcp=await stack.enter_async_context(McpEndpoint(settings.max_body_bytes).running()),
             allowed_origins={origin.strip().rstrip("/").lower() for origin in settings.allowed_origins.split(",")},
             wake_purge=purger.wake,
         )
+
+
+def _cleanup(db: Database, bucket: Bucket | None, settings: Settings) -> Timer:
+    cleaner = Cleaner(
+        db,
+        bucket,
+        interval=timedelta(seconds=settings.cleanup_interval_seconds),
+        keep_retries=timedelta(hours=settings.retry_record_hours),
+        grace=timedelta(seconds=settings.blob_grace_seconds),
+    )
+    return Timer("cleanup", cleaner.run_once, min(settings.cleanup_interval_seconds, 60))
 
 
 async def _warn_if_unreachable(bucket: Bucket) -> None:

@@ -33,6 +33,9 @@ class Settings(BaseSettings, Limits):
 
     allowed_origins: str = ""
     purge_interval_seconds: float = Field(10, gt=0)
+    cleanup_interval_seconds: float = Field(3600, gt=0, le=365 * 24 * 3600)
+    blob_grace_seconds: float = Field(6 * 3600, gt=0, le=365 * 24 * 3600)
+    retry_record_hours: float = Field(48, ge=24, le=365 * 24)
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     log_format: Literal["auto", "json", "console"] = "auto"
 

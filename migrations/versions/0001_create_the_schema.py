@@ -201,6 +201,9 @@ def create_tables() -> None:
         sa.Column("providers_revision", sa.Uuid(), nullable=True),
         sa.Column("swept_below", sa.Uuid(), nullable=True),
         sa.Column(
+            "cleaned_at", sa.DateTime(timezone=True), server_default=sa.text("clock_timestamp()"), nullable=False
+        ),
+        sa.Column(
             "created_at", sa.DateTime(timezone=True), server_default=sa.text("clock_timestamp()"), nullable=False
         ),
         sa.Column("deleted_at", sa.DateTime(timezone=True), nullable=True),
@@ -318,7 +321,6 @@ def create_tables() -> None:
         unique=True,
         postgresql_where=sa.text("is_open"),
     )
-    op.create_index("approvals_expiry", "approvals", ["expires_at"])
     op.create_index("approvals_id", "approvals", ["approval_id"])
     op.create_index("approvals_status", "approvals", ["tenant_id", "status", "approval_id"])
     op.create_table(
@@ -339,7 +341,7 @@ def create_tables() -> None:
         ),
         sa.PrimaryKeyConstraint("tenant_id", "workspace_id", "digest"),
     )
-    op.create_index("call_records_age", "call_records", ["created_at"])
+    op.create_index("call_records_age", "call_records", ["tenant_id", "created_at"])
     op.create_index(
         "call_records_blob",
         "call_records",
@@ -361,6 +363,7 @@ def create_tables() -> None:
         sa.Column("content_type", sa.Text(), nullable=True),
         sa.Column("is_binary", sa.Boolean(), nullable=True),
         sa.Column("superseded_bytes", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
+        sa.Column("by_undo", sa.Boolean(), server_default=sa.text("false"), nullable=False),
         sa.Column("audit_id", sa.Uuid(), nullable=False),
         sa.Column("session_id", sa.Text(), nullable=True),
         sa.Column("turn_id", sa.Text(), nullable=True),

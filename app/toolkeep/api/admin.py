@@ -20,6 +20,7 @@ from toolkeep.tenants.models import (
     Workspace,
     WorkspacePatch,
 )
+from toolkeep.vfs.checking import CheckReport, check_workspace
 
 router = api_router("/v1/admin/tenants", "Admin", 409, 413)
 
@@ -99,6 +100,14 @@ async def delete_workspace(request: ApiRequest, tenant: str, workspace: str) -> 
     deletion = await request.services.workspaces.delete(*await _managing(request, tenant), workspace)
     request.services.wake_purge()
     return deletion
+
+
+@router.post("/{tenant}/workspaces/{workspace}/check")
+async def check_stored_content(request: ApiRequest, tenant: str, workspace: str) -> CheckReport:
+    """Reads every kept version from the store, and compares it with its hash and the usage with the files."""
+    _, owner = await _acting(request, request.caller.operator(tenant), tenant)
+    storage, ref = request.services.storage, await request.services.workspaces.ref(owner, workspace)
+    return await check_workspace(storage.db.of(owner.id), storage.blobs, ref)
 
 
 @router.post("/{tenant}/keys", status_code=201)

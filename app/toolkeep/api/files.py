@@ -5,7 +5,7 @@ from urllib.parse import quote, unquote_to_bytes
 
 from fastapi import Depends, Header, Query, Response
 from fastapi.responses import StreamingResponse
-from pydantic import Field
+from pydantic import BaseModel, ConfigDict, Field
 from starlette.convertors import PathConvertor, register_url_convertor
 
 from toolkeep.api.bodies import file_body, spooled_body
@@ -14,7 +14,7 @@ from toolkeep.core.errors import RequestError
 from toolkeep.core.pages import Page
 from toolkeep.core.paths import base_name
 from toolkeep.execution.conditions import Conditions
-from toolkeep.execution.files import FileInfo, Files
+from toolkeep.execution.files import LAST_VERSION, FileInfo, Files
 from toolkeep.execution.importing import Imported
 
 
@@ -33,6 +33,12 @@ _UNTYPED = ("application/octet-stream", "application/x-www-form-urlencoded")  # 
 
 class FilesQuery(Paging):
     prefix: str = Field("", description="A folder.")
+
+
+class FileQuery(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    version: int | None = Field(None, ge=1, le=LAST_VERSION, description="An old version, in place of the current.")
 
 
 async def _files(
@@ -81,8 +87,10 @@ async def list_files(files: WorkspaceFiles, query: Annotated[FilesQuery, Query()
     response_class=Response,
     responses={200: {"content": {"*/*": _BYTES}}, 304: {"description": "If-None-Match names the current version"}},
 )
-async def get_file(files: WorkspaceFiles, path: str, conditions: Conditional) -> Response:
-    download = await files.get(path, conditions)
+async def get_file(
+    files: WorkspaceFiles, path: str, conditions: Conditional, query: Annotated[FileQuery, Query()]
+) -> Response:
+    download = await files.get(path, conditions, query.version)
     info = download.info
     if download.data is None:
         return Response(status_code=304, headers={"ETag": info.etag})

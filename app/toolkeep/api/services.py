@@ -12,6 +12,7 @@ from toolkeep.audit.reader import AuditReader
 from toolkeep.core.calls import Call, CallResult
 from toolkeep.execution.executor import Executor
 from toolkeep.execution.storage import Storage
+from toolkeep.history.diffs import Diffs
 from toolkeep.tenants.access import Authenticator
 from toolkeep.tenants.changes import AdminChanges
 from toolkeep.tenants.keys import Keys
@@ -39,6 +40,7 @@ class Services:
     keys: Keys
     leases: Leases
     inbox: Inbox
+    diffs: Diffs
     mcp: McpDoor
     allowed_origins: Collection[str]
     wake_purge: Callable[[], None]

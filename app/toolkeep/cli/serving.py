@@ -24,7 +24,7 @@ from toolkeep.db.migrate import has_tenants, prepare_database
 from toolkeep.embedded.folder import DataFolder
 from toolkeep.embedded.postgres import EmbeddedPostgres
 from toolkeep.logs import configure_logging
-from toolkeep.server import Credentials, create_app, open_bucket
+from toolkeep.server import Credentials, create_app, installed_tools, open_bucket
 from toolkeep.settings import Settings
 
 _WAIT_FOR_DATABASE_SECONDS = 15
@@ -33,7 +33,8 @@ _SPARE_CONNECTIONS = 20
 
 def run_service(host: str, port: int, data_dir: Path | None, workers: int) -> None:
     settings = _start(data_dir)
-    if bucket := open_bucket(settings):  # Faulty settings show now, as a message.
+    installed_tools()  # A faulty plug-in or setting shows now, as a message.
+    if bucket := open_bucket(settings):
         bucket.close()
     with ExitStack() as stack:
         folder = None if settings.database_url else stack.enter_context(DataFolder(settings.data_dir))

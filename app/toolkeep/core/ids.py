@@ -35,6 +35,11 @@ def new_id() -> UUID:
     return UUID(int=bits & ~(0xF << 76 | 0x3 << 62) | 0x7 << 76 | 0x2 << 62)
 
 
+def first_id_at(seconds: float) -> UUID:
+    """Every ID that was made before this Unix time is lower."""
+    return UUID(int=max(0, int(seconds * 1000)) << 80)
+
+
 def parse_id(text: str) -> UUID | None:
     try:
         return UUID(text)

@@ -11,11 +11,15 @@ BATCH_ROWS = 1000
 
 
 async def erase_batch(
-    tx: Transaction, table: sa.Table, returning: Sequence[str] = ("tenant_id",), **owner: Any
+    tx: Transaction,
+    table: sa.Table,
+    returning: Sequence[str] = ("tenant_id",),
+    where: Sequence[sa.ColumnElement[bool]] = (),
+    **owner: Any,
 ) -> list[Row]:
     """Deletes some of the rows whose columns equal `owner`. An empty result means that none are left."""
     mine = [table.c[column] == value for column, value in owner.items()]
     place = sa.literal_column("ctid", sa.types.NullType())
-    some = sa.select(place).select_from(table).where(*mine).limit(BATCH_ROWS).correlate(None)
+    some = sa.select(place).select_from(table).where(*mine, *where).limit(BATCH_ROWS).correlate(None)
     chosen = place == sa.any_(sa.func.array(some.scalar_subquery()))
     return await tx.rows(table.delete().where(chosen).returning(*(table.c[name] for name in returning)))

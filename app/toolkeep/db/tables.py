@@ -51,6 +51,7 @@ tenants = sa.Table(
     _required("audit_payloads", sa.Text, "'excerpt'"),
     sa.Column("providers_revision", sa.Uuid),  # Drawn afresh whenever a provider changes.
     sa.Column("swept_below", sa.Uuid),  # No blob may start to point to an object with a lower ID.
+    _now("cleaned_at"),
     _now("created_at"),
     sa.Column("deleted_at", MOMENT),
     sa.Index("tenants_slug", "slug", unique=True, postgresql_where=LIVE),
@@ -133,6 +134,7 @@ file_versions = sa.Table(
     sa.Column("content_type", sa.Text),
     sa.Column("is_binary", sa.Boolean),
     _required("superseded_bytes", sa.BigInteger, "0"),  # What this change moved into the history.
+    _required("by_undo", sa.Boolean, "false"),
     _required("audit_id", sa.Uuid),
     sa.Column("session_id", sa.Text),
     sa.Column("turn_id", sa.Text),
@@ -192,7 +194,7 @@ call_records = sa.Table(
     _now("created_at"),
     _holds_blob(),
     sa.Index("call_records_blob", "sha256", "tenant_id", "backend", postgresql_where=sa.text("sha256 IS NOT NULL")),
-    sa.Index("call_records_age", "created_at"),
+    sa.Index("call_records_age", "tenant_id", "created_at"),
 )
 
 # A call that waits for a decision. Its arguments and diff are inline, or a blob when they are large.
@@ -224,7 +226,6 @@ approvals = sa.Table(
     sa.Index("approvals_call", "tenant_id", "workspace_id", "digest", unique=True, postgresql_where=sa.text("is_open")),
     sa.Index("approvals_id", "approval_id"),
     sa.Index("approvals_status", "tenant_id", "status", "approval_id"),
-    sa.Index("approvals_expiry", "expires_at"),
 )
 
 leases = sa.Table(

@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field
 
 from toolkeep.core.access import Grant
 from toolkeep.core.calls import CallResult, Origin
-from toolkeep.core.errors import RequestError
+from toolkeep.core.errors import RequestError, ToolError, quote
 from toolkeep.core.offload import offload
-from toolkeep.core.pages import Page, name_after, name_cursor
+from toolkeep.core.pages import BadCursor, Page, name_after, name_cursor
 from toolkeep.core.policy import Policy
 from toolkeep.execution.conditions import Conditions, etag
 from toolkeep.execution.importing import Import, Imported, Upload
@@ -20,12 +20,15 @@ from toolkeep.execution.retries import retry_digest
 from toolkeep.execution.serving import Serving
 from toolkeep.execution.storage import Storage
 from toolkeep.execution.work import Answer, Work, named_paths
+from toolkeep.history.versions import FileVersion, version_entry, versions
 from toolkeep.vfs.blobs import digest
 from toolkeep.vfs.changes import FileEntry
 from toolkeep.vfs.packing import Chunk, tar_gz
 from toolkeep.vfs.view import Workspace
 
 T = TypeVar("T")
+
+LAST_VERSION = 2**53
 
 
 class FileInfo(BaseModel):
@@ -56,6 +59,7 @@ class Files:
         self._storage = storage
         self._grant = grant
         self._origin = origin
+        self._db = storage.db.of(grant.workspace.tenant.id)
         self._operators_policy = UNRESTRICTED.model_copy(update={"max_file_bytes": storage.limits.max_upload_bytes})
 
     async def page(self, prefix: str, limit: int, cursor: str | None) -> Page[FileInfo]:
@@ -68,9 +72,34 @@ class Files:
 
         return (await self._perform("file.list", {"prefix": prefix}, run, writes=False))[0]
 
-    async def get(self, path: str, conditions: Conditions) -> Download:
+    async def versions(self, path: str, limit: int, cursor: str | None) -> Page[FileVersion]:
+        """Newest first."""
+        below = name_after(cursor) or str(LAST_VERSION)
+        if not (below.isascii() and below.isdecimal() and len(below) <= len(str(LAST_VERSION))):
+            raise BadCursor
+
+        async def run(view: Workspace) -> tuple[Page[FileVersion], dict[str, Any]]:
+            name = view.visible(path)
+            async with self._db.transaction() as tx:
+                found = await versions(tx, self._grant.workspace, name, int(below), limit + 1)
+            if not (found or cursor):
+                raise ToolError("file_not_found", f"There has never been a file {quote(name)}.")
+            for version in found:
+                version.from_path = version.from_path if version.from_path and view.shows(version.from_path) else None
+            page = Page[FileVersion].of(found, limit, lambda last: name_cursor(str(last.version)))
+            return page, {"versions": len(page.items)}
+
+        return (await self._perform("file.versions", {"path": path}, run, writes=False))[0]
+
+    async def get(self, path: str, conditions: Conditions, version: int | None = None) -> Download:
         async def run(view: Workspace) -> tuple[Download, dict[str, Any]]:
-            file = await view.read(path)
+            if version is None:
+                file = await view.read(path)
+            else:
+                name = view.visible(path)
+                async with self._db.transaction() as tx:
+                    view.staged.reads[name] = await version_entry(tx, self._grant.workspace, name, version)
+                file = await view.open(view.staged.reads[name])
             conditions.check(path, file.entry, changing=False)
             download = Download(FileInfo.of(file.entry), None if conditions.is_unchanged(file.entry) else file.data)
             return download, download.info.model_dump(include={"path", "size", "version", "sha256"})

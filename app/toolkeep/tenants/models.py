@@ -88,6 +88,9 @@ class NewWorkspace(BaseModel):
     backend: Backend = Field("postgres", description="Where file content lives. It never changes.")
     policy: Policy | None = None
     quota: QuotaSetting | None = None
+    from_workspace: Name | None = Field(
+        None, description="Start with this workspace's files and backend and, unless given, its policy and quota."
+    )
 
 
 class WorkspacePatch(BaseModel):
@@ -108,7 +111,7 @@ class Quota(BaseModel):
 class WorkspaceUsage(BaseModel):
     bytes: int
     files: int
-    history_bytes: int = Field(description="The size of the versions that were replaced or deleted.")
+    history_bytes: int = Field(description="The size of the versions that were replaced or deleted, and are kept.")
 
 
 class Workspace(BaseModel):

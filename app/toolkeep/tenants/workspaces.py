@@ -6,8 +6,8 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
-from toolkeep.core.access import Backend, TenantRef
-from toolkeep.core.errors import InvalidRequest, RequestError
+from toolkeep.core.access import Backend, TenantRef, WorkspaceRef
+from toolkeep.core.errors import InvalidRequest, RequestError, StorageUnavailable, ToolError
 from toolkeep.core.ids import is_name, new_id
 from toolkeep.core.limits import Limits
 from toolkeep.core.pages import Page, name_after, name_cursor
@@ -27,6 +27,8 @@ from toolkeep.tenants.models import (
     WorkspaceUsage,
 )
 from toolkeep.toolkit.registry import Catalog
+from toolkeep.vfs.commit import Usage, check_quota, check_stored
+from toolkeep.vfs.forking import copy_files
 
 
 class Workspaces:
@@ -39,19 +41,25 @@ class Workspaces:
     async def create(self, actor: Actor, tenant: TenantRef, new: NewWorkspace) -> Workspace:
         if new.backend not in self._backends:
             raise InvalidRequest("backend: this service has no S3 bucket. Its operator sets TOOLKEEP_S3_BUCKET.")
-        statement = insert(workspaces).values(
-            tenant_id=tenant.id,
-            workspace_id=new_id(),
-            name=new.name,
-            backend=new.backend,
-            policy=policies.to_store(new.policy, await self._catalog(tenant)),
-            **self._default_quota | self._quota(new.quota),
-        )
+        policy = policies.to_store(new.policy, await self._catalog(tenant))
 
         async def change(tx: Transaction) -> Changed[Workspace]:
-            if row := await tx.row(statement.on_conflict_do_nothing().returning(workspaces)):
-                return Changed(_workspace(row), row["workspace_id"], new.name)
-            raise RequestError(409, "workspace_exists", f"The workspace {new.name} exists already.")
+            audit_id = new_id()
+            values: dict[str, Any] = {"backend": new.backend, "policy": policy, **self._default_quota}
+            source = await _source(tx, tenant, new) if new.from_workspace else None
+            if source:
+                values = {name: source[name] for name in (*values, "used_bytes", "used_files")}
+                values |= {"head": 1, "head_id": audit_id} | ({} if new.policy is None else {"policy": policy})
+            values |= self._quota(new.quota) if new.quota else {}
+            statement = insert(workspaces).values(tenant_id=tenant.id, workspace_id=new_id(), name=new.name, **values)
+            if source:
+                await _check_room(tx, tenant, values)
+            row = await tx.row(statement.on_conflict_do_nothing().returning(workspaces))
+            if row is None:
+                raise RequestError(409, "workspace_exists", f"The workspace {new.name} exists already.")
+            if source:
+                await copy_files(tx, tenant.id, source["workspace_id"], row["workspace_id"], row["backend"], audit_id)
+            return Changed(_workspace(row), row["workspace_id"], new.name, {"id": audit_id})
 
         arguments = new.model_dump(mode="json", exclude_unset=True)
         return await self._changes.make(actor, tenant, "workspace.create", arguments, Workspace, change)
@@ -65,6 +73,11 @@ class Workspaces:
     async def get(self, tenant: TenantRef, name: str) -> Workspace:
         async with self._changes.db.transaction(tenant.id) as tx:
             return _workspace(await _find(tx, tenant, name, lock=False))
+
+    async def ref(self, tenant: TenantRef, name: str) -> WorkspaceRef:
+        async with self._changes.db.transaction(tenant.id) as tx:
+            row = await _find(tx, tenant, name, lock=False)
+        return WorkspaceRef(tenant, row["workspace_id"], name, row["backend"])
 
     async def update(self, actor: Actor, tenant: TenantRef, name: str, patch: WorkspacePatch) -> Workspace:
         registry = await self._catalog(tenant)
@@ -109,6 +122,26 @@ async def _find(tx: Transaction, tenant: TenantRef, name: str, *, lock: bool) ->
     if is_name(name) and (row := await tx.row(query.with_for_update(key_share=True) if lock else query)):
         return row
     raise NoSuchWorkspace
+
+
+async def _source(tx: Transaction, tenant: TenantRef, new: NewWorkspace) -> Row:
+    """Its changes wait until the fork has committed. Other forks of it do not."""
+    row = await tx.row(live_workspaces(tenant).filter_by(name=new.from_workspace).with_for_update(read=True))
+    if row is None:
+        raise RequestError(404, "workspace_not_found", f"from_workspace: there is no workspace {new.from_workspace}.")
+    if "backend" in new.model_fields_set and new.backend != row["backend"]:
+        raise InvalidRequest(f"backend: a fork keeps its source's, which is {row['backend']}.")
+    return row
+
+
+async def _check_room(tx: Transaction, tenant: TenantRef, fork: dict[str, Any]) -> None:
+    try:
+        check_quota(Usage(0, 0, fork["max_bytes"], fork["max_files"]), (fork["used_bytes"], fork["used_files"]))
+        await check_stored(tx, tenant, fork["used_bytes"])
+    except StorageUnavailable:
+        raise
+    except ToolError as error:
+        raise RequestError(413, error.info.code, error.info.message) from None
 
 
 def _update(row: Row) -> sa.Update:

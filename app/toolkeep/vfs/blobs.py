@@ -43,7 +43,7 @@ class Blobs:
 
     async def put(self, db: TenantDb, backend: Backend, contents: Mapping[bytes, bytes]) -> None:
         if contents:
-            await self._store(backend).put(db, contents)
+            await self.store(backend).put(db, contents)
             await self._remember(db, contents, None)
 
     async def get(
@@ -51,9 +51,9 @@ class Blobs:
     ) -> dict[bytes, Blob]:
         found = self.cache.get(Blob, db.tenant_id, hashes)
         if missing := set(hashes).difference(found):
-            contents = await self._store(backend).get(db, missing)
+            contents = await self.store(backend).get(db, missing)
             if lost := missing - contents.keys():
-                log.error("blobs are missing", tenant_id=str(db.tenant_id), sha256=min(lost).hex())
+                log.error("blobs are missing or damaged", tenant_id=str(db.tenant_id), sha256=min(lost).hex())
                 raise StorageUnavailable("file's content")
             found |= await self._remember(db, contents, scan_began)
         return found
@@ -67,7 +67,7 @@ class Blobs:
             self.cache.put(db.tenant_id, sha256, blob, spare_since=scan_began)
         return blobs
 
-    def _store(self, backend: Backend) -> BlobStore:
+    def store(self, backend: Backend) -> BlobStore:
         if backend not in self._stores:
             log.error("a workspace is on S3, but TOOLKEEP_S3_BUCKET is not set")
             raise StorageUnavailable("object store")

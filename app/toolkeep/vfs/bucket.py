@@ -1,7 +1,7 @@
 """An S3 bucket, off the event loop. An object's key is the prefix, the tenant's internal ID and its own."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
@@ -15,6 +15,7 @@ from botocore.handlers import add_expect_header
 from urllib3.exceptions import HTTPError
 
 from toolkeep.core.errors import StorageUnavailable
+from toolkeep.core.ids import parse_id
 
 A = TypeVar("A")
 T = TypeVar("T")
@@ -58,14 +59,25 @@ class Bucket:
 
         await self._each(upload, objects)
 
-    async def get(self, tenant_id: UUID, names: Sequence[UUID]) -> list[bytes]:
-        def download(name: UUID) -> bytes:
-            return self._client.get_object(Bucket=self._name, Key=self._key(tenant_id, name))["Body"].read()
+    async def get(self, tenant_id: UUID, names: Sequence[UUID]) -> list[bytes | None]:
+        def download(name: UUID) -> bytes | None:
+            try:
+                return self._client.get_object(Bucket=self._name, Key=self._key(tenant_id, name))["Body"].read()
+            except self._client.exceptions.NoSuchKey:
+                return None
 
         return await self._each(download, names)
 
     async def delete(self, tenant_id: UUID, names: Sequence[UUID]) -> None:
         await self._delete_keys([self._key(tenant_id, name) for name in names])
+
+    async def names(self, tenant_id: UUID) -> AsyncIterator[list[UUID]]:
+        """The tenant's objects, a page at a time. A key that this service would not have made is left out."""
+        folder = f"{self._prefix}{tenant_id}/"
+        pages = iter(self._client.get_paginator("list_objects_v2").paginate(Bucket=self._name, Prefix=folder))
+        while page := await self._run(partial(next, pages, None)):
+            found = {item["Key"]: parse_id(item["Key"].removeprefix(folder)) for item in page.get("Contents", [])}
+            yield [name for key, name in found.items() if name and key == self._key(tenant_id, name)]
 
     async def delete_some_of(self, tenant_id: UUID) -> bool:
         """Deletes a batch of whatever is under the tenant's prefix, and says whether there was anything."""

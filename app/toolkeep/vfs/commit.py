@@ -39,13 +39,13 @@ _APPLY = f"""
     ), history AS (
         INSERT INTO file_versions (tenant_id, workspace_id, path, version, change_number, op, from_path, backend,
                                    sha256, size, content_type, is_binary, superseded_bytes, audit_id, session_id,
-                                   turn_id, call_id, created_at)
+                                   turn_id, call_id, created_at, by_undo)
         SELECT $1, $2, change.path,
                1 + coalesce((SELECT version FROM file_versions
                              WHERE tenant_id = $1 AND workspace_id = $2 AND path = change.path
                              ORDER BY version DESC LIMIT 1), 0),
                head, op, from_path, backend, sha256, size, content_type, is_binary, superseded, $6, $7, $8, $9,
-               statement_timestamp()
+               statement_timestamp(), $19
         FROM workspace,
              unnest($10::text[], $11::text[], $12::text[], $13::bytea[], $14::bigint[], $15::text[], $16::bool[],
                     $17::bigint[]) AS change (path, op, from_path, sha256, size, content_type, is_binary, superseded)
@@ -88,6 +88,7 @@ class PreparedChanges:
     def __init__(self, workspace: WorkspaceRef, staged: ChangeSet, *, restores: bool = False) -> None:
         """A change that `restores` old versions stores nothing new, so a tenant's full storage does not stop it."""
         self._tenant = workspace.tenant
+        self._restores = restores
         self._ids = (workspace.tenant.id, workspace.id)
         changes = staged.changes.values()
         self._observed = {path: entry.version if entry else None for path, entry in staged.observed.items()}
@@ -138,7 +139,8 @@ class PreparedChanges:
     async def apply(self, tx: Transaction, origin: Origin, audit_id: UUID, call_id: str | None) -> dict[str, FileEntry]:
         """Writes the files, their history and the usage. Returns the entries as stored."""
         cause = (audit_id, origin.session_id, origin.turn_id, call_id)
-        rows = await tx.rows(_APPLY, *self._ids, *self._growth, self._superseded, *cause, *self._columns, self._deleted)
+        changes = (*self._columns, self._deleted, self._restores)
+        rows = await tx.rows(_APPLY, *self._ids, *self._growth, self._superseded, *cause, *changes)
         return {row["path"]: FileEntry._make(row) for row in rows}
 
 

@@ -24,8 +24,13 @@ _RELEASE = f"""
         RETURNING object_id
     )
     INSERT INTO discarded_objects (tenant_id, object_id)
-    SELECT $1, object_id FROM released WHERE object_id IS NOT NULL
+    SELECT $1, object_id FROM released WHERE object_id IS NOT NULL ON CONFLICT DO NOTHING
 """
+
+
+async def release_blobs(tx: Transaction, tenant_id: UUID, backend: str, hashes: list[bytes]) -> None:
+    """Deletes those that nothing holds. Their objects are queued for `remove_discarded`."""
+    await tx.execute(_RELEASE, tenant_id, backend, hashes)
 
 
 async def erase_some_files(tx: Transaction, tenant_id: UUID, workspace_id: UUID) -> bool:
@@ -36,7 +41,7 @@ async def erase_some_files(tx: Transaction, tenant_id: UUID, workspace_id: UUID)
     for table in _HOLDERS:
         if rows := await erase_batch(tx, table, ("backend", "sha256"), tenant_id=tenant_id, workspace_id=workspace_id):
             hashes = list({row["sha256"] for row in rows if row["sha256"]})
-            await tx.execute(_RELEASE, tenant_id, rows[0]["backend"], hashes)
+            await release_blobs(tx, tenant_id, rows[0]["backend"], hashes)
             return True
     return False
 

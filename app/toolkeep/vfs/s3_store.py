@@ -2,29 +2,28 @@
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from uuid import uuid4
-
-import structlog
 
 from toolkeep.core.errors import StorageUnavailable
+from toolkeep.core.ids import new_id
 from toolkeep.core.offload import offload
 from toolkeep.db.database import ReferenceBroken, TenantDb
 from toolkeep.vfs.blobs import digest
 from toolkeep.vfs.bucket import Bucket
 
 _FIND = "SELECT sha256, object_id FROM blobs WHERE tenant_id = $1 AND backend = 's3' AND sha256 = ANY($2)"
-# When two calls upload the same content at once, the loser's object is queued for removal.
+# When two calls upload the same content at once, the loser's object is queued for removal. So is one that
+# took so long that the collector may have taken it for an orphan: its call's commit then fails, and it starts over.
 _POINT = """
     WITH pointed AS (
         INSERT INTO blobs (tenant_id, backend, sha256, size, object_id)
-        SELECT $1, 's3', * FROM unnest($2::bytea[], $3::bigint[], $4::uuid[])
+        SELECT $1, 's3', * FROM unnest($2::bytea[], $3::bigint[], $4::uuid[]) AS new (sha256, size, object_id)
+        WHERE coalesce(object_id >= (SELECT swept_below FROM tenants WHERE tenant_id = $1 FOR KEY SHARE), true)
         ON CONFLICT DO NOTHING RETURNING object_id
     )
     INSERT INTO discarded_objects (tenant_id, object_id)
     SELECT $1, spare FROM (SELECT unnest($4::uuid[]) EXCEPT SELECT object_id FROM pointed) AS lost (spare)
+    ON CONFLICT DO NOTHING
 """
-
-log = structlog.get_logger()
 
 
 class S3Store:
@@ -34,7 +33,7 @@ class S3Store:
     async def put(self, db: TenantDb, contents: Mapping[bytes, bytes]) -> None:
         async with db.transaction() as tx:
             stored = {row["sha256"] for row in await tx.rows(_FIND, db.tenant_id, list(contents))}
-        objects = {sha256: uuid4() for sha256 in sorted(contents.keys() - stored)}
+        objects = {sha256: new_id() for sha256 in sorted(contents.keys() - stored)}
         if not objects:
             return
         await self._bucket.put(db.tenant_id, {name: contents[sha256] for sha256, name in objects.items()})
@@ -54,9 +53,6 @@ class S3Store:
 
         def intact() -> dict[bytes, bytes]:
             pairs = zip(rows, fetched, strict=True)
-            return {row["sha256"]: data for row, data in pairs if digest(data) == row["sha256"]}
+            return {row["sha256"]: data for row, data in pairs if data is not None and digest(data) == row["sha256"]}
 
-        contents = await offload(sum(map(len, fetched)), intact)
-        if len(contents) < len(rows):
-            log.error("an object does not match its hash", tenant_id=str(db.tenant_id))
-        return contents
+        return await offload(sum(len(data or b"") for data in fetched), intact)

@@ -76,10 +76,10 @@ class Workspace:
         self._known: set[str] = set(earlier.reads)
 
     async def stat(self, path: str) -> FileEntry | None:
-        return await self._entry(self._visible(path))
+        return await self._entry(self.visible(path))
 
     async def read(self, path: str) -> File:
-        file = await self.open(await self._existing(self._visible(path)))
+        file = await self.open(await self._existing(self.visible(path)))
         self.staged.reads[file.entry.path] = file.entry
         return file
 
@@ -137,6 +137,11 @@ class Workspace:
         self.staged.stage(Change(source, entry, None))
         return entry, moved
 
+    async def restore(self, path: str, entry: FileEntry | None, came_from: str | None) -> None:
+        """Stages a state that a path once had. Its content is in the blob store already."""
+        after = entry and entry._replace(version=STAGED, updated_at=datetime.now(UTC))
+        await self._stage(Change(path, await self._entry(path), after, came_from))
+
     async def entries(self, folder: str = "", *, after: str = "", limit: int | None = None) -> list[FileEntry]:
         """The visible files in a folder, at any depth, in path order. Without `limit`, from one snapshot."""
         folder = folder_path(folder, self.limits)
@@ -188,6 +193,15 @@ class Workspace:
         """Masks before anything is paged, cut or searched, so that no part of a secret shows on its own."""
         return mask_bytes(text) if self.policy.redact_secrets else text
 
+    def shows(self, path: str) -> bool:
+        return self._rules.shows(path)
+
+    def visible(self, path: str) -> str:
+        """The canonical form of a path that may be read."""
+        path = file_path(path, self.limits)
+        self._rules.check_file(path)
+        return path
+
     def changeable(self, path: str) -> str:
         """The canonical form of a path that may be changed."""
         path = file_path(path, self.limits)
@@ -234,11 +248,6 @@ class Workspace:
             found = await self._index.find(wanted)
             for path in wanted:
                 observed.setdefault(path, found.get(path))
-
-    def _visible(self, path: str) -> str:
-        path = file_path(path, self.limits)
-        self._rules.check_file(path)
-        return path
 
     def _shown(self, entries: list[FileEntry], except_for: Collection[str]) -> list[FileEntry]:
         return [entry for entry in entries if entry.path not in except_for and self._rules.shows(entry.path)]

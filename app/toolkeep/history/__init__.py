@@ -1,0 +1,1 @@
+"""File versions, and what a call, a turn or a session changed."""

@@ -1,0 +1,57 @@
+"""The states that one path has had."""
+
+from datetime import datetime
+from uuid import UUID
+
+from pydantic import BaseModel, Field
+
+from toolkeep.core.access import WorkspaceRef
+from toolkeep.core.calls import FileOp
+from toolkeep.core.errors import ToolError, quote
+from toolkeep.db.database import Transaction
+from toolkeep.vfs.changes import FileEntry
+
+_OF_PATH = "FROM file_versions WHERE tenant_id = $1 AND workspace_id = $2 AND path = $3"
+_LIST = f"""
+    SELECT version, op, from_path, size, content_type, encode(sha256, 'hex') AS sha256, by_undo,
+           sha256 IS NULL AND op <> 'delete' AS expired, audit_id, session_id, turn_id, call_id, created_at
+    {_OF_PATH} AND version < $4 ORDER BY version DESC LIMIT $5
+"""
+_ONE = f"SELECT path, sha256, size, content_type, is_binary, version, created_at {_OF_PATH} AND version = $4"
+
+
+class FileVersion(BaseModel):
+    version: int
+    op: FileOp
+    from_path: str | None
+    size: int | None = Field(description="Null for a deletion.")
+    content_type: str | None
+    sha256: str | None
+    expired: bool = Field(description="Its content is past the tenant's retention.")
+    by_undo: bool
+    audit_id: UUID
+    session_id: str | None
+    turn_id: str | None
+    call_id: str | None
+    created_at: datetime
+
+
+async def versions(tx: Transaction, workspace: WorkspaceRef, path: str, below: int, limit: int) -> list[FileVersion]:
+    """Newest first."""
+    return [FileVersion(**row) for row in await tx.rows(_LIST, workspace.tenant.id, workspace.id, path, below, limit)]
+
+
+async def version_entry(tx: Transaction, workspace: WorkspaceRef, path: str, version: int) -> FileEntry:
+    row = await tx.row(_ONE, workspace.tenant.id, workspace.id, path, version)
+    if row is None:
+        raise ToolError("version_not_found", f"{quote(path)} has no version {version}.", kind="not_found")
+    if row["size"] is None:
+        raise ToolError("version_not_found", f"Version {version} of {quote(path)} is a deletion.", kind="not_found")
+    if row["sha256"] is None:
+        raise past_retention(path)
+    return FileEntry._make(row)
+
+
+def past_retention(path: str) -> ToolError:
+    message = f"A version of {quote(path)} that this needs is past the tenant's retention (version_days)."
+    return ToolError("past_retention", message, kind="stale")
