@@ -8,7 +8,7 @@ from alembic.runtime.migration import MigrationContext
 
 from tests.support.postgres import new_database, sql, tenant_id
 from tests.support.servers import SECRETS, ServerProcess
-from tests.support.spaces import Space
+from tests.support.spaces import MAIN, Space
 from toolkeep.core.errors import SetupError
 from toolkeep.db.database import Database
 from toolkeep.db.migrate import engine_for, prepare_database
@@ -63,6 +63,13 @@ def populated(request, cluster):
             ws.data("write_file", path="f", content="2")
             ws.operator.ok("POST", f"{ws.home}/keys", {}, {"Idempotency-Key": "k"})
             assert len(ws.admin.ok("GET", "/v1/audit/feed", type="call")["items"]) == 2
+            ws.set_tenant(limits={"calls_per_second": 1000})
+            ws.set_policy(max_calls_per_session=9, approval=[{"tools": ["delete_file"]}])
+            ws.agent.ok("POST", f"{MAIN}/leases", {"session_id": "s", "access": "read"})
+            assert [ws.call(name, {"path": "f"})["status"] for name in ("read_file", "delete_file")] == [
+                "ok",
+                "pending",
+            ]
     ids = [tenant_id(as_superuser, ws) for ws in spaces]
     sql(as_superuser, "INSERT INTO discarded_objects SELECT unnest($1::uuid[]), gen_random_uuid()", ids)
     return url, *ids

@@ -97,6 +97,18 @@ class Space:
     def files(self):
         return {item["path"]: self.get(item["path"]) for item in self.admin.items(f"{MAIN}/files")}
 
+    def set_tenant(self, **patch):
+        return self.operator.ok("PATCH", self.home, patch)
+
+    def check(self, workspace="main"):
+        return self.operator.ok("POST", f"{self.home}/workspaces/{workspace}/check")
+
+    def undo(self, **body):
+        return self.admin.ok("POST", f"{MAIN}/undo", body)
+
+    def decide(self, result, decision="approve", **body):
+        return self.admin.ok("POST", f"/v1/approvals/{result['approval_id']}", {"decision": decision, **body})
+
     def tool_names(self):
         return [tool["name"] for tool in self.agent.ok("GET", f"{MAIN}/tools")["tools"]]
 

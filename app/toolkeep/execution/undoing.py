@@ -119,6 +119,8 @@ class _Undo:
         return {path: view.staged.observed[path] for path in paths}
 
     def _conflicts(self, now: dict[str, FileEntry | None]) -> list[str]:
+        if all(_same(entry, self._net.changes.changes[path].before) for path, entry in now.items()):
+            return sorted(now)
         return sorted(path for path, entry in now.items() if not self._is_ours(path, entry))
 
     def _is_ours(self, path: str, entry: FileEntry | None) -> bool:

@@ -1,0 +1,155 @@
+"""Retention, collection and checking, on a server that cleans up all the time and gives no grace."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import pytest
+
+from tests.support.postgres import new_database, sql, tenant_id
+from tests.support.servers import SECRETS, ServerProcess
+from tests.support.spaces import MAIN, Space, as_calls, file_url
+from tests.support.waiting import eventually
+from toolkeep.core.ids import first_id_at, new_id
+
+AT_ONCE = {"version_days": 1e-9}
+
+
+@pytest.fixture(scope="module")
+def database(cluster):
+    return new_database(cluster)
+
+
+@pytest.fixture(scope="module")
+def cleaner(database, s3):
+    eager = {"TOOLKEEP_CLEANUP_INTERVAL_SECONDS": 0.05, "TOOLKEEP_BLOB_GRACE_SECONDS": 0.001}
+    own = {"TOOLKEEP_DATABASE_URL": database, "TOOLKEEP_BLOB_CACHE_BYTES": 0}
+    with ServerProcess(SECRETS | s3.environment() | eager | own) as process:
+        yield process
+        assert "job failed" not in process.output
+
+
+@pytest.fixture
+def space(cleaner, backend):
+    """Each tenant is deleted afterwards, so that the cleaner spends its time on the next."""
+    made = []
+    yield lambda *args, **options: made.append(Space(cleaner, backend, *args, **options)) or made[-1]
+    for ws in made:
+        ws.operator.ok("DELETE", ws.home)
+
+
+def count(database, ws, table):
+    return sql(database, f"SELECT count(*) FROM {table} WHERE tenant_id = $1", tenant_id(database, ws))[0][0]
+
+
+def backdate(database, ws, table, age, only="true"):
+    change = f"UPDATE {table} SET created_at = created_at - interval '{age}' WHERE tenant_id = $1 AND {only}"
+    sql(database, change, tenant_id(database, ws))
+
+
+def after_a_full_round(database, ws):
+    cleaned_at = partial(sql, database, "SELECT cleaned_at FROM tenants WHERE slug = $1", ws.tenant)
+    for _ in range(2):
+        eventually(lambda before=cleaned_at(): cleaned_at() != before)  # noqa: B008
+
+
+def test_old_versions_expire_and_their_content_is_collected(space, database, s3, backend):
+    ws = space({"a": "first", "ancient": "never changed"})
+    old = ws.call("write_file", {"path": "a", "content": "second"})
+    backdate(database, ws, "file_versions", "40 days")
+    recent = ws.call("write_file", {"path": "a", "content": "third"})
+    after_a_full_round(database, ws)
+    assert (count(database, ws, "blobs"), ws.usage()["history_bytes"]) == (4, 11)
+    ws.set_tenant(retention={"version_days": 30})
+    eventually(lambda: count(database, ws, "blobs") == 3)
+    eventually(lambda: len(s3.keys(f"{tenant_id(database, ws)}/")) == (3 if backend == "s3" else 0))
+    assert ws.usage()["history_bytes"] == 6
+    assert [each["expired"] for each in ws.admin.items(f"{MAIN}/versions/a")] == [False, False, True]
+    ws.admin.refused(409, "past_retention", "GET", file_url("a"), version=1)
+    ws.admin.refused(409, "past_retention", "GET", f"{MAIN}/changes", session_id="s")
+    for body in ({"audit_id": old["audit_id"]}, {"session_id": "s"}):
+        ws.admin.refused(409, "past_retention", "POST", f"{MAIN}/undo", body | {"force": True})
+    ws.undo(audit_id=recent["audit_id"])
+    assert ws.files() == {"a": b"second", "ancient": b"never changed"}
+    assert ws.check()["problems"] == []
+
+
+def test_a_retry_record_lasts_more_than_a_day_and_then_expires(space, database):
+    ws = space(extra_tools=["append_file"])
+    send = partial(ws.call, "append_file", {"path": "a", "content": "x"}, turn="t")
+    send()
+    backdate(database, ws, "call_records", "47 hours")
+    after_a_full_round(database, ws)
+    assert send()["replayed"]
+    backdate(database, ws, "call_records", "2 hours")
+    eventually(lambda: count(database, ws, "call_records") == 0)
+
+
+def test_what_a_refused_call_stored_is_collected_and_a_preview_is_not(space, database):
+    ws = space(quota={"max_files": 1}, approval=[{"paths": ["held"]}])
+    held = ws.call("write_file", {"path": "held", "content": "long\n" * 9000})
+    ws.put("a", "1")
+    ws.error("quota_exceeded", "write_file", path="b", content="stored before the commit refuses it")
+    after_a_full_round(database, ws)
+    assert count(database, ws, "blobs") == 2
+    assert ws.admin.ok("GET", f"/v1/approvals/{held['approval_id']}")["diff"].count("+long") == 9000
+
+
+@pytest.mark.parametrize("backend", ["s3"])
+def test_an_object_orphaned_by_a_crash_goes_and_no_late_pointer_can_follow(space, database, s3):
+    ws = space({"a": "1"})
+    folder = f"{tenant_id(database, ws)}/"
+    kept = {*s3.keys(folder), f"{folder}not-ours", f"{folder}{first_id_at(time.time() + 3600)}"}
+    for key in (*kept.difference(s3.keys(folder)), f"{folder}{new_id()}"):
+        s3.client.put_object(Bucket=s3.bucket, Key=key, Body=b"x")
+    eventually(lambda: set(s3.keys(folder)) == kept)
+    # As if the collector had swept past every upload while it was under way.
+    sql(database, "UPDATE tenants SET swept_below = $2 WHERE slug = $1", ws.tenant, first_id_at(time.time() + 3600))
+    ws.error("workspace_busy", "write_file", path="b", content="2")
+    assert ws.files() == {"a": b"1"}
+
+
+def test_no_file_loses_its_bytes_while_writers_keep_recreating_what_the_collector_takes(space, database):
+    ws = space()
+    ws.set_tenant(retention=AT_ONCE)
+    seen = set()
+
+    def churn(path):
+        for step in range(25):
+            content = f"content {step % 6}"
+            calls = as_calls(("write_file", {"path": path, "content": content}), ("read_file", {"path": path}))
+            written, read = ws.batch(calls)
+            if written["status"] == "ok":
+                assert read["data"]["content"] == f"1\t{content}", read
+            else:  # With no grace at all, a call can lose to the collector every time.
+                assert written["error"]["code"] == "workspace_busy"
+            seen.update(map(tuple, sql(database, "SELECT sha256, created_at FROM blobs WHERE size = 9")))
+
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(churn, "abc"))
+    assert len(seen) > 6, "no content was collected and stored again"
+    assert ws.check()["problems"] == []
+
+
+def test_a_check_names_lost_content_and_wrong_counters(space, database, s3, backend):
+    ws = space({"damaged": "1", "fine": "22", "lost": "333"})
+    ws.put("lost", "4444")
+    assert ws.check() == {"ok": True, "files": 3, "versions": 4, "bytes": 10, "problems": []}
+    tenant = tenant_id(database, ws)
+    if backend == "s3":
+        objects = dict(sql(database, "SELECT size, object_id FROM blobs WHERE tenant_id = $1", tenant))
+        s3.client.put_object(Bucket=s3.bucket, Key=f"{tenant}/{objects[1]}", Body=b"2")
+        s3.client.delete_object(Bucket=s3.bucket, Key=f"{tenant}/{objects[3]}")
+    else:
+        sql(database, "UPDATE blobs SET content = '2' WHERE tenant_id = $1 AND size IN (1, 3)", tenant)
+    sql(database, "UPDATE workspaces SET history_bytes = 9 WHERE tenant_id = $1", tenant)
+    sql(database, "DELETE FROM files WHERE tenant_id = $1 AND path = 'fine'", tenant)
+    report = ws.check()
+    assert not report["ok"]
+    assert [(each["code"], each["path"], each["version"]) for each in report["problems"]] == [
+        *[("wrong_counter", None, None)] * 3,
+        ("history_mismatch", "fine", None),
+        ("content_lost", "damaged", 1),
+        ("content_lost", "lost", 1),
+    ]
+    ws.new_key(scopes=["manage"]).refused(403, "missing_scope", "POST", f"{ws.home}/workspaces/main/check")
