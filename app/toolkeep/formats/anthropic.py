@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from toolkeep.formats.base import Answered, Json, SentCall, Style, make_call
+from toolkeep.formats.base import IMAGES_AND_PDF, Answered, Json, SentCall, Style, make_call
 from toolkeep.formats.strict import ANTHROPIC, parameters_in, strict_schema
+from toolkeep.toolkit.parts import PDF
 from toolkeep.toolkit.tools import ToolDefinition
 
 # What one request may hold of strict tools, of their optional parameters and of their union-typed ones.
@@ -38,9 +39,13 @@ class Anthropic:
 
 
 def _tool_result(answer: Answered) -> Json:
-    images = [
-        {"type": "image", "source": {"type": "base64", "media_type": image.media_type, "data": image.data}}
-        for image in answer.images
+    text, parts = answer.content(IMAGES_AND_PDF)
+    blocks = [
+        {
+            "type": "document" if part.media_type == PDF else "image",
+            "source": {"type": "base64", "media_type": part.media_type, "data": part.data},
+        }
+        for part in parts
     ]
-    content = [{"type": "text", "text": answer.text}, *images] if images else answer.text
+    content = [{"type": "text", "text": text}, *blocks] if blocks else text
     return {"type": "tool_result", "tool_use_id": answer.id, "content": content, "is_error": answer.failed}

@@ -1,17 +1,19 @@
 """What a format does."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
 from toolkeep.core.calls import Call, CallResult, Part
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.json_values import RepeatedKeyObject, well_formed
+from toolkeep.toolkit.parts import PDF
 from toolkeep.toolkit.tools import ToolDefinition
 
 Json = dict[str, Any]
 Style = Literal["native", "freeform", "function"]
 """How to list a tool that the provider has built in, or that can take plain text."""
+IMAGES_AND_PDF = ("image/png", "image/jpeg", "image/gif", "image/webp", PDF)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,14 +42,17 @@ class Answered:
     def failed(self) -> bool:
         return self.result.status == "error"
 
-    @property
-    def images(self) -> list[Part]:
-        return self.result.parts or []
+    def content(self, media_types: Collection[str]) -> tuple[str, list[Part]]:
+        """The parts that a message can hold, and the text, which mentions the others."""
+        parts = self.result.parts or []
+        others = (part for part in parts if part.media_type not in media_types)
+        names = dict.fromkeys("image" if part.type == "image" else f"{part.media_type} file" for part in others)
+        notes = "".join(f"\n(The {name} cannot be shown in this conversation's format.)" for name in names)
+        return self.text + notes, [part for part in parts if part.media_type in media_types]
 
     @property
     def text_alone(self) -> str:
-        """For a message that cannot hold an image."""
-        return self.text + "\n(The image cannot be shown in this conversation's format.)" * bool(self.images)
+        return self.content(())[0]
 
 
 class Format(Protocol):

@@ -4,7 +4,7 @@ import base64
 from collections.abc import Sequence
 
 from toolkeep.core.calls import Part
-from toolkeep.formats.base import Answered, Json, SentCall, Style, field, make_call
+from toolkeep.formats.base import IMAGES_AND_PDF, Answered, Json, SentCall, Style, field, make_call
 from toolkeep.text.images import as_png
 from toolkeep.toolkit.tools import ToolDefinition
 
@@ -29,15 +29,16 @@ class Gemini:
 
 
 def _response(answer: Answered) -> Json:
-    response: Json = {"name": answer.result.name, "response": {"error" if answer.failed else "output": answer.text}}
+    text, parts = answer.content(IMAGES_AND_PDF)
+    response: Json = {"name": answer.result.name, "response": {"error" if answer.failed else "output": text}}
     if answer.sent.id is not None:
         response["id"] = answer.sent.id
-    if answer.images:
-        response["parts"] = [{"inlineData": _blob(image)} for image in answer.images]
+    if parts:
+        response["parts"] = [{"inlineData": _blob(part)} for part in parts]
     return response
 
 
-def _blob(image: Part) -> Json:
-    if image.media_type == "image/gif":  # Gemini takes no GIF.
-        return {"mimeType": "image/png", "data": base64.b64encode(as_png(base64.b64decode(image.data))).decode()}
-    return {"mimeType": image.media_type, "data": image.data}
+def _blob(part: Part) -> Json:
+    if part.media_type == "image/gif":  # Gemini takes no GIF.
+        return {"mimeType": "image/png", "data": base64.b64encode(as_png(base64.b64decode(part.data))).decode()}
+    return {"mimeType": part.media_type, "data": part.data}

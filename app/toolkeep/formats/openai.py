@@ -1,13 +1,16 @@
 """OpenAI's Chat Completions and Responses APIs."""
 
+import copy
 from collections.abc import Sequence
 from typing import Any
 
-from toolkeep.core.calls import Call
+from toolkeep.core.calls import Call, Part
 from toolkeep.core.errors import ToolError
-from toolkeep.formats.base import Answered, Json, SentCall, Style, field, make_call
-from toolkeep.formats.strict import OPENAI, strict_schema
+from toolkeep.formats.base import IMAGES_AND_PDF, Answered, Json, SentCall, Style, field, make_call
+from toolkeep.formats.strict import OPENAI, strict_schema, types_of
 from toolkeep.text.patch import BEGIN, END
+from toolkeep.toolkit.parts import PDF
+from toolkeep.toolkit.subschemas import all_schemas
 from toolkeep.toolkit.tools import ToolDefinition
 
 _ACTIONS = {"create_file": "Add", "update_file": "Update", "delete_file": "Delete"}
@@ -18,9 +21,22 @@ def _function(tool: ToolDefinition, strict: bool) -> Json:
     return {
         "name": tool.name,
         "description": tool.description,
-        "parameters": schema or tool.parameters,
+        "parameters": schema or _spelled_out(tool.parameters),
         "strict": bool(schema),
     }
+
+
+def _spelled_out(schema: Json) -> Json:
+    """OpenAI refuses a request in which these two defaults are left unsaid. Saying them changes no meaning."""
+    if any(map(_lacks_items, all_schemas(schema))):
+        schema = copy.deepcopy(schema)
+        for node in list(filter(_lacks_items, all_schemas(schema))):
+            node["items"] = {}
+    return schema if "properties" in schema else schema | {"properties": {}}
+
+
+def _lacks_items(node: Json) -> bool:
+    return "items" not in node and "array" in types_of(node)
 
 
 class OpenAIChat:
@@ -79,11 +95,15 @@ class OpenAIResponses:
 def _output(answer: Answered) -> Json:
     if answer.sent.kind == "apply_patch_call":
         return {"status": "failed" if answer.failed else "completed", "output": answer.text}
-    images = [
-        {"type": "input_image", "detail": "auto", "image_url": f"data:{image.media_type};base64,{image.data}"}
-        for image in answer.images
-    ]
-    return {"output": [{"type": "input_text", "text": answer.text}, *images] if images else answer.text}
+    text, parts = answer.content(IMAGES_AND_PDF)
+    return {"output": [{"type": "input_text", "text": text}, *map(_input, parts)] if parts else text}
+
+
+def _input(part: Part) -> Json:
+    url = f"data:{part.media_type};base64,{part.data}"
+    if part.media_type == PDF:
+        return {"type": "input_file", "filename": "result.pdf", "file_data": url}
+    return {"type": "input_image", "detail": "auto", "image_url": url}
 
 
 def _patch_call(operation: Any, call_id: Any, refusal: ToolError | None) -> Call:
