@@ -1,0 +1,128 @@
+"""web_fetch and web_search."""
+
+import gzip
+import json
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from tests.support.pictures import opened, picture
+from tests.support.servers import server_thread
+from tests.support.upstreams import Site
+from toolkeep.text.webpage import decode_page, read_html
+
+HTML = {"Content-Type": "text/html"}
+ARTICLE = """<!doctype html><html><head><meta charset="koi8-r"><title>Refunds</title><script>track()</script></head>
+<body><nav><a href="/">Home</a></nav><article><h1>Возврат</h1>
+<p>We refund any order within thirty days of its delivery, as the <a href="terms">full terms</a> set out.</p>
+<h2>How</h2><p>{}</p></article></body></html>""".format("Send the parcel back, and we pay within a week. " * 8)
+
+
+@pytest.fixture
+def ws(new_space):
+    return new_space(extra_tools=["web_fetch", "web_search"], read_only=True)
+
+
+def test_a_page_comes_as_markdown_from_where_the_redirects_lead(ws, site):
+    url = site.page((200, HTML | {"Content-Encoding": "gzip"}, gzip.compress(ARTICLE.encode("koi8-r"))))
+    page = ws.data("web_fetch", url=site.page((302, {"Location": urlsplit(url).path}, b"")))
+    assert (page["url"], page["title"], page["truncated"]) == (url, "Refunds", False)
+    assert all(text in page["content"] for text in ("# Возврат", "## How", f"[full terms]({site.url}/terms)"))
+    assert "track()" not in page["content"]
+
+
+@pytest.mark.parametrize("cap", [512, 4000])
+def test_following_next_offset_yields_every_character_once(ws, site, cap):
+    text = "".join(f'{n} "é😀\t\n' for n in range(cap // 8)) + "x" * cap
+    url = site.page((200, {"Content-Type": "text/plain"}, text.encode()))
+    ws.set_policy(max_result_bytes=cap)
+    pages = [ws.data("web_fetch", url=url)]
+    while pages[-1]["truncated"]:
+        pages.append(ws.data("web_fetch", url=url, offset=pages[-1]["next_offset"]))
+    assert "".join(page["content"] for page in pages) == text
+    assert all(len(json.dumps(page, ensure_ascii=False, separators=(",", ":")).encode()) <= cap for page in pages)
+    assert f"{len(text)} characters" in ws.error("invalid_arguments", "web_fetch", url=url, offset=len(text))
+
+
+@pytest.mark.parametrize(
+    ("data", "charset", "text"),
+    [
+        (b"\x93caf\xe9\x94", "ISO-8859-1", "“café”"),
+        ("①日本".encode("cp932"), "Shift_JIS", "①日本"),
+        ("café".encode("utf-16"), "utf-8", "café"),
+        (b"caf\xc3\xa9 \xff", "utf-8", "café \ufffd"),
+        (b"caf\xe9", None, "café"),
+        (rb"\u0041", "unicode_escape", r"\u0041"),
+        ("café".encode(), "no such\0thing", "café"),
+    ],
+)
+def test_a_charset_is_read_as_a_browser_would(data, charset, text):
+    assert decode_page(data, charset, is_markup=True) == text
+
+
+@pytest.mark.parametrize(
+    ("html", "words"),
+    [("", []), ("<p>Hi", ["Hi"]), ("<script>x()</script>", []), ("<li>a</li>" * 20_000, ["a"] * 20_000)],
+    ids=range(4),
+)
+def test_any_html_yields_its_text(html, words):
+    assert read_html(html, "https://a.example/")[1].split() == words
+
+
+def test_an_image_is_shown_and_other_failures_name_their_cause(ws, site):
+    (part,) = ws.call("web_fetch", {"url": site.page((200, {}, picture()))})["parts"]
+    assert opened(part).size == (8, 6)
+    site.pages["/loop"] = (301, {"Location": "/loop"}, b"")
+    failures = [
+        ("not_text", "application/zip", site.page((200, {"Content-Type": "application/zip"}, b"PK\0\0"))),
+        ("http_error", "HTTP 404", f"{site.url}/missing"),
+        ("http_error", "more than 10 times", f"{site.url}/loop"),
+        ("result_too_large", "TOOLKEEP_MAX_OUTBOUND_BYTES", site.page((200, HTML, site.endless()))),
+        ("provider_unavailable", "closed the connection", site.page(None)),
+        ("invalid_arguments", "http://", "file:///notes.txt"),
+        ("address_not_allowed", "http://", site.page((302, {"Location": "file:///notes.txt"}, b""))),
+    ]
+    for code, cause, url in failures:
+        assert cause in ws.error(code, "web_fetch", url=url)
+
+
+def test_with_the_default_settings_loopback_is_never_reached(any_space, site):
+    ws, url = any_space(extra_tools=["web_fetch"]), site.page((200, {}, b"private"))
+    for spelling in (url, url.replace("127.0.0.1", "localhost")):
+        assert "TOOLKEEP_EGRESS_ALLOW" in ws.error("address_not_allowed", "web_fetch", url=spelling)
+    assert site.connections == 0
+    ws.error("unknown_tool", "web_search", query="not configured")
+
+
+def test_a_redirect_from_an_allowed_server_to_one_that_is_not_is_refused(ws, site):
+    with Site("127.0.0.2") as other:
+        url = site.page((302, {"Location": other.page((200, {}, b"private"))}, b""))
+        assert "redirects to" in ws.error("address_not_allowed", "web_fetch", url=url)
+        assert (site.connections, other.connections) == (1, 0)
+
+
+def test_searxng_is_searched(ws, search_site):
+    hits = [{"title": f"T{n}", "url": f"https://a.example/{n}", "content": "x < y"} for n in range(30)]
+    search_site.pages["/search"] = (200, {}, {"results": [{"title": "no address"}, *hits]})
+    results = ws.data("web_search", query="a&b=c é")["results"]
+    assert (len(results), results[0]) == (10, {"title": "T0", "url": "https://a.example/0", "snippet": "x < y"})
+    assert parse_qs(urlsplit(search_site.requests[-1].path).query) == {"q": ["a&b=c é"], "format": ["json"]}
+    failures = {
+        "search.formats": (403, {}, b""),
+        "other than": (200, {}, b"<html>"),
+        "sources": (200, {}, {"results": [], "unresponsive_engines": [["x", "timeout"]]}),
+    }
+    for cause, search_site.pages["/search"] in failures.items():
+        assert cause in ws.error("provider_unavailable", "web_search", query="q")
+
+
+def test_brave_is_searched_with_its_key(ws, site, database):
+    hit = {"title": "A &amp; B", "url": "https://a.example/", "description": "<strong>A</strong>&#x27;s"}
+    site.pages["/res/v1/web/search"] = (200, {}, {"query": {}, "web": {"results": [hit]}})
+    settings = {"search_engine": "brave", "search_url": site.url, "search_key": "dummy", "egress_allow": "127.0.0.1"}
+    with server_thread(database, None, **settings) as server:
+        results = ws.via(server).data("web_search", query="a")["results"]
+        assert results == [{"title": "A & B", "url": "https://a.example/", "snippet": "A's"}]
+        assert site.requests[0].headers["X-Subscription-Token"] == "dummy"
+        site.pages["/res/v1/web/search"] = (200, {}, {"query": {}})
+        assert ws.via(server).data("web_search", query="a") == {"results": [], "truncated": False}
