@@ -46,7 +46,7 @@ class Session(httpx2.AsyncBaseTransport):
     async def run(
         self, tenant: str, seconds: float, work: Callable[[Client], Awaitable[T]], middleware: Sequence[Any] = ()
     ) -> T:
-        """Raises `Fault`, or `ToolError` if the server refuses a tool call. Once that is sent, the caller sets the time.
+        """Raises `Fault`, or `ToolError` for a refused tool call. `seconds` bounds the wait until one is sent.
 
         The session has a task of its own, so that no server can delay or spoil a result by being slow to close.
         """
