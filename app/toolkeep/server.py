@@ -1,7 +1,7 @@
 """Wires the parts together."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -15,11 +15,13 @@ from toolkeep.api.app import build_app
 from toolkeep.api.services import Services
 from toolkeep.approvals.inbox import Inbox
 from toolkeep.audit.reader import AuditReader
-from toolkeep.core.access import Backend, TenantRef
+from toolkeep.core.access import Backend
 from toolkeep.core.errors import SetupError, StorageUnavailable
 from toolkeep.core.sealing import Sealer
 from toolkeep.db.database import Database
 from toolkeep.db.migrate import prepare_database
+from toolkeep.egress.addresses import parse_networks
+from toolkeep.egress.guard import Guard
 from toolkeep.execution.executor import Executor
 from toolkeep.execution.storage import Storage
 from toolkeep.history.diffs import Diffs
@@ -27,6 +29,8 @@ from toolkeep.jobs.cleanup import Cleaner
 from toolkeep.jobs.purge import Purger
 from toolkeep.jobs.timer import Timer
 from toolkeep.mcp.endpoint import McpEndpoint
+from toolkeep.remote.catalog import TenantCatalog
+from toolkeep.remote.providers import Providers
 from toolkeep.settings import Settings, split_keys
 from toolkeep.tenants.access import Authenticator
 from toolkeep.tenants.changes import AdminChanges
@@ -34,9 +38,11 @@ from toolkeep.tenants.keys import Keys
 from toolkeep.tenants.leases import Leases
 from toolkeep.tenants.tenants import Tenants
 from toolkeep.tenants.workspaces import Workspaces
-from toolkeep.toolkit import Registry
+from toolkeep.toolkit import Registry, Tool
 from toolkeep.toolkit.plugins import load_plugins
 from toolkeep.tools import builtin_registry
+from toolkeep.tools.web_fetch import web_fetch
+from toolkeep.tools.web_search import BRAVE_URL, SearchEngine, web_search
 from toolkeep.vfs.blobs import Blobs, BlobStore
 from toolkeep.vfs.bucket import Bucket
 from toolkeep.vfs.cache import Cache
@@ -68,14 +74,30 @@ class Credentials:
 
 
 def create_app(settings: Settings, registry: Registry | None = None) -> FastAPI:
-    """The service as an ASGI application, on an external database. `registry` replaces `installed_tools()`."""
-    tools = installed_tools() if registry is None else registry
-    return build_app(partial(_open_services, settings, Credentials.of(settings), tools))
+    """The service as an ASGI application, on an external database. `registry` replaces the installed tools."""
+    guard = Guard(parse_networks(settings.egress_allow), settings)
+    if registry is None:
+        registry = installed_tools(*_web_tools(settings, guard))
+    return build_app(partial(_open_services, settings, Credentials.of(settings), registry, guard))
 
 
-def installed_tools() -> Registry:
-    """The built-in tools, with what the installed plug-ins add."""
+def _web_tools(settings: Settings, guard: Guard) -> Iterator[Tool]:
+    yield web_fetch(guard)
+    url, key = (secret.get_secret_value() if secret else None for secret in (settings.search_url, settings.search_key))
+    if settings.search_engine == "brave":
+        if key is None:
+            raise SetupError("Set TOOLKEEP_SEARCH_KEY: Brave's search needs one.")
+        yield web_search(guard, SearchEngine("brave", url or BRAVE_URL, key))
+    elif url:
+        yield web_search(guard, SearchEngine("searxng", url, key))
+    elif key:
+        raise SetupError("With TOOLKEEP_SEARCH_KEY, set TOOLKEEP_SEARCH_ENGINE=brave or a SearXNG TOOLKEEP_SEARCH_URL.")
+
+
+def installed_tools(*configured: Tool) -> Registry:
+    """The built-in tools, those that need settings among them, with what the installed plug-ins add."""
     registry = builtin_registry()
+    registry.register(*configured)
     load_plugins(registry)
     return registry
 
@@ -95,7 +117,9 @@ def open_bucket(settings: Settings) -> Bucket | None:
 
 
 @asynccontextmanager
-async def _open_services(settings: Settings, credentials: Credentials, registry: Registry) -> AsyncIterator[Services]:
+async def _open_services(
+    settings: Settings, credentials: Credentials, registry: Registry, guard: Guard
+) -> AsyncIterator[Services]:
     async with AsyncExitStack() as stack:
         await prepare_database(credentials.database_url, upgrade=settings.auto_migrate)
         db = await Database.open(
@@ -116,10 +140,7 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
             stack.push_async_callback(_stop, asyncio.create_task(_warn_if_unreachable(bucket)))
         sealer = Sealer(credentials.secret_keys)
         admin = AdminChanges(db, sealer, settings)
-
-        async def catalog(_tenant: TenantRef) -> Registry:
-            return registry
-
+        catalog = TenantCatalog(registry, db, sealer, guard)
         yield Services(
             storage=storage,
             authenticator=Authenticator(db, credentials.admin_token),
@@ -132,6 +153,7 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
             leases=Leases(admin),
             inbox=Inbox(admin, storage.blobs, settings),
             diffs=Diffs(db, storage.blobs),
+            providers=Providers(admin, registry, sealer, guard),
             mcp=await stack.enter_async_context(McpEndpoint(settings.max_body_bytes).running()),
             allowed_origins={origin.strip().rstrip("/").lower() for origin in settings.allowed_origins.split(",")},
             wake_purge=purger.wake,

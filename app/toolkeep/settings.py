@@ -8,6 +8,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from toolkeep.core.errors import SetupError
 from toolkeep.core.limits import Limits
+from toolkeep.egress.addresses import parse_networks, parse_url
 
 _SHORTEST_SECRET = 32
 
@@ -30,6 +31,11 @@ class Settings(BaseSettings, Limits):
     data_dir: Path | None = None
     programs_dir: Path | None = None
     postgres_bin: Path | None = None
+
+    egress_allow: str = ""
+    search_engine: Literal["searxng", "brave"] = "searxng"
+    search_url: SecretStr | None = None
+    search_key: SecretStr | None = None
 
     allowed_origins: str = ""
     purge_interval_seconds: float = Field(10, gt=0)
@@ -57,7 +63,18 @@ class Settings(BaseSettings, Limits):
             raise ValueError("must start with postgres:// or postgresql://")
         return url
 
-    @field_validator("admin_token")
+    @field_validator("egress_allow")
+    @classmethod
+    def _lists_networks(cls, networks: str) -> str:
+        parse_networks(networks)
+        return networks
+
+    @field_validator("search_url")
+    @classmethod
+    def _is_http(cls, url: SecretStr | None) -> SecretStr | None:
+        return url and SecretStr(str(parse_url(url.get_secret_value())))
+
+    @field_validator("admin_token", "search_key")
     @classmethod
     def _fits_a_header(cls, token: SecretStr | None) -> SecretStr | None:
         if token is None:
@@ -74,7 +91,7 @@ class Settings(BaseSettings, Limits):
             raise ValueError(f"each key must have at least {_SHORTEST_SECRET} characters")
         return keys
 
-    @field_validator("log_level", "log_format", mode="before")
+    @field_validator("log_level", "log_format", "search_engine", mode="before")
     @classmethod
     def _in_any_case(cls, value: str) -> str:
         return value.lower()

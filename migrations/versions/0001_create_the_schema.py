@@ -11,6 +11,7 @@ TABLES = (
     "tenants",
     "workspaces",
     "api_keys",
+    "providers",
     "blobs",
     "discarded_objects",
     "file_versions",
@@ -245,6 +246,26 @@ def create_tables() -> None:
     )
     op.create_index(
         "blobs_object", "blobs", ["tenant_id", "object_id"], postgresql_where=sa.text("object_id IS NOT NULL")
+    )
+    op.create_table(
+        "providers",
+        sa.Column("tenant_id", sa.Uuid(), nullable=False),
+        sa.Column("name", sa.Text(collation="C"), nullable=False),
+        sa.Column("type", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("header_names", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("credentials", sa.Text(), nullable=False),
+        sa.Column("trust_hints", sa.Boolean(), nullable=False),
+        sa.Column("tools", postgresql.JSON(), nullable=False),
+        sa.Column("skipped", postgresql.JSON(), nullable=False),
+        sa.Column(
+            "created_at", sa.DateTime(timezone=True), server_default=sa.text("clock_timestamp()"), nullable=False
+        ),
+        sa.Column(
+            "updated_at", sa.DateTime(timezone=True), server_default=sa.text("clock_timestamp()"), nullable=False
+        ),
+        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.tenant_id"]),
+        sa.PrimaryKeyConstraint("tenant_id", "name"),
     )
     op.create_table(
         "workspaces",

@@ -6,13 +6,15 @@ from tests.support.source_tree import tar_of
 from tests.support.spaces import MAIN, Bearer, as_calls
 
 ALL_SCOPES = ["call", "files", "audit", "review", "manage"]
-SCOPE_OF_TAG = {"Calls": "call", "Files": "files", "Audit": "audit", "Admin": "manage"}
+SCOPE_OF_TAG = {"Calls": "call", "Files": "files", "Audit": "audit", "Admin": "manage", "Providers": None}
 BODIES = {
     "create_tenant": {"id": "intruder"},
     "update_tenant": {"suspended": True},
     "create_workspace": {"name": "planted"},
     "update_workspace": {"policy": {"read_only": True}},
     "create_key": {},
+    "create_provider": {"name": "planted", "type": "mcp", "url": "http://127.0.0.1/"},
+    "update_provider": {},
     "run_calls": {"session_id": "s", "turn_id": "t", "calls": as_calls(("read_file", {"path": "plan.md"}))},
     "mcp": {
         "jsonrpc": "2.0",
@@ -35,12 +37,13 @@ def routes(server):
 
 def requests(routes, ws, workspace="main"):
     names = {"tenant": ws.tenant, "workspace": workspace, "path": "plan.md", "key_id": ws.agent.id}
+    names["provider"] = "crm"
     names["audit_id"] = ws.audit()[-1]["id"]
     return [(verb, path.format(**names), BODIES.get(op["operationId"]), op) for verb, path, op in routes]
 
 
 def state(ws):
-    parts = [ws.operator.ok("GET", ws.home + part) for part in ("", "/workspaces", "/keys")]
+    parts = [ws.operator.ok("GET", ws.home + part) for part in ("", "/workspaces", "/keys", "/providers")]
     return parts, ws.audit()
 
 

@@ -9,6 +9,7 @@ from alembic.runtime.migration import MigrationContext
 from tests.support.postgres import new_database, sql, tenant_id
 from tests.support.servers import SECRETS, ServerProcess
 from tests.support.spaces import MAIN, Space
+from tests.support.upstreams import add_provider, hook_tool
 from toolkeep.core.errors import SetupError
 from toolkeep.db.database import Database
 from toolkeep.db.migrate import engine_for, prepare_database
@@ -62,6 +63,7 @@ def populated(request, cluster):
             ws.data("read_file", path="f")
             ws.data("write_file", path="f", content="2")
             ws.operator.ok("POST", f"{ws.home}/keys", {}, {"Idempotency-Key": "k"})
+            add_provider(ws, type="webhook", url="http://localhost/never-called", tools=[hook_tool()])
             assert len(ws.admin.ok("GET", "/v1/audit/feed", type="call")["items"]) == 2
             ws.set_tenant(limits={"calls_per_second": 1000})
             ws.set_policy(max_calls_per_session=9, approval=[{"tools": ["delete_file"]}])

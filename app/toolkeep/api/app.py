@@ -8,7 +8,7 @@ from fastapi import FastAPI
 from starlette.middleware import Middleware
 
 from toolkeep import __version__
-from toolkeep.api import admin, approvals, audit, calls, files, health, history, leases, mcp
+from toolkeep.api import admin, approvals, audit, calls, files, health, history, leases, mcp, providers
 from toolkeep.api.middleware import RequestLog
 from toolkeep.api.problems import HANDLERS, Problem
 from toolkeep.api.services import Services
@@ -61,6 +61,6 @@ def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    for module in (calls, mcp, leases, approvals, files, history, audit, admin, health):
+    for module in (calls, mcp, leases, approvals, files, history, audit, admin, providers, health):
         app.include_router(module.router)
     return app

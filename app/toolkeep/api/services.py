@@ -13,6 +13,7 @@ from toolkeep.core.calls import Call, CallResult
 from toolkeep.execution.executor import Executor
 from toolkeep.execution.storage import Storage
 from toolkeep.history.diffs import Diffs
+from toolkeep.remote.providers import Providers
 from toolkeep.tenants.access import Authenticator
 from toolkeep.tenants.changes import AdminChanges
 from toolkeep.tenants.keys import Keys
@@ -41,6 +42,7 @@ class Services:
     leases: Leases
     inbox: Inbox
     diffs: Diffs
+    providers: Providers
     mcp: McpDoor
     allowed_origins: Collection[str]
     wake_purge: Callable[[], None]

@@ -25,6 +25,9 @@ class Limits(BaseModel):
     blob_cache_bytes: int = Field(256 * MIB, ge=0)
     approval_seconds: float = Field(24 * 3600, gt=0, le=365 * 24 * 3600)
     audit_payload_bytes: int = Field(16 * KIB, ge=512)
+    max_outbound_bytes: int = Field(8 * MIB, ge=KIB, le=256 * MIB)
+    max_outbound_calls: int = Field(64, ge=1)
+    provider_list_seconds: float = Field(20, gt=0)
 
     def cite(self, name: str) -> str:
         """A limit's value and the setting that changes it, for the message that refuses a request."""

@@ -99,6 +99,24 @@ api_keys = sa.Table(
     sa.Index("api_keys_token", "token_hash", unique=True),
 )
 
+# The JSON is not JSONB, which would reorder a schema's properties.
+providers = sa.Table(
+    "providers",
+    metadata,
+    _key("tenant_id"),
+    _key("name", BYTEWISE),
+    _required("type", sa.Text),
+    _required("url", sa.Text),  # As it is shown. The whole of it is among the credentials.
+    _required("header_names", ARRAY(sa.Text)),
+    _required("credentials", sa.Text),  # Sealed.
+    _required("trust_hints", sa.Boolean),
+    _required("tools", JSON),
+    _required("skipped", JSON),
+    _now("created_at"),
+    _now("updated_at"),
+    _belongs_to_tenant(),
+)
+
 blobs = sa.Table(
     "blobs",
     metadata,

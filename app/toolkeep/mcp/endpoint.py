@@ -13,7 +13,7 @@ from starlette.responses import Response
 from starlette.types import Message, Scope
 
 from toolkeep import __version__
-from toolkeep.core.calls import Call, CallResult
+from toolkeep.core.calls import Call, CallResult, Part
 from toolkeep.core.json_values import dump_json
 from toolkeep.formats.rendering import render, structured
 from toolkeep.toolkit.tools import ToolDefinition
@@ -96,6 +96,16 @@ def _tool(tool: ToolDefinition) -> types.Tool:
     return types.Tool(name=tool.name, description=tool.description, input_schema=tool.parameters, annotations=hints)
 
 
+def _block(part: Part, uri: str) -> types.ContentBlock:
+    if part.type == "image":
+        return types.ImageContent(data=part.data, mime_type=part.media_type)
+    if part.type == "audio":
+        return types.AudioContent(data=part.data, mime_type=part.media_type)
+    return types.EmbeddedResource(
+        resource=types.BlobResourceContents(uri=uri, mime_type=part.media_type, blob=part.data)
+    )
+
+
 async def _call_tool(context: ServerRequestContext[Any], _params: object) -> types.CallToolResult:
     exchange = _exchange(context)
     assert exchange.call is not None
@@ -104,11 +114,11 @@ async def _call_tool(context: ServerRequestContext[Any], _params: object) -> typ
     except Exception as error:
         exchange.failure = error
         raise MCPError(types.INTERNAL_ERROR, "The call has no result.") from None
-    images = [types.ImageContent(data=part.data, mime_type=part.media_type) for part in result.parts or ()]
+    parts = [_block(part, f"toolkeep:{result.audit_id}/{n}") for n, part in enumerate(result.parts or (), 1)]
     meta: dict[str, Any] = {"audit_id": str(result.audit_id), "replayed": result.replayed, "metadata": result.metadata}
     meta |= {"approval_id": result.approval_id and str(result.approval_id), "terminate": result.terminate}
     return types.CallToolResult(
-        content=[types.TextContent(text=render(result, "text")), *images],
+        content=[types.TextContent(text=render(result, "text")), *parts],
         structured_content=structured(result),
         is_error=result.status != "ok",
         _meta={f"toolkeep/{name}": value for name, value in meta.items() if value is not None},

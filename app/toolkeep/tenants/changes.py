@@ -69,7 +69,7 @@ class AdminChanges:
         founding = action == "tenant.create"
         async with self.db.across_tenants() if founding else self.db.transaction(tenant.id) as tx:
             if not founding:
-                await _hold_tenant(tx, tenant, to_change=action.startswith("tenant."))
+                await _hold_tenant(tx, tenant, to_change=action.startswith(("tenant.", "provider.")))
             retry = None
             if actor.idempotency_key is not None:
                 scope = [None if founding else str(tenant.id), str(actor.principal.key_id), actor.idempotency_key]

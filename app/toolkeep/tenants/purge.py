@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from toolkeep.core.access import TenantRef
 from toolkeep.db.database import Transaction
 from toolkeep.db.erase import erase_batch
-from toolkeep.db.tables import api_keys, call_rates, request_records, tenants, workspaces
+from toolkeep.db.tables import api_keys, call_rates, providers, request_records, tenants, workspaces
 
 _AT_ONCE = 100
 
@@ -31,7 +31,8 @@ async def erase_workspace_row(tx: Transaction, tenant_id: UUID, workspace_id: UU
 
 
 async def erase_some_keys(tx: Transaction, tenant_id: UUID) -> bool:
-    return any([await erase_batch(tx, table, tenant_id=tenant_id) for table in (api_keys, request_records, call_rates)])
+    tables = (api_keys, providers, request_records, call_rates)
+    return any([await erase_batch(tx, table, tenant_id=tenant_id) for table in tables])
 
 
 async def awaits_purge(tx: Transaction, tenant_id: UUID) -> bool:
