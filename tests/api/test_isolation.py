@@ -7,6 +7,10 @@ from tests.support.spaces import MAIN, Bearer, as_calls
 
 ALL_SCOPES = ["call", "files", "audit", "review", "manage"]
 SCOPE_OF_TAG = {"Calls": "call", "Files": "files", "Audit": "audit", "Admin": "manage", "Providers": None}
+SCOPE_OF_TAG |= {"Leases": "call", "Approvals": "review"}
+SCOPE_OF_OPERATION = {"list_versions": "files", "list_changes": "audit", "undo_changes": "review"}
+SCOPE_OF_OPERATION["check_stored_content"] = None
+QUERIES = {"list_changes": "?session_id=earlier"}
 BODIES = {
     "create_tenant": {"id": "intruder"},
     "update_tenant": {"suspended": True},
@@ -22,6 +26,9 @@ BODIES = {
         "method": "tools/call",
         "params": {"name": "search", "arguments": {"query": "e"}},
     },
+    "take_lease": {"session_id": "s", "access": "read"},
+    "decide_approval": {"decision": "deny"},
+    "undo_changes": {"session_id": "earlier", "dry_run": True},
     "put_file": b"overwritten",
     "import_archive": tar_of({"plan.md": b"overwritten"}),
 }
@@ -38,8 +45,20 @@ def routes(server):
 def requests(routes, ws, workspace="main"):
     names = {"tenant": ws.tenant, "workspace": workspace, "path": "plan.md", "key_id": ws.agent.id}
     names["provider"] = "crm"
-    names["audit_id"] = ws.audit()[-1]["id"]
-    return [(verb, path.format(**names), BODIES.get(op["operationId"]), op) for verb, path, op in routes]
+    names["audit_id"] = names["lease_id"] = ws.audit()[-1]["id"]
+    names["approval_id"] = ws.admin.items("/v1/approvals")[0]["id"]
+    return [
+        (verb, path.format(**names) + QUERIES.get(op["operationId"], ""), BODIES.get(op["operationId"]), op)
+        for verb, path, op in routes
+    ]
+
+
+def with_history(ws):
+    """Gives it a change to undo, and a call that waits for approval."""
+    ws.call("write_file", {"path": "draft.md", "content": "TOP SECRET"}, session="earlier")
+    ws.set_policy(approval=[{"tools": ["move_file"]}])
+    assert ws.call("move_file", {"source": "draft.md", "destination": "b"}, session="private-session")["approval_id"]
+    return ws
 
 
 def state(ws):
@@ -48,7 +67,7 @@ def state(ws):
 
 
 def test_another_tenants_key_reaches_nothing_by_any_route(space, routes):
-    victim, intruder = space({"plan.md": "TOP SECRET"}), space(key={"scopes": ALL_SCOPES})
+    victim, intruder = with_history(space({"plan.md": "TOP SECRET"})), space(key={"scopes": ALL_SCOPES})
     victim.operator.ok("POST", f"{victim.home}/workspaces", {"name": "vault"})
     victim.call("read_file", {"path": "plan.md"}, session="private-session")
     before = state(victim)
@@ -57,7 +76,7 @@ def test_another_tenants_key_reaches_nothing_by_any_route(space, routes):
         impostor.refused(404, "tenant_not_found", verb, url, body)
         response = intruder.agent.send(verb, url, body)
         assert not any(secret in response.text for secret in ("TOP SECRET", "private-session", "vault", victim.tenant))
-        if victim.tenant in url or op["operationId"] == "get_audit_row":
+        if victim.tenant in url or op["operationId"] in ("get_audit_row", "get_approval", "decide_approval"):
             assert response.status_code == 404, url
     for verb, url, body, _ in requests(routes, victim, "vault"):
         if "vault" in url:
@@ -67,11 +86,11 @@ def test_another_tenants_key_reaches_nothing_by_any_route(space, routes):
             assert (real.status_code, real.json()["detail"]) == (404, unreal.json()["detail"])
     intruder.agent.refused(404, "key_not_found", "DELETE", f"{intruder.home}/keys/{victim.agent.id}")
     assert state(victim) == before
-    assert victim.files() == {"plan.md": b"TOP SECRET"}
+    assert victim.files() == {"draft.md": b"TOP SECRET", "plan.md": b"TOP SECRET"}
 
 
 def test_no_route_answers_without_a_valid_token(any_space, routes, server):
-    for verb, url, _, op in requests(routes, any_space()):
+    for verb, url, _, op in requests(routes, with_history(any_space())):
         assert op["security"] == [{"token": []}]
         for headers in ({}, {"Authorization": "Bearer tk_wrong"}, {"Authorization": f"Basic {server.admin_token}"}):
             response = server.http.request(verb, url, headers=headers, content=b"{not even JSON")
@@ -80,11 +99,11 @@ def test_no_route_answers_without_a_valid_token(any_space, routes, server):
 
 @pytest.mark.parametrize("scope", ALL_SCOPES)
 def test_a_scope_opens_its_own_routes_and_no_others(any_space, routes, scope):
-    ws = any_space({"plan.md": "x"})
+    ws = with_history(any_space({"plan.md": "x"}))
     key = ws.new_key(scopes=[scope])
     for verb, url, body, op in requests(routes, ws):
         operators_only = url in ("/v1/admin/tenants", ws.home)
-        if SCOPE_OF_TAG[op["tags"][0]] == scope and not operators_only:
+        if SCOPE_OF_OPERATION.get(op["operationId"], SCOPE_OF_TAG.get(op["tags"][0])) == scope and not operators_only:
             assert key.send(verb, url, body, {"Content-Type": "application/json"}).is_success, url
         else:
             key.refused(403, "missing_scope", verb, url, body)

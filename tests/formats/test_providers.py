@@ -222,7 +222,7 @@ def test_every_call_id_gets_an_answer_and_a_malformed_call_fails_alone(any_space
 @pytest.mark.parametrize("format_", ITEMS)
 @pytest.mark.parametrize("calls", [None, [], "Just words.", NOT_CALLS], ids=["null", "empty", "string", "others"])
 def test_a_reply_with_no_calls_has_nothing_to_append(any_space, format_, calls):
-    assert post(any_space(), format_, calls) == {"results": [], "messages": []}
+    assert post(any_space(), format_, calls) == {"results": [], "messages": [], "pending": False, "terminate": False}
 
 
 def test_gemini_gets_an_id_back_only_if_it_sent_one(any_space):

@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 import json
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from functools import partial
 from typing import Any, Self, TypeVar
@@ -17,6 +17,7 @@ from sqlalchemy.sql.compiler import SQLCompiler
 
 from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.json_values import dump_json
+from toolkeep.db.sharing import Answer, Shared
 
 T = TypeVar("T")
 Row = asyncpg.Record
@@ -96,6 +97,12 @@ class TenantDb:
     def within(self, transaction: Transaction) -> "TenantDb":
         return TenantDb(self._database, self.tenant_id, transaction)
 
+    async def find(self, statement: str, *key: Hashable) -> Row | None:
+        """As `Database.find`, with the tenant's ID as `$1`."""
+        if self._joined:
+            return await self._joined.row(statement, self.tenant_id, *([part] for part in key))
+        return await self._database.find(statement, *key, tenant_id=self.tenant_id)
+
     @asynccontextmanager
     async def transaction(self, *, durable: bool = True) -> AsyncIterator[Transaction]:
         if self._joined:
@@ -109,6 +116,7 @@ class Database:
     def __init__(self, pool: "asyncpg.Pool[Row]", timeout: float, *, drop_privileges: bool) -> None:
         self._pool = pool
         self._timeout = timeout
+        self._lookups: Shared[tuple[str, UUID | None], tuple[Hashable, ...], Row | None] = Shared()
         # Every setting is local to the transaction, so a pooler may hand the connection on afterwards.
         # All our queries go by index. Without enable_seqscan, a plan that was cached while a table was
         # small, a foreign key's too, turns the first large import quadratic.
@@ -150,6 +158,28 @@ class Database:
     def across_tenants(self) -> AbstractAsyncContextManager[Transaction]:
         """Sees every tenant's rows: for finding a token's owner, for the operator, and for jobs."""
         return self._transaction("SET LOCAL toolkeep.all_tenants = on")
+
+    def shared_transaction(self, tenant_id: UUID | None) -> AbstractAsyncContextManager[Transaction]:
+        """For several requests' small statements. Postgres would plan those that take arrays afresh each time."""
+        binding = f"tenant = '{tenant_id.hex}'" if tenant_id else "all_tenants = on"
+        return self._transaction(f"SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL toolkeep.{binding}")
+
+    def find(self, statement: str, *key: Hashable, tenant_id: UUID | None = None) -> Awaitable[Row | None]:
+        """One row by its key, in a query that it shares with others who want such a row now.
+
+        The statement takes an array for each part of the key, and its column `n` numbers the keys from 1.
+        """
+        return self._lookups((statement, tenant_id), key, self._find_many)
+
+    async def _find_many(
+        self, kind: tuple[str, UUID | None], keys: list[tuple[Hashable, ...]], answer: Answer[Row | None]
+    ) -> None:
+        statement, tenant_id = kind
+        numbers = {key: number for number, key in enumerate(dict.fromkeys(keys), 1)}
+        async with self.shared_transaction(tenant_id) as tx:
+            rows = await tx.rows(statement, *([tenant_id] if tenant_id else ()), *zip(*numbers, strict=True))
+            found = {row["n"]: row for row in rows}
+            answer([found.get(numbers[key]) for key in keys])
 
     @asynccontextmanager
     async def _transaction(self, binding: str) -> AsyncIterator[Transaction]:

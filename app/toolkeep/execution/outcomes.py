@@ -1,7 +1,7 @@
 """Turns how a piece of work ended into its result, and into all that its commit will write."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
@@ -39,6 +39,8 @@ class Staged:
     """It counts against the session's budgets, and uses up its approval."""
     record: Record | None = None
     changes: PreparedChanges | None = None
+    contents: Mapping[bytes, bytes] | None = None
+    """New content that is small enough to be stored by the commit itself."""
     reads: Sequence[FileEntry] = ()
     previewed: ChangeSet | None = None
     """In a dry run, what later calls of the batch should see."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -17,12 +18,20 @@ SIGN_OF_LIFE = timedelta(seconds=6)
 """A call with outside effects counts as running for this long after its process last said so."""
 
 _THE_RECORD = "tenant_id = $1 AND workspace_id = $2 AND digest = $3"
-_FIND = f"""
-    SELECT key_id, result, sha256, running_until > clock_timestamp() AS running FROM call_records WHERE {_THE_RECORD}
+_FIND = """
+    SELECT n, record.*
+    FROM unnest($2::uuid[], $3::bytea[]) WITH ORDINALITY AS wanted (workspace_id, digest, n), LATERAL (
+        SELECT key_id, result, sha256, running_until > clock_timestamp() AS running FROM call_records
+        WHERE tenant_id = $1 AND workspace_id = wanted.workspace_id AND digest = wanted.digest LIMIT 1
+    ) AS record
 """
 _INSERT = """
     INSERT INTO call_records (tenant_id, workspace_id, digest, key_id, backend, result, sha256, running_until)
-    VALUES ($1, $2, $3, $4, $5, $6, $7, clock_timestamp() + $8::interval) ON CONFLICT DO NOTHING RETURNING true
+    SELECT $1, workspace_id, digest, key_id, backend, result, sha256,
+           CASE WHEN running THEN clock_timestamp() + $2::interval END
+    FROM unnest($3::uuid[], $4::bytea[], $5::uuid[], $6::text[], $7::bytea[], $8::bytea[], $9::bool[])
+        AS new (workspace_id, digest, key_id, backend, result, sha256, running)
+    ORDER BY workspace_id, digest ON CONFLICT DO NOTHING
 """
 _STILL_RUNNING = f"""
     UPDATE call_records SET running_until = clock_timestamp() + $4::interval
@@ -47,8 +56,7 @@ def retry_digest(*identity: str | None) -> bytes:
 async def first_result(db: TenantDb, blobs: Blobs, grant: Grant, digest: bytes) -> CallResult | None:
     """Waits for a call with outside effects that is still running, on whichever replica."""
     while True:
-        async with db.transaction() as tx:
-            row = await tx.row(_FIND, *_identity(grant, digest))
+        row = await db.find(_FIND, grant.workspace.id, digest)
         if row is None:
             return None
         if row["key_id"] != grant.principal.key_id:
@@ -59,13 +67,23 @@ async def first_result(db: TenantDb, blobs: Blobs, grant: Grant, digest: bytes) 
         await asyncio.sleep(_POLL_SECONDS)
 
 
+async def require_no_record(db: TenantDb, grant: Grant, digest: bytes) -> None:
+    if await db.find(_FIND, grant.workspace.id, digest):
+        raise RunAgain
+
+
 async def prepare_record(db: TenantDb, blobs: Blobs, grant: Grant, digest: bytes, result: CallResult) -> Record:
     return Record(digest, await Payload.store(db, blobs, grant.workspace.backend, result.model_dump_json().encode()))
 
 
-async def insert_record(tx: Transaction, grant: Grant, record: Record) -> None:
-    owner = (*_identity(grant, record.digest), grant.principal.key_id, grant.workspace.backend)
-    if not await tx.value(_INSERT, *owner, *record.result, SIGN_OF_LIFE if record.running else None):
+async def insert_records(tx: Transaction, records: Sequence[tuple[Grant, Record]]) -> None:
+    """They belong to one tenant. Raises `RunAgain` if an identical call committed first."""
+    rows = [
+        (grant.workspace.id, new.digest, grant.principal.key_id, grant.workspace.backend, *new.result, new.running)
+        for grant, new in records
+    ]
+    status = await tx.execute(_INSERT, records[0][0].workspace.tenant.id, SIGN_OF_LIFE, *zip(*rows, strict=True))
+    if status != f"INSERT 0 {len(rows)}":
         raise RunAgain
 
 

@@ -37,11 +37,12 @@ async def prepare(serving: Serving, work: Work) -> None:
 
 
 async def stage(serving: Serving, work: Work, db: TenantDb, *, most_seconds: float | None = None) -> Staged:
-    """Raises `WorkFailed`. New content is in the blob store when this returns.
+    """Raises `WorkFailed`. Any content that is slow to store is in the blob store when this returns.
 
     Work with outside effects takes two passes: the first stops short of the handler, for the record to commit.
     """
     view = serving.view(work, db)
+    unstored: dict[bytes, bytes] | None = None
 
     async def run() -> tuple[Answer, str | None] | Held | None:
         if not work.attempt.sent:
@@ -55,7 +56,8 @@ async def stage(serving: Serving, work: Work, db: TenantDb, *, most_seconds: flo
             return answer, str(await offload(len(diff), shrink, diff, view.policy.max_result_bytes))
         if work.writes and (held := await seek_approval(serving, work, view, db)):
             return held
-        await _store_contents(serving, view.staged, db)
+        nonlocal unstored
+        unstored = await _store_contents(serving, view.staged, db)
         return answer, None
 
     try:
@@ -71,7 +73,7 @@ async def stage(serving: Serving, work: Work, db: TenantDb, *, most_seconds: flo
         staged.new_approval = ending.new
         return staged
     staged = await outcomes.success(serving, work, db, ending[0], view.staged, ending[1])
-    staged.reads = _to_remember(serving, view)
+    staged.reads, staged.contents = _to_remember(serving, view), unstored
     return staged
 
 
@@ -92,16 +94,20 @@ async def _clear(serving: Serving, work: Work, view: Workspace, db: TenantDb) ->
     return None if work.writes else await seek_approval(serving, work, view, db)
 
 
-async def _store_contents(serving: Serving, changes: ChangeSet, db: TenantDb) -> None:
+async def _store_contents(serving: Serving, changes: ChangeSet, db: TenantDb) -> dict[bytes, bytes] | None:
+    """Returns the content instead, if the commit had better store it."""
     if not changes.contents:
-        return
+        return None
     workspace, contents = serving.grant.workspace, changes.new_contents()
     if sum(map(len, contents.values())) > _WORTH_A_QUOTA_CHECK:
         growth = changes.growth()
         async with db.transaction() as tx:
             check_quota(await read_usage(tx, workspace, lock=False), growth)
             await check_stored(tx, workspace.tenant, growth[0] + sum(changes.superseded_bytes()))
+    elif workspace.backend == "postgres":
+        return contents
     await serving.storage.blobs.put(db, workspace.backend, contents)
+    return None
 
 
 def _to_remember(serving: Serving, view: Workspace) -> list[FileEntry]:

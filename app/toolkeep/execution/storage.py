@@ -1,9 +1,12 @@
 """What every piece of work in one process shares."""
 
 from dataclasses import dataclass, field
+from typing import Any
+from uuid import UUID
 
 from toolkeep.core.limits import Limits
 from toolkeep.db.database import Database
+from toolkeep.db.sharing import Shared
 from toolkeep.execution.locks import Queues
 from toolkeep.vfs.blobs import Blobs
 
@@ -17,3 +20,4 @@ class Storage:
     limits: Limits
     locks: Queues = field(default_factory=lambda: Queues(1))
     lanes: Queues = field(default_factory=lambda: Queues(_THREADS_PER_TENANT))
+    commits: Shared[UUID, Any, bool] = field(default_factory=Shared)

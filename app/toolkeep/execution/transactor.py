@@ -10,6 +10,8 @@ from toolkeep.core.errors import AccessEnded, ErrorInfo, RunAgain, StorageUnavai
 from toolkeep.db.database import ReferenceBroken
 from toolkeep.execution import committing, outcomes
 from toolkeep.execution.budgets import refuse_overspending
+from toolkeep.execution.committing import Entry
+from toolkeep.execution.grouping import commit
 from toolkeep.execution.outcomes import Staged
 from toolkeep.execution.retries import SIGN_OF_LIFE, first_result, still_running
 from toolkeep.execution.serving import Serving
@@ -53,7 +55,7 @@ class Transactor:
             try:
                 await self._begin(works, setback)
                 staged = await asyncio.gather(*map(one, works)) if len(works) > 1 else [await one(works[0])]
-                await committing.record(self._serving, staged)
+                await self._commit(staged)
                 return [each.result for each in staged]
             except _SETBACKS as error:
                 setback = self._take(error)
@@ -110,7 +112,7 @@ class Transactor:
             if first is None:
                 return None
             staged = await outcomes.replay(serving, work, first)
-        await committing.record(serving, [staged])
+        await self._commit([staged])
         return staged
 
     async def _attempt(self, work: Work, conflicts: int) -> Staged:
@@ -124,19 +126,24 @@ class Transactor:
                 raise WorkFailed(_OUTRUN.info)
             await prepare(serving, work)
             if conflicts and not work.script:
-                async with committing.locked(serving) as (tx, usage):
+                queue = serving.storage.locks.of(serving.grant.workspace.id)
+                async with queue, committing.locked(serving) as (tx, usage):
                     staged = await stage(serving, work, serving.db.within(tx), most_seconds=_SECONDS_UNDER_LOCK)
-                    await committing.write(tx, usage, serving, staged)
-                return staged
-            staged = await stage(serving, work, serving.db)
-            if staged.changes:
-                async with committing.locked(serving) as (tx, usage):
-                    await committing.write(tx, usage, serving, staged)
-                return staged
+                    await committing.write_alone(tx, usage, Entry(serving, [staged]))
+            else:
+                staged = await stage(serving, work, serving.db)
+                await self._commit([staged])
         except WorkFailed as failed:
             staged = await staged_failure(serving, work, failed)
-        await committing.record(serving, [staged])
+            await self._commit([staged])
         return staged
+
+    async def _commit(self, staged: Sequence[Staged]) -> None:
+        serving = self._serving
+        await commit(Entry(serving, staged))
+        for each in staged:
+            if each.previewed:
+                serving.earlier = serving.earlier.followed_by(each.previewed)
 
     async def _send(self, work: Work) -> CallResult:
         """Runs a call with outside effects, now that it is on record. Nothing here is ever tried again."""

@@ -3,9 +3,11 @@
 import hashlib
 import hmac
 import math
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from datetime import timedelta
 from functools import lru_cache
+from typing import NamedTuple
 
 from toolkeep.core.access import Grant, Key, LeaseAccess, Principal, Scope, TenantRef, TenantSettings, WorkspaceRef
 from toolkeep.core.errors import AccessEnded, RequestError
@@ -16,29 +18,47 @@ from toolkeep.db.database import Database, Row, Transaction
 _SETTINGS = [field.name for field in fields(TenantSettings)]
 _TENANT_COLUMNS = ", ".join(f"t.{name}" for name in ("tenant_id", "slug", *_SETTINGS))
 _WORKSPACE_COLUMNS = "w.workspace_id, w.name AS workspace, w.backend, w.policy::text AS policy, w.revision"
-_WORKSPACE_JOIN = "LEFT JOIN workspaces w ON w.tenant_id = t.tenant_id AND w.name = $2 AND w.deleted_at IS NULL"
+_WORKSPACE_JOIN = """
+    LEFT JOIN workspaces w ON w.tenant_id = t.tenant_id AND w.name = wanted.workspace AND w.deleted_at IS NULL
+"""
 # For a day after a key lapses, its attempts are worth an audit row. After that it cannot even grow the log.
 _BY_TOKEN = f"""
-    SELECT {_TENANT_COLUMNS}, t.suspended, k.key_id, k.scopes, k.workspace_ids, k.policy::text AS key_policy,
-           k.revoked_at IS NOT NULL OR coalesce(k.expires_at <= now(), false) AS lapsed, {_WORKSPACE_COLUMNS}
-    FROM api_keys k JOIN tenants t USING (tenant_id) {_WORKSPACE_JOIN}
-    WHERE k.token_hash = $1 AND t.deleted_at IS NULL
-      AND coalesce(least(k.revoked_at, k.expires_at) > now() - interval '1 day', true)
+    SELECT n, found.*
+    FROM unnest($1::bytea[], $2::text[]) WITH ORDINALITY AS wanted (token_hash, workspace, n), LATERAL (
+        SELECT {_TENANT_COLUMNS}, t.suspended, k.key_id, k.scopes, k.workspace_ids, k.policy::text AS key_policy,
+               k.revoked_at IS NOT NULL OR coalesce(k.expires_at <= now(), false) AS lapsed, {_WORKSPACE_COLUMNS}
+        FROM api_keys k JOIN tenants t USING (tenant_id) {_WORKSPACE_JOIN}
+        WHERE k.token_hash = wanted.token_hash AND t.deleted_at IS NULL
+          AND coalesce(least(k.revoked_at, k.expires_at) > now() - interval '1 day', true)
+        LIMIT 1
+    ) AS found
 """
 _BY_TENANT = f"""
-    SELECT {_TENANT_COLUMNS}, {_WORKSPACE_COLUMNS} FROM tenants t {_WORKSPACE_JOIN}
-    WHERE t.slug = $1 AND t.deleted_at IS NULL
+    SELECT n, found.*
+    FROM unnest($1::text[], $2::text[]) WITH ORDINALITY AS wanted (slug, workspace, n), LATERAL (
+        SELECT {_TENANT_COLUMNS}, {_WORKSPACE_COLUMNS} FROM tenants t {_WORKSPACE_JOIN}
+        WHERE t.slug = wanted.slug AND t.deleted_at IS NULL LIMIT 1
+    ) AS found
 """
 _STANDING = """
-    SELECT t.suspended, k.revoked_at IS NOT NULL OR coalesce(k.expires_at <= clock_timestamp(), false) AS lapsed,
-           w.revision, CASE WHEN w.revision <> $4 THEN w.policy::text END AS policy,
-           (SELECT max(expires_at) - clock_timestamp() FROM leases
-            WHERE $6::text IS NOT NULL AND tenant_id = $1 AND workspace_id = $2 AND expires_at > clock_timestamp()
-              AND session_id IS DISTINCT FROM $5 AND 'write' IN (access, $6)) AS leased_for
+    SELECT t.suspended, k.lapsed, w.revision, w.policy, held.sessions, held.writes, held.remaining
     FROM tenants t
-    LEFT JOIN workspaces w ON w.tenant_id = $1 AND w.workspace_id = $2 AND w.deleted_at IS NULL
-    LEFT JOIN api_keys k ON k.tenant_id = $1 AND k.key_id = $3
-    WHERE t.tenant_id = $1 AND t.deleted_at IS NULL
+    CROSS JOIN unnest($2::uuid[], $3::uuid[], $4::bigint[])
+        WITH ORDINALITY AS wanted (workspace_id, key_id, revision, n)
+    LEFT JOIN LATERAL (
+        SELECT revision, CASE WHEN revision <> wanted.revision THEN policy::text END AS policy FROM workspaces
+        WHERE tenant_id = $1 AND workspace_id = wanted.workspace_id AND deleted_at IS NULL LIMIT 1
+    ) AS w ON true
+    LEFT JOIN LATERAL (
+        SELECT revoked_at IS NOT NULL OR coalesce(expires_at <= clock_timestamp(), false) AS lapsed FROM api_keys
+        WHERE tenant_id = $1 AND key_id = wanted.key_id LIMIT 1
+    ) AS k ON true
+    CROSS JOIN LATERAL (
+        SELECT array_agg(session_id) AS sessions, bool_or(access = 'write') AS writes,
+               max(expires_at) - clock_timestamp() AS remaining
+        FROM leases WHERE tenant_id = $1 AND workspace_id = wanted.workspace_id AND expires_at > clock_timestamp()
+    ) AS held
+    WHERE t.tenant_id = $1 AND t.deleted_at IS NULL ORDER BY n
 """
 _IS_LIVE = "SELECT true FROM tenants WHERE tenant_id = $1 AND deleted_at IS NULL"
 
@@ -137,8 +157,7 @@ class Authenticator:
         workspace = workspace if workspace and is_name(workspace) else None
         if hmac.compare_digest(token_hash, self._admin_hash):
             return await self._operator(None if is_admin_route else tenant, workspace)
-        async with self._db.across_tenants() as tx:
-            row = await tx.row(_BY_TOKEN, token_hash, workspace)
+        row = await self._db.find(_BY_TOKEN, token_hash, workspace)
         if row is None:
             raise Unauthenticated
         refusal: RequestError | None = None
@@ -154,30 +173,43 @@ class Authenticator:
     async def _operator(self, tenant: str | None, workspace: str | None) -> Caller:
         if tenant is None:
             return Caller(Principal(None, None))
-        if is_name(tenant):
-            async with self._db.across_tenants() as tx:
-                if row := await tx.row(_BY_TENANT, tenant, workspace):
-                    return _caller(row, None)
+        if is_name(tenant) and (row := await self._db.find(_BY_TENANT, tenant, workspace)):
+            return _caller(row, None)
         raise NoSuchTenant
 
 
-async def confirm(tx: Transaction, grant: Grant, session_id: str | None, access: LeaseAccess | None) -> None:
-    """Checks, as the last step before a commit, that the key and the policy still stand, and no lease is in the way."""
-    workspace, key = grant.workspace, grant.principal.key
-    ids = (workspace.tenant.id, workspace.id, grant.principal.key_id)
-    row = await tx.row(_STANDING, *ids, grant.revision, session_id, access)
-    if row is None:
-        raise _gone(grant.principal)
+class Use(NamedTuple):
+    """What a commit relies on. `access` is None where no lease can stop it."""
+
+    grant: Grant
+    session_id: str | None
+    access: LeaseAccess | None
+
+
+async def confirm(tx: Transaction, uses: Sequence[Use]) -> None:
+    """Checks, as the last step of one tenant's commit, that keys and policies stand, and no lease is in the way."""
+    keys = [(use.grant.workspace.id, use.grant.principal.key_id, use.grant.revision) for use in uses]
+    distinct = list(dict.fromkeys(keys))
+    rows = await tx.rows(_STANDING, uses[0].grant.workspace.tenant.id, *zip(*distinct, strict=True))
+    if not rows:
+        raise _gone(uses[0].grant.principal)
+    found = dict(zip(distinct, rows, strict=True))
+    for key, use in zip(keys, uses, strict=True):
+        _confirm(found[key], *use)
+
+
+def _confirm(row: Row, grant: Grant, session_id: str | None, access: LeaseAccess | None) -> None:
     if row["lapsed"]:
         raise AccessEnded("The key has been revoked or has expired.")
-    if key and row["suspended"]:
+    if grant.principal.key and row["suspended"]:
         raise AccessEnded("The tenant is suspended.")
     if row["revision"] is None:
         raise AccessEnded("The workspace has been deleted.")
     if row["policy"] is not None:
         raise PolicyChanged(replace(grant, workspace_policy=_policy(row["policy"]), revision=row["revision"]))
-    if row["leased_for"] is not None:
-        raise Leased(row["leased_for"])
+    # A write lease is the only one in force, so any other holder is its holder.
+    if access and row["sessions"] not in (None, [session_id]) and (row["writes"] or access == "write"):
+        raise Leased(row["remaining"])
 
 
 async def confirm_tenant(tx: Transaction, principal: Principal) -> None:

@@ -1,12 +1,12 @@
 """Checks a change set against the workspace as it now is, and writes it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 from uuid import UUID
 
 from toolkeep.core.access import TenantRef, WorkspaceRef
-from toolkeep.core.calls import Origin
 from toolkeep.core.errors import AccessEnded, ToolError, quote
 from toolkeep.core.offload import in_thread
 from toolkeep.core.paths import ancestors
@@ -17,12 +17,21 @@ from toolkeep.vfs.index import ENTRY_COLUMNS
 _USAGE = """
     SELECT used_bytes, used_files, max_bytes, max_files FROM workspaces WHERE tenant_id = $1 AND workspace_id = $2
 """
+_FREE_WORKSPACES = """
+    SELECT workspace_id, used_bytes, used_files, max_bytes, max_files FROM workspaces
+    WHERE tenant_id = $1 AND workspace_id = ANY($2) FOR NO KEY UPDATE SKIP LOCKED
+"""
+_VERSIONS_IN_MANY = """
+    SELECT (SELECT version FROM files WHERE tenant_id = $1 AND workspace_id = wanted.workspace_id AND path = name)
+    FROM unnest($2::uuid[], $3::text[]) WITH ORDINALITY AS wanted (workspace_id, name, n) ORDER BY n
+"""
 _STORED = """
     SELECT coalesce(sum(used_bytes + history_bytes), 0) FROM workspaces WHERE tenant_id = $1 AND deleted_at IS NULL
 """
 _VERSIONS = "SELECT path, version FROM files WHERE tenant_id = $1 AND workspace_id = $2 AND path = ANY($3)"
 _PATHS = "SELECT array_agg(path) FROM files WHERE tenant_id = $1 AND workspace_id = $2"
 _MOST_ANCESTORS = 2000
+_FEW_PATHS = 32
 _FIRST_FOLDER = """
     SELECT name FROM unnest($3::text[]) AS name, LATERAL (
         SELECT FROM files
@@ -66,6 +75,13 @@ class Conflict(Exception):
     """A file is no longer as the call saw it, so the call must run again."""
 
 
+class Cause(NamedTuple):
+    audit_id: UUID
+    session_id: str | None
+    turn_id: str | None
+    call_id: str | None
+
+
 @dataclass(frozen=True, slots=True)
 class Usage:
     used_bytes: int
@@ -80,6 +96,11 @@ async def read_usage(tx: Transaction, workspace: WorkspaceRef, *, lock: bool) ->
     if row is None:
         raise AccessEnded("The workspace has been deleted.")
     return Usage(*row)
+
+
+async def lock_if_free(tx: Transaction, tenant_id: UUID, workspace_ids: list[UUID]) -> dict[UUID, Usage]:
+    """Like `read_usage` with `lock`, for those of the workspaces that need no waiting for."""
+    return {row[0]: Usage(*row[1:]) for row in await tx.rows(_FREE_WORKSPACES, tenant_id, workspace_ids)}
 
 
 class PreparedChanges:
@@ -114,11 +135,25 @@ class PreparedChanges:
             ),
             list(superseded),
         ]
+        self._to_look_up = [*self._observed, *(self._folders or ())]
 
-    async def verify(self, tx: Transaction, usage: Usage) -> None:
+    @property
+    def is_small(self) -> bool:
+        """It is quick to verify and waits for no lock, so other workspaces' changes can share its transaction."""
+        waits = self._tenant.settings.max_stored_bytes is not None and self._stored_growth > 0
+        return self._folders is not None and len(self._to_look_up) <= _FEW_PATHS and not waits
+
+    @staticmethod
+    async def stored_versions(tx: Transaction, many: Sequence["PreparedChanges"]) -> list[dict[str, int]]:
+        """What `verify` would look up for each of one tenant's small change sets, in one query."""
+        wanted = [(changes._ids[1], path) for changes in many for path in changes._to_look_up]
+        rows = iter(await tx.rows(_VERSIONS_IN_MANY, many[0]._ids[0], *zip(*wanted, strict=True)))
+        return [{path: version for path in changes._to_look_up if (version := next(rows)[0])} for changes in many]
+
+    async def verify(self, tx: Transaction, usage: Usage, versions: dict[str, int] | None = None) -> None:
         """Raises `Conflict` if a version moved, and `ToolError` if the changes cannot be made."""
-        rows = await tx.rows(_VERSIONS, *self._ids, [*self._observed, *(self._folders or ())])
-        versions = {row["path"]: row["version"] for row in rows}
+        if versions is None:
+            versions = {row["path"]: row["version"] for row in await tx.rows(_VERSIONS, *self._ids, self._to_look_up)}
         if any(versions.get(path) != version for path, version in self._observed.items()):
             raise Conflict
         if self._created and (clash := await self._clash(tx, versions.keys())):
@@ -136,12 +171,16 @@ class PreparedChanges:
         folder: str | None = await tx.value(_FIRST_FOLDER, *self._ids, self._created, self._deleted)
         return folder
 
-    async def apply(self, tx: Transaction, origin: Origin, audit_id: UUID, call_id: str | None) -> dict[str, FileEntry]:
+    async def apply(self, tx: Transaction, cause: Cause) -> dict[str, FileEntry]:
         """Writes the files, their history and the usage. Returns the entries as stored."""
-        cause = (audit_id, origin.session_id, origin.turn_id, call_id)
-        changes = (*self._columns, self._deleted, self._restores)
-        rows = await tx.rows(_APPLY, *self._ids, *self._growth, self._superseded, *cause, *changes)
-        return {row["path"]: FileEntry._make(row) for row in rows}
+        return {row["path"]: FileEntry._make(row) for row in await tx.rows(_APPLY, *self._arguments(cause))}
+
+    @staticmethod
+    async def apply_many(tx: Transaction, many: Iterable[tuple["PreparedChanges", Cause]]) -> None:
+        await tx.execute_many(_APPLY, [changes._arguments(cause) for changes, cause in many])
+
+    def _arguments(self, cause: Cause) -> tuple[object, ...]:
+        return *self._ids, *self._growth, self._superseded, *cause, *self._columns, self._deleted, self._restores
 
 
 def _first_clash(paths: Iterable[str]) -> str | None:

@@ -14,10 +14,19 @@ from toolkeep.vfs.changes import FileEntry
 ENTRY_COLUMNS = ", ".join(FileEntry._fields)
 _SELECT = f"SELECT {ENTRY_COLUMNS} FROM files WHERE tenant_id = $1 AND workspace_id = $2"
 _FIND = f"{_SELECT} AND path = ANY($3)"
+_FIND_ONE = f"""
+    SELECT file.*, n FROM unnest($2::uuid[], $3::text[]) WITH ORDINALITY AS wanted (workspace_id, name, n), LATERAL (
+        SELECT {ENTRY_COLUMNS} FROM files WHERE tenant_id = $1 AND workspace_id = wanted.workspace_id AND path = name
+        LIMIT 1
+    ) AS file
+"""
 _LIST_ROOT = f"{_SELECT} AND path > $3 ORDER BY path LIMIT $4"
 # "0" is the character after "/", so this range is exactly what lies in the folder.
 _LIST_FOLDER = f"{_SELECT} AND path > $3 AND path < $5 || '0' ORDER BY path LIMIT $4"
-_HEAD = "SELECT head_id FROM workspaces WHERE tenant_id = $1 AND workspace_id = $2"
+_HEAD = """
+    SELECT n, (SELECT head_id FROM workspaces WHERE tenant_id = $1 AND workspace_id = wanted.workspace_id) AS head_id
+    FROM unnest($2::uuid[]) WITH ORDINALITY AS wanted (workspace_id, n)
+"""
 _PATH = attrgetter("path")
 
 _KNOWS_VERSION = """
@@ -39,6 +48,9 @@ class FileIndex:
         self._ids = (workspace.tenant.id, workspace.id)
 
     async def find(self, paths: Collection[str]) -> dict[str, FileEntry]:
+        if len(paths) == 1:
+            row = await self._db.find(_FIND_ONE, self._ids[1], *paths)
+            return {row["path"]: FileEntry._make(row[:-1])} if row else {}
         async with self._db.transaction() as tx:
             rows = await tx.rows(_FIND, *self._ids, list(paths))
         return {row["path"]: FileEntry._make(row) for row in rows}
@@ -47,14 +59,15 @@ class FileIndex:
         """In path order, from one snapshot."""
         tenant_id, name = self._ids[0], self._ids[1].bytes
         after = max(after, f"{folder}/") if folder else after
+        # The head is read first. The rows may then be newer than it, but it will never be asked for again.
+        head = await self._db.find(_HEAD, self._ids[1])
+        head_id = head["head_id"] if head else None
+        listing = self._cache.get(Listing, tenant_id, [name]).get(name)
+        if listing and listing.head_id == head_id:
+            start = bisect_right(listing.entries, after, key=_PATH)
+            stop = bisect_left(listing.entries, f"{folder}0", key=_PATH) if folder else None
+            return listing.entries[start:stop][:limit]
         async with self._db.transaction() as tx:
-            # The head is read first. The rows may then be newer than it, but it will never be asked for again.
-            head_id = await tx.value(_HEAD, *self._ids)
-            listing = self._cache.get(Listing, tenant_id, [name]).get(name)
-            if listing and listing.head_id == head_id:
-                start = bisect_right(listing.entries, after, key=_PATH)
-                stop = bisect_left(listing.entries, f"{folder}0", key=_PATH) if folder else None
-                return listing.entries[start:stop][:limit]
             if folder:
                 rows = await tx.rows(_LIST_FOLDER, *self._ids, after, limit, folder)
             else:
