@@ -2,24 +2,31 @@
 
 import hashlib
 import math
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal
 from uuid import UUID
+
+import stringzilla
+from orjson import Fragment
 
 from toolkeep.core.access import TenantRef
 from toolkeep.core.calls import AnyEffect, Origin
 from toolkeep.core.errors import ErrorInfo
 from toolkeep.core.ids import new_id
-from toolkeep.core.json_values import canonical_json, json_size, well_formed
+from toolkeep.core.json_values import canonical_json, dump_json, well_formed
 from toolkeep.core.limits import Limits
-from toolkeep.core.regex import compile_regex
-from toolkeep.text.secrets import mask_json
+from toolkeep.text.secrets import mask_json, mask_text
 from toolkeep.text.shrinking import shrink
 
 EventType = Literal["call", "file", "admin", "review", "request"]
 
-_UNSTORABLE = compile_regex(r"\\u0000|\\ud[89a-f]|NaN|Infinity")  # As canonical JSON spells them.
+_UNSTORABLE = (b"\\u0000", b"\\ud", b"NaN", b"Infinity")  # As canonical JSON spells them.
+_LONGEST_TOOL = 256  # It must fit an index entry.
+_TOOL_NAME = re.compile(r"[A-Za-z0-9_.-]{1,64}")
+_NO_EFFECTS, _NO_LABELS = Fragment(b"[]"), Fragment(b"{}")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -59,37 +66,47 @@ def label_term(name_and_value: str) -> bytes:
 
 
 def to_row(event: Event, limits: Limits) -> dict[str, Any]:
-    """The values for `audit_events`, and under `terms` those for `audit_terms`."""
-    origin = event.origin
+    """The row's `records.FIELDS`, in order, and then its `terms`. `append` sets the time."""
+    origin, tool = event.origin, event.tool
+    error = event.error.model_dump() if event.error else None
+    effects = [effect.model_dump() for effect in event.effects]
+    # An admin row holds settings and no content, and is how an auditor learns that they changed.
+    hash_only = event.tenant.settings.audit_payloads == "hash" and event.type != "admin"
+    if hash_only:  # Messages, commands and whatever a model put for a tool's name can quote content too.
+        error = error and error | {"message": _hashed(error["message"])}
+        effects = [each | {"command": _hashed(each["command"])} if "command" in each else each for each in effects]
+        tool = _hashed(tool) if event.type == "call" and error and not _TOOL_NAME.fullmatch(tool) else tool
     return {
-        "tenant_id": event.tenant.id,
         "id": event.id,
+        "time": None,
         "type": event.type,
         "tenant": event.tenant.name,
-        "workspace_id": event.workspace_id,
+        "tenant_id": event.tenant.id,
         "workspace": event.workspace,
+        "workspace_id": event.workspace_id,
         "key_id": event.key_id,
         "session_id": origin.session_id,
         "turn_id": origin.turn_id,
         "call_id": event.call_id,
         "parent_id": event.parent_id,
-        "approval_id": event.approval_id,
-        "tool": _safe(event.tool),
-        **_payload("arguments", event.arguments, limits),
-        **_payload("result", event.result, limits),
+        "tool": _safe_tool(tool[: 2 * _LONGEST_TOOL]),
+        **_payload("arguments", event.arguments, limits, hash_only),
+        **_payload("result", event.result, limits, hash_only),
         "call_hash": event.call_hash,
-        "status": "error" if event.error else "pending" if event.pending else "ok",
-        "error_kind": event.error.kind if event.error else None,
-        "error": _safe(event.error.model_dump()) if event.error else None,
-        "effects": _safe([effect.model_dump() for effect in event.effects]),
+        "status": "error" if error else "pending" if event.pending else "ok",
+        "error_kind": error["kind"] if error else None,
+        "error": _safe_json(error) if error else None,
+        "effects": _safe_json(effects) if effects else _NO_EFFECTS,
         "effects_total": event.effects_total,
         "committed": event.committed,
         "dry_run": event.dry_run,
         "replayed": event.replay_of is not None,
         "replay_of": event.replay_of,
+        "approval_id": event.approval_id,
         "request_id": origin.request_id,
-        "labels": _safe(origin.labels),
-        "duration_ms": event.duration_ms,
+        "labels": _safe_json(origin.labels) if origin.labels else _NO_LABELS,
+        # A float, as Postgres will return it, and one that needs no exponent, which JSON can spell in several ways.
+        "duration_ms": round(float(event.duration_ms), 3),
         "terms": [
             *{path_term(path) for path in event.paths},
             *{label_term(f"{name}:{value}") for name, value in origin.labels.items()},
@@ -97,21 +114,38 @@ def to_row(event: Event, limits: Limits) -> dict[str, Any]:
     }
 
 
-def _payload(column: str, value: Any, limits: Limits) -> dict[str, Any]:
+def _payload(column: str, value: Any, limits: Limits, hash_only: bool) -> dict[str, Any]:
     whole = canonical_json(value)
-    # Masking comes first: a cut could leave part of a secret that no longer looks like one.
-    safe = _safe(value) if _UNSTORABLE.search(whole) else mask_json(value)
-    truncated = json_size(safe) > limits.audit_payload_bytes
+    kept, truncated = None, value is not None
+    if value is not None and not hash_only:
+        # Masking comes first: a cut could leave part of a secret that no longer looks like one.
+        safe = mask_json(_storable(value) if _may_be_unstorable(whole) else value)
+        text = dump_json(safe)
+        truncated = len(text) > limits.audit_payload_bytes
+        kept = Fragment(dump_json(shrink(safe, limits.audit_payload_bytes)) if truncated else text)
     return {
-        column: shrink(safe, limits.audit_payload_bytes) if truncated else safe,
+        column: kept,
         f"{column}_bytes": len(whole),
         f"{column}_sha256": hashlib.sha256(whole).hexdigest(),
         f"{column}_truncated": truncated,
     }
 
 
-def _safe(value: Any) -> Any:
-    return mask_json(_storable(value))
+def _hashed(text: str) -> str:
+    return f"sha256:{hashlib.sha256(canonical_json(text)).hexdigest()}"
+
+
+@lru_cache(maxsize=1024)
+def _safe_tool(name: str) -> str:
+    return mask_text(_storable(name))[:_LONGEST_TOOL]
+
+
+def _safe_json(value: Any) -> Fragment:
+    return Fragment(dump_json(mask_json(_storable(value))))
+
+
+def _may_be_unstorable(canonical: bytes) -> bool:
+    return any(stringzilla.contains(canonical, mark) for mark in _UNSTORABLE)
 
 
 def _storable(value: Any) -> Any:

@@ -6,20 +6,32 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
+from toolkeep.audit.checkpoints import digest_of, now, row_mac
+from toolkeep.audit.records import FIELDS, record
+from toolkeep.db import tables
 from toolkeep.db.database import Database, Transaction
 from toolkeep.db.erase import erase_batch
-from toolkeep.db.tables import audit_events, audit_terms
 
-_COLUMNS = [name for name in audit_events.c.keys() if name not in ("seq", "time")]  # noqa: SIM118
 _APPEND = f"""
     WITH event AS (
-        INSERT INTO audit_events ({", ".join(_COLUMNS)})
-        VALUES ({", ".join(f"${number}" for number in range(2, len(_COLUMNS) + 2))})
+        INSERT INTO audit_events (terms, mac, {", ".join(FIELDS)})
+        VALUES ({", ".join(f"${number + 1}" for number in range(len(FIELDS) + 2))})
         RETURNING tenant_id, time, seq
     )
     INSERT INTO audit_terms (tenant_id, term, time, seq)
     SELECT tenant_id, term, time, seq FROM event, unnest($1::bytea[]) AS term
 """
+_ERASE_THROUGH = """
+    WITH gone AS (DELETE FROM audit_events WHERE tenant_id = $1 AND seq <= $2 RETURNING time, seq, terms)
+    DELETE FROM audit_terms WHERE ctid = ANY(ARRAY(
+        SELECT (SELECT t.ctid FROM audit_terms t
+                WHERE t.tenant_id = $1 AND t.term = each.term AND t.time = gone.time AND t.seq = gone.seq)
+        FROM gone, unnest(gone.terms) AS each (term)
+    ))
+"""
+_ALLOW_ERASING = "SET LOCAL toolkeep.erase_audit = on"
+_TABLES = [table for name, table in tables.metadata.tables.items() if name.startswith("audit_")]
+_CHAIN_LOCKS = 0x61756474
 
 # An INSERT takes this lock before it draws a sequence number, and keeps it until its commit is visible.
 _WRITERS = """
@@ -31,8 +43,14 @@ _SETTLE_SECONDS = 1
 
 
 async def append(tx: Transaction, rows: Sequence[Mapping[str, Any]]) -> None:
-    """Appends rows made by `to_row`, in order."""
-    await tx.execute_many(_APPEND, [(row["terms"], *(row[name] for name in _COLUMNS)) for row in rows])
+    """Appends rows made by `to_row`, in order. Each gets a MAC, which vouches for it until it is sealed."""
+    assert tx.audit_key, "the database was opened without the key for audit rows"
+    arguments = []
+    for row in rows:
+        values = {**row, "time": now()}
+        terms = values.pop("terms")
+        arguments.append((terms, row_mac(tx.audit_key, digest_of(record(values))), *values.values()))
+    await tx.execute_many(_APPEND, arguments)
 
 
 async def settled_position(db: Database) -> int | None:
@@ -57,10 +75,25 @@ async def settled_position(db: Database) -> int | None:
     return position
 
 
+async def lock_chain(tx: Transaction, tenant_id: UUID, *, wait: bool = True) -> bool:
+    """Whoever seals or erases a tenant's rows holds this lock. Writers of rows never take it."""
+    function = "pg_advisory_xact_lock" if wait else "pg_try_advisory_xact_lock"
+    key = int.from_bytes(tenant_id.bytes[12:], signed=True)
+    return await tx.value(f"SELECT {function}($1, $2)", _CHAIN_LOCKS, key) is not False
+
+
+async def erase_through(tx: Transaction, tenant_id: UUID, seq: int, position: int) -> None:
+    """Erases the tenant's rows up to `seq`, and its checkpoints up to `position`."""
+    await tx.execute(_ALLOW_ERASING)
+    await tx.execute(_ERASE_THROUGH, tenant_id, seq)
+    await tx.execute("DELETE FROM audit_checkpoints WHERE tenant_id = $1 AND position <= $2", tenant_id, position)
+
+
 async def erase_some(tx: Transaction, tenant_id: UUID) -> bool:
-    """Erases a batch of the tenant's rows, and says whether there were any."""
-    await tx.execute("SET LOCAL toolkeep.erase_audit = on")
-    for table in (audit_terms, audit_events):
+    """Erases a batch of a deleted tenant's rows, or of what was made of them, and says whether there were any."""
+    await lock_chain(tx, tenant_id)
+    await tx.execute(_ALLOW_ERASING)
+    for table in _TABLES:
         if await erase_batch(tx, table, tenant_id=tenant_id):
             return True
     return False

@@ -30,6 +30,7 @@ class AuditFilter(SessionFilter):
     type: EventType | None = None
     path: Storable | None = Field(None, description="A path that the call named, read or changed.")
     key_id: UUID | None = None
+    parent_id: UUID | None = Field(None, description="The row of the call that made these calls.")
     label: list[Annotated[Storable, StringConstraints(pattern=":")]] = Field(
         [], max_length=16, description="`NAME:VALUE`. Repeat it to require several."
     )

@@ -1,0 +1,107 @@
+"""The hash chain's signed statements, and the keys behind them. No I/O, so that an export verifies anywhere."""
+
+import hashlib
+import hmac
+from collections.abc import Collection, Sequence
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+from uuid import UUID
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+from pydantic import BaseModel, ConfigDict, Field
+
+from toolkeep.core.ids import Storable
+from toolkeep.core.times import Moment
+
+EMPTY_HASH = bytes(32)
+ID_BYTES = 16
+ENTRY_BYTES = ID_BYTES + 8
+"""A checkpoint lists each of its rows as the row's ID and the start of its digest."""
+
+Position = Annotated[int, Field(ge=0)]
+
+
+class Checkpoint(BaseModel):
+    """A signed statement of what a tenant's log held at one position."""
+
+    model_config = ConfigDict(frozen=True)
+
+    kind: Literal["rows", "start", "end"] = Field(
+        description="`rows` seals rows, `start` stands for those that retention removed, and `end` closes an export."
+    )
+    tenant: Storable
+    tenant_id: UUID = Field(description="Tells this tenant from an earlier or later one of the same name.")
+    position: Position = Field(description="How many rows the log has had, up to here.")
+    rows: Position = Field(0, description="How many of them this covers.")
+    hash: Storable = Field(description="The chain's hash at `position`.")
+    entries_sha256: Storable = Field("", description="Of the list of its rows, which an export holds.")
+    forged: Position | None = Field(None, description="The position of a row that the service did not write so.")
+    oldest: Moment | None = Field(
+        None, description="The time of its oldest row. For `start`, the time before which rows were removed."
+    )
+    time: Moment = Field(description="When it was signed.")
+    public_key: Storable = ""
+    signature: Storable = ""
+
+    def is_signed_by(self, public_keys: Collection[str]) -> bool:
+        if self.public_key not in public_keys:
+            return False
+        try:
+            key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(self.public_key))
+            key.verify(bytes.fromhex(self.signature), _statement(self))
+        except (InvalidSignature, ValueError):
+            return False
+        return True
+
+
+def _statement(mark: Checkpoint) -> bytes:
+    """What is signed. Logs outlive releases, so this must never change."""
+    times = [moment and moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ") for moment in (mark.oldest, mark.time)]
+    fields = [mark.kind, mark.tenant, mark.tenant_id, mark.position, mark.rows, mark.hash, mark.entries_sha256]
+    lines = ["toolkeep audit checkpoint 1", *fields, mark.forged, *times]
+    return "".join(f"{'' if line is None else line}\n" for line in lines).encode()
+
+
+def digest_of(record: bytes) -> bytes:
+    return hashlib.sha256(record).digest()
+
+
+def extended(chain_hash: bytes, digest: bytes) -> bytes:
+    return hashlib.sha256(chain_hash + digest).digest()
+
+
+def entry_of(row_id: UUID, digest: bytes) -> bytes:
+    return (row_id.bytes + digest)[:ENTRY_BYTES]
+
+
+def row_mac(key: bytes, digest: bytes) -> bytes:
+    return hmac.digest(key, digest, "sha256")[:16]
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class AuditKeys:
+    """Derived from the service's secrets, which the database never sees. The first signs, and any verifies."""
+
+    def __init__(self, secrets: Sequence[str]) -> None:
+        signers = [Ed25519PrivateKey.from_private_bytes(_derive(secret, b"checkpoints")) for secret in secrets]
+        self._signer = signers[0]
+        self._row_keys = [_derive(secret, b"rows") for secret in secrets]
+        self.row_key = self._row_keys[0]
+        self.public_keys = [signer.public_key().public_bytes_raw().hex() for signer in signers]
+
+    def sign(self, checkpoint: Checkpoint) -> Checkpoint:
+        signature = self._signer.sign(_statement(checkpoint)).hex()
+        return checkpoint.model_copy(update={"public_key": self.public_keys[0], "signature": signature})
+
+    def wrote(self, digest: bytes, mac: bytes | None) -> bool:
+        return any(hmac.compare_digest(row_mac(key, digest), mac or b"") for key in self._row_keys)
+
+
+def _derive(secret: str, purpose: bytes) -> bytes:
+    return HKDF(SHA256(), 32, salt=None, info=b"toolkeep audit " + purpose).derive(secret.encode())

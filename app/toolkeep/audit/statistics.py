@@ -1,0 +1,150 @@
+"""An overview of tool calls, from counts that are kept as rows are sealed."""
+
+from collections import defaultdict
+from datetime import datetime, timedelta
+from typing import Literal
+from uuid import UUID
+
+from pydantic import BaseModel, Field
+
+from toolkeep.audit.checkpoints import now
+from toolkeep.audit.search import reading, require_all_workspaces
+from toolkeep.audit.unsealed import BEING_SEALED, UNSEALED
+from toolkeep.core.access import Principal
+from toolkeep.db.database import Database, Row, Transaction
+
+Step = Literal["hour", "day"]
+
+_LENGTHS: dict[Step, timedelta] = {"hour": timedelta(hours=1), "day": timedelta(days=1)}
+_BAND_ENDS_MS = [2.0**power for power in range(-1, 20)]
+_BUSIEST_TOOLS = 20
+
+
+def _counts_of(rows: str) -> str:
+    """Names that a model made up count as one tool, since there is no end to them."""
+    return f"""
+        SELECT tenant_id, step, date_trunc(step, hour, 'UTC') AS start, measure, name,
+               sum(calls)::bigint AS calls, sum(errors)::bigint AS errors, sum(total_ms) AS total_ms
+        FROM (
+            SELECT tenant_id, date_bin('1 hour', time, '2000-01-01Z') AS hour, error_kind,
+                   CASE WHEN error_kind = 'not_found' AND error->>'code' = 'unknown_tool' THEN '(unknown)'
+                        ELSE tool END AS tool,
+                   width_bucket(duration_ms, ARRAY{_BAND_ENDS_MS}::float8[]) AS band,
+                   count(*) AS calls, count(error_kind) AS errors, sum(duration_ms) AS total_ms
+            FROM {rows} e WHERE type = 'call' GROUP BY 1, 2, 3, 4, 5
+        ) calls,
+        (VALUES ('hour'), ('day')) steps (step),
+        LATERAL (VALUES ('tool', tool), ('error', error_kind), ('latency', band::text)) measures (measure, name)
+        WHERE name IS NOT NULL GROUP BY 1, 2, 3, 4, 5
+    """
+
+
+_COLUMNS = "tenant_id, step, start, measure, name, calls, errors, total_ms"
+_ADD = f"""
+    INSERT INTO audit_counts AS old ({_COLUMNS}) {_counts_of(BEING_SEALED)}
+    ON CONFLICT (tenant_id, step, start, measure, name) DO UPDATE SET
+        calls = old.calls + excluded.calls, errors = old.errors + excluded.errors,
+        total_ms = old.total_ms + excluded.total_ms
+"""
+_OVERVIEW = f"""
+    SELECT CASE WHEN measure <> 'tool' THEN start END AS start, measure, name,
+           sum(calls)::bigint AS calls, sum(errors)::bigint AS errors, sum(total_ms) AS total_ms
+    FROM (
+        SELECT {_COLUMNS} FROM audit_counts WHERE $1::uuid IS NULL OR tenant_id = $1
+        UNION ALL
+        SELECT tenant_id, step COLLATE "C", start, measure COLLATE "C", name COLLATE "C", calls, errors, total_ms
+        FROM ({_counts_of(UNSEALED)}) unsealed
+    ) counts
+    WHERE step = $2 AND start >= $3 AND start <= $4 GROUP BY 1, 2, 3
+"""
+_FORGET = "DELETE FROM audit_counts WHERE tenant_id = $1 AND step = $2 AND start <= $3"
+
+
+class Activity(BaseModel):
+    calls: int
+    errors: dict[str, int] = Field(description="By kind.")
+    mean_ms: float | None
+    p50_ms: float | None = Field(description="Estimated from bands that double in width, as are the next two.")
+    p95_ms: float | None
+    p99_ms: float | None
+
+
+class Period(Activity):
+    start: datetime
+
+
+class ToolActivity(BaseModel):
+    tool: str
+    calls: int
+    errors: int
+    mean_ms: float
+
+
+class Overview(BaseModel):
+    total: Activity
+    periods: list[Period] = Field(description="Oldest first, quiet ones too. The last is still running.")
+    tools: list[ToolActivity] = Field(description="The busiest first.")
+
+
+class AuditStatistics:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def overview(self, principal: Principal, *, step: Step = "hour", periods: int = 24) -> Overview:
+        """The latest hours or days, in UTC, for the principal's tenant or for all."""
+        require_all_workspaces(principal)
+        last = now().replace(minute=0, second=0, microsecond=0)
+        last = last.replace(hour=0) if step == "day" else last
+        starts = [last - back * _LENGTHS[step] for back in reversed(range(periods))]
+        tenant_id = principal.tenant.id if principal.tenant else None
+        async with reading(self._db, principal) as tx:
+            await tx.execute("SET LOCAL enable_sort = off")  # Many rows make few groups, so hashing is quicker.
+            rows = await tx.rows(_OVERVIEW, tenant_id, step, min(starts, default=last), last)
+        by_start: defaultdict[datetime | None, list[Row]] = defaultdict(list)
+        for row in rows:
+            by_start[row["start"]].append(row)
+        busiest = sorted(by_start[None], key=lambda row: (-row["calls"], row["name"]))[:_BUSIEST_TOOLS]
+        return Overview(
+            total=_activity(rows),
+            periods=[Period(start=start, **dict(_activity(by_start[start]))) for start in starts],
+            tools=[
+                ToolActivity(
+                    tool=row["name"], calls=row["calls"], errors=row["errors"], mean_ms=row["total_ms"] / row["calls"]
+                )
+                for row in busiest
+            ],
+        )
+
+
+async def add(tx: Transaction, tenant_id: UUID, after_seq: int, through_seq: int) -> None:
+    await tx.execute(_ADD, tenant_id, after_seq, through_seq)
+
+
+async def forget(tx: Transaction, tenant_id: UUID, before: datetime) -> None:
+    """Drops the periods that had ended by then."""
+    for step, length in _LENGTHS.items():
+        await tx.execute(_FORGET, tenant_id, step, before - length)
+
+
+def _activity(rows: list[Row]) -> Activity:
+    errors: defaultdict[str, int] = defaultdict(int)
+    bands, total_ms = [0] * (len(_BAND_ENDS_MS) + 1), 0.0
+    for row in rows:
+        if row["measure"] == "error":
+            errors[row["name"]] += row["calls"]
+        elif row["measure"] == "latency":
+            bands[int(row["name"])] += row["calls"]
+            total_ms += row["total_ms"]
+    calls = sum(bands)
+    p50, p95, p99 = (_percentile(bands, calls * share) for share in (0.5, 0.95, 0.99))
+    mean = total_ms / calls if calls else None
+    return Activity(calls=calls, errors=dict(errors), mean_ms=mean, p50_ms=p50, p95_ms=p95, p99_ms=p99)
+
+
+def _percentile(bands: list[int], rank: float) -> float | None:
+    edges = [0.0, *_BAND_ENDS_MS, _BAND_ENDS_MS[-1]]
+    for band, calls in enumerate(bands):
+        if calls and rank <= calls:
+            return round(edges[band] + (edges[band + 1] - edges[band]) * rank / calls, 2)
+        rank -= calls
+    return None
