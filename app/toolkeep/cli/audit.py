@@ -1,13 +1,19 @@
 """`toolkeep audit`."""
 
 import json
+import shutil
+import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import islice
-from typing import Annotated, Any
+from pathlib import Path
+from typing import IO, Annotated, Any, Literal
 
 import typer
 
+from toolkeep.cli import audit_proofs
 from toolkeep.cli.remote import Remote, remote_command
 from toolkeep.cli.terminal import cell, local_time, say, show_json, warn
 from toolkeep.cli.values import moment
@@ -19,6 +25,12 @@ app = typer.Typer()
 Since = Annotated[str | None, typer.Option(help="A span back from now, such as 15m, 2h or 7d, or a time.")]
 Limit = Annotated[int, typer.Option("--limit", "-n", min=0, help="How many of the latest to show.")]
 WorkspaceName = Annotated[str | None, typer.Option("--workspace", "-w")]
+Status = Annotated[str | None, typer.Option(help="ok, error or pending.")]
+ErrorKind = Annotated[str | None, typer.Option(help="Such as permission or validation.")]
+RowType = Annotated[str | None, typer.Option(help="call, file, admin, review or request.")]
+NamedPath = Annotated[str | None, typer.Option(help="A path that was named, read or changed.")]
+KeyId = Annotated[str | None, typer.Option(help="A key's ID.")]
+Labels = Annotated[list[str] | None, typer.Option(help="NAME:VALUE. Repeatable.")]
 
 _POLL_SECONDS = 0.5
 _PAGE_ROWS = 500
@@ -30,7 +42,7 @@ def _detail(row: AuditRow) -> str:
     named = [
         str(arguments[name]) for name in ("pattern", "query", "path", "source", "destination") if name in arguments
     ]
-    touched = [effect["path"] for effect in row["effects"]]
+    touched = [effect["path"] for effect in row["effects"] if effect["kind"] == "file"]
     detail = " ".join(named or touched) or (
         json.dumps(row["arguments"], ensure_ascii=False) if row["arguments"] else ""
     )
@@ -52,6 +64,23 @@ COLUMNS: dict[str, Callable[[AuditRow], Any]] = {
 }
 
 
+def _filter(options: dict[str, Any]) -> AuditFilter:
+    return AuditFilter(
+        workspace=options["workspace"],
+        session_id=options["session"],
+        turn_id=options["turn"],
+        tool=options["tool"],
+        status=options["status"],
+        error_kind=options["error_kind"],
+        type=options["type"],
+        path=options["path"],
+        key_id=options["key"],
+        label=list(options["label"] or ()) or None,
+        since=moment(options["since"], "--since"),
+        until=moment(options["until"], "--until"),
+    )
+
+
 @app.callback(invoke_without_command=True)
 @remote_command
 def audit(
@@ -61,12 +90,12 @@ def audit(
     session: str | None = None,
     turn: str | None = None,
     tool: str | None = None,
-    status: Annotated[str | None, typer.Option(help="ok or error.")] = None,
-    error_kind: Annotated[str | None, typer.Option(help="Such as permission or validation.")] = None,
-    type: Annotated[str | None, typer.Option(help="call, file, admin or request.")] = None,
-    path: Annotated[str | None, typer.Option(help="A path that was named, read or changed.")] = None,
-    key: Annotated[str | None, typer.Option(help="A key's ID.")] = None,
-    label: Annotated[list[str] | None, typer.Option(help="NAME:VALUE. Repeatable.")] = None,
+    status: Status = None,
+    error_kind: ErrorKind = None,
+    type: RowType = None,
+    path: NamedPath = None,
+    key: KeyId = None,
+    label: Labels = None,
     since: Since = None,
     until: Since = None,
     limit: Limit = 50,
@@ -82,20 +111,7 @@ def audit(
         ):
             raise typer.BadParameter(f"put the options after `{context.invoked_subcommand}`.")
         return
-    where = AuditFilter(
-        workspace=workspace,
-        session_id=session,
-        turn_id=turn,
-        tool=tool,
-        status=status,
-        error_kind=error_kind,
-        type=type,
-        path=path,
-        key_id=key,
-        label=label or None,
-        since=moment(since, "--since"),
-        until=moment(until, "--until"),
-    )
+    where = _filter(context.params)
     columns = COLUMNS | ({"ID": lambda row: row["id"]} if ids else {})
     # The feed's place is taken first, so that no row can fall between the list and the feed.
     cursor = remote.client.audit_feed("now", page_size=1, **where)["next_cursor"] if follow else None
@@ -151,3 +167,67 @@ def sessions(remote: Remote, workspace: WorkspaceName = None, since: Since = Non
         },
         if_empty="No sessions match.",
     )
+
+
+@app.command()
+@remote_command
+def export(
+    remote: Remote,
+    context: typer.Context,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", dir_okay=False, help="A file, in place of standard output.")
+    ] = None,
+    format: Annotated[Literal["jsonl", "csv"] | None, typer.Option(help="By default, as the file's name ends.")] = None,
+    workspace: WorkspaceName = None,
+    session: str | None = None,
+    turn: str | None = None,
+    tool: str | None = None,
+    status: Status = None,
+    error_kind: ErrorKind = None,
+    type: RowType = None,
+    path: NamedPath = None,
+    key: KeyId = None,
+    label: Labels = None,
+    since: Since = None,
+    until: Since = None,
+) -> None:
+    """Write rows as JSON Lines or CSV, oldest first. One tenant's whole log as JSON Lines can be verified."""
+    format = format or ("csv" if output and output.suffix.lower() == ".csv" else "jsonl")
+    where = _filter(context.params)
+    with _destination(output) as file:
+        verifiable = remote.client.export_audit(file, format=format, **where)
+    if output and remote.as_json:
+        show_json({"file": str(output), "verifiable": verifiable})
+    elif not verifiable:
+        warn("This export cannot be verified. That takes one tenant's whole log, unfiltered, as JSON Lines.")
+
+
+@contextmanager
+def _destination(output: Path | None) -> Iterator[IO[bytes]]:
+    """Nothing arrives until the download is complete, so a failure replaces no file and a retry repeats no row."""
+    if output and str(output) != "-" and (output.is_file() or not output.exists()):
+        output = output.resolve()
+        if not output.parent.is_dir():
+            raise typer.BadParameter(f"there is no folder {output.parent}.", param_hint="--output")
+        with tempfile.TemporaryDirectory(dir=output.parent, prefix=".toolkeep-") as folder:
+            with Path(folder, "export").open("wb") as file:
+                yield file
+            if output.exists():
+                shutil.copymode(output, file.name)
+            Path(file.name).replace(output)
+        return
+    with tempfile.TemporaryFile() as spool:
+        yield spool
+        spool.seek(0)
+        if output and str(output) != "-":  # A pipe or a device.
+            with output.open("wb") as file:
+                shutil.copyfileobj(spool, file)
+        elif sys.stdout.isatty():
+            for line in spool:
+                say(line.decode().rstrip("\r\n"))
+        else:
+            shutil.copyfileobj(spool, sys.stdout.buffer)
+
+
+for command in (audit_proofs.verify, audit_proofs.checkpoints, audit_proofs.public_key):
+    app.command()(command)
