@@ -140,6 +140,69 @@ def test_sessions_are_summed_up_most_recent_first(any_space):
     assert (sessions[0]["started_at"], sessions[0]["last_at"]) == (times[0], times[-1])
 
 
+def test_a_sessions_sums_are_the_same_before_and_after_its_rows_are_sealed(any_space):
+    ws = any_space()
+    for calls, turns in enumerate([1, 1, 2, 2, 3], 1):
+        ws.call("nope", {}, session="long", turn=str(turns))
+        ws.call("list_files", {}, session=f"short-{calls}")
+        before = ws.admin.items("/v1/sessions", limit=2)
+        assert [each["session_id"] for each in before[:2]] == [f"short-{calls}", "long"]
+        assert (len(before), before[1]["calls"], before[1]["errors"], before[1]["turns"]) == (
+            calls + 1,
+            calls,
+            calls,
+            turns,
+        )
+        if calls % 2:
+            ws.admin.ok("POST", "/v1/audit/verify")
+            assert ws.admin.items("/v1/sessions", limit=2) == before
+    assert ws.admin.items("/v1/sessions", until=before[0]["last_at"], since=before[1]["last_at"]) == [before[1]]
+
+
+def test_pages_across_tenants_and_across_a_keys_workspaces_merge_in_order(any_space):
+    spaces, session = [any_space() for _ in range(3)], uuid.uuid4().hex
+    cursor = spaces[0].operator.ok("GET", FEED, cursor="now")["next_cursor"]
+    labels = {"run": session}
+    ids = [
+        spaces[n].call("list_files", {}, session=session, labels=labels)["audit_id"] for n in (0, 1, 1, 1, 2, 0, 2, 2)
+    ]
+    operator = spaces[0].operator
+    for filters in ({"session_id": session}, {"label": f"run:{session}"}):
+        assert [row["id"] for row in operator.items("/v1/audit", limit=1, order="asc", **filters)] == ids
+        assert [row["id"] for row in operator.items("/v1/audit", limit=3, **filters)] == ids[::-1]
+        assert [row["id"] for row in operator.ok("GET", FEED, cursor=cursor, limit=5, **filters)["items"]] == ids[:5]
+
+    ws = spaces[0]
+    for name in ("a", "b", "hidden"):
+        ws.operator.ok("POST", f"{ws.home}/workspaces", {"name": name})
+    for name in ("a", "hidden", "b", "a"):
+        ws.admin.ok("PUT", f"/v1/workspaces/{name}/files/f", b"")
+    auditor = ws.new_key(scopes=["audit"], workspaces=["a", "b"])
+    assert [row["workspace"] for row in auditor.items("/v1/audit", limit=1, type="file")] == ["a", "b", "a"]
+    ws.operator.ok("DELETE", f"{ws.home}/workspaces/b")
+    ws.operator.ok("POST", f"{ws.home}/workspaces", {"name": "b"})
+    ws.admin.ok("PUT", "/v1/workspaces/b/files/f", b"")
+    assert [row["workspace"] for row in auditor.items("/v1/audit", limit=1, type="file")] == ["a", "b", "a"]
+
+
+def test_a_tenant_can_keep_only_hashes(any_space, database):
+    ws, word = any_space(), f"quince{uuid.uuid4().hex}"
+    ws.operator.ok("PATCH", ws.home, {"audit_payloads": "hash"})
+    arguments = {"path": "f", "content": f"the {word} is ripe\n"}
+    ws.data("write_file", **arguments)
+    page = ws.data("read_file", path="f")
+    assert word in ws.error("no_match", "edit_file", path="f", old_string=f"the {word} is rife", new_string="")
+    ws.call(f"say {word}", {})
+    ws.agent.refused(422, "invalid_request", "POST", f"{MAIN}/calls", {word: word})
+    assert not sql(database, "SELECT FROM audit_events e WHERE strpos(e::text, $1) > 0", word)
+    write, read, edit, _ = ws.audit(type="call")
+    assert (write["arguments"], write["arguments_truncated"], write["effects"][0]["path"]) == (None, True, "f")
+    assert write["arguments_sha256"] == hashlib.sha256(canonical(arguments)).hexdigest()
+    assert (read["result"], read["result_sha256"]) == (None, hashlib.sha256(canonical(page)).hexdigest())
+    assert edit["error"]["code"] == "no_match"
+    assert ws.admin.ok("POST", "/v1/audit/verify")["ok"]
+
+
 async def test_the_feed_waits_for_a_row_that_commits_late(any_space, database):
     ws = any_space()
     start = ws.admin.ok("GET", FEED)
@@ -175,7 +238,13 @@ def test_a_follower_sees_each_row_once_while_two_processes_write(any_space, repl
 
 
 @pytest.mark.parametrize(
-    "change", ["UPDATE audit_events SET tool = 'x'", "DELETE FROM audit_events", "TRUNCATE audit_events"]
+    "change",
+    [
+        "UPDATE audit_events SET tool = 'x'",
+        "DELETE FROM audit_events",
+        "TRUNCATE audit_events",
+        "DELETE FROM audit_checkpoints",
+    ],
 )
 def test_rows_are_append_only_even_for_the_owner(server, database, change):
     with pytest.raises(asyncpg.InsufficientPrivilegeError, match="append-only"):
