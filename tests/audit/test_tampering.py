@@ -128,6 +128,7 @@ def test_only_a_kept_checkpoint_reveals_a_cut_off_tail(log, ids, new_log):
     for table in ("audit_events", "audit_checkpoints"):
         log.as_owner(f"DELETE FROM {table} WHERE MINE")
     assert log.problem(kept) == ("cut_off", 1, None)
+    assert log.problem() == ("removed", 1, None)
 
 
 def test_no_secret_is_in_the_database(log, ids):

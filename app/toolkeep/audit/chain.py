@@ -11,7 +11,7 @@ import structlog
 
 from toolkeep.audit import sessions, statistics
 from toolkeep.audit.checkpoints import EMPTY_HASH, AuditKeys, Checkpoint, digest_of, entry_of, extended, now
-from toolkeep.audit.log import erase_through, lock_chain, settled_position
+from toolkeep.audit.log import erase_through, lock_chain, present_end
 from toolkeep.audit.records import STORED, stored_record
 from toolkeep.audit.unsealed import SEALED_THROUGH
 from toolkeep.core.access import TenantRef
@@ -58,12 +58,11 @@ class Chain:
         async with self._db.across_tenants() as tx:
             return [(row[0], row[1]) for row in await tx.rows(_EXPIRING, now())]
 
-    async def seal_all(self, tenant: TenantRef) -> bool:
-        """Seals every row that has committed. False means that a slow writer is in the way."""
-        settled = await settled_position(self._db)
-        while settled is not None and await self.seal_some(tenant, settled, wait=True):
+    async def seal_all(self, tenant: TenantRef) -> None:
+        """Seals every row that has committed."""
+        settled = await present_end(self._db)
+        while await self.seal_some(tenant, settled, wait=True):
             pass
-        return settled is not None
 
     async def seal_some(self, tenant: TenantRef, settled: int, *, wait: bool) -> bool:
         """Adds one checkpoint, and says whether more rows may be waiting. `settled` is from `settled_position`."""

@@ -10,13 +10,12 @@ from typing import Any, Literal
 from toolkeep.audit.chain import Chain
 from toolkeep.audit.checkpoints import EMPTY_HASH, AuditKeys, Checkpoint, now
 from toolkeep.audit.export_file import checkpoint_line
-from toolkeep.audit.log import settled_position
+from toolkeep.audit.log import present_end
 from toolkeep.audit.models import AuditFilter
 from toolkeep.audit.records import FIELDS, STORED, stored_record
 from toolkeep.audit.search import Search
 from toolkeep.audit.walk import PAGE_ROWS, Link, Walk
 from toolkeep.core.access import Principal, TenantRef
-from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.limits import Limits
 from toolkeep.core.offload import in_thread
 from toolkeep.db.database import Database, Row
@@ -46,13 +45,10 @@ class AuditExports:
         tenant, key = principal.tenant, principal.key
         filtered = any(getattr(where, name) not in (None, []) for name in AuditFilter.model_fields)
         if format == "jsonl" and tenant and not filtered and not (key and key.workspace_ids is not None):
-            if not await self._chain.seal_all(tenant):
-                raise StorageUnavailable("end of the log")
+            await self._chain.seal_all(tenant)
             return Export(self._whole(tenant, await Walk.begin(self._db, tenant.id)), verifiable=True)
         search = Search(self._db, principal, where, self._limits)
-        if (settled := await settled_position(self._db)) is None:
-            raise StorageUnavailable("end of the log")
-        return Export(_matching(search, settled, format), verifiable=False)
+        return Export(_matching(search, await present_end(self._db), format), verifiable=False)
 
     async def _whole(self, tenant: TenantRef, walk: Walk) -> AsyncIterator[bytes]:
         start = walk.start or self._keys.sign(

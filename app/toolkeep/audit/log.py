@@ -8,6 +8,7 @@ from uuid import UUID
 
 from toolkeep.audit.checkpoints import digest_of, now, row_mac
 from toolkeep.audit.records import FIELDS, record
+from toolkeep.core.errors import StorageUnavailable
 from toolkeep.db import tables
 from toolkeep.db.database import Database, Transaction
 from toolkeep.db.erase import erase_batch
@@ -31,7 +32,6 @@ _ERASE_THROUGH = """
 """
 _ALLOW_ERASING = "SET LOCAL toolkeep.erase_audit = on"
 _TABLES = [table for name, table in tables.metadata.tables.items() if name.startswith("audit_")]
-_CHAIN_LOCKS = 0x61756474
 
 # An INSERT takes this lock before it draws a sequence number, and keeps it until its commit is visible.
 _WRITERS = """
@@ -40,6 +40,7 @@ _WRITERS = """
       AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
 """
 _SETTLE_SECONDS = 1
+_SETTLE_ATTEMPTS = 5
 
 
 async def append(tx: Transaction, rows: Sequence[Mapping[str, Any]]) -> None:
@@ -75,11 +76,21 @@ async def settled_position(db: Database) -> int | None:
     return position
 
 
+async def present_end(db: Database) -> int:
+    """`settled_position`, for a request that cannot do without it."""
+    for _ in range(_SETTLE_ATTEMPTS):
+        if (position := await settled_position(db)) is not None:
+            return position
+    raise StorageUnavailable("end of the log")
+
+
 async def lock_chain(tx: Transaction, tenant_id: UUID, *, wait: bool = True) -> bool:
     """Whoever seals or erases a tenant's rows holds this lock. Writers of rows never take it."""
-    function = "pg_advisory_xact_lock" if wait else "pg_try_advisory_xact_lock"
-    key = int.from_bytes(tenant_id.bytes[12:], signed=True)
-    return await tx.value(f"SELECT {function}($1, $2)", _CHAIN_LOCKS, key) is not False
+    name = b"audit chain" + tenant_id.bytes
+    if not wait:
+        return await tx.try_lock(name)
+    await tx.lock(name)
+    return True
 
 
 async def erase_through(tx: Transaction, tenant_id: UUID, seq: int, position: int) -> None:

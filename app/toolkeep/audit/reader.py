@@ -8,11 +8,11 @@ from typing import Any, TypeVar
 import sqlalchemy as sa
 
 from toolkeep.audit import sessions
-from toolkeep.audit.log import settled_position
+from toolkeep.audit.log import present_end, settled_position
 from toolkeep.audit.models import AuditFilter, AuditRow, FeedPage, SessionFilter, SessionSummary
 from toolkeep.audit.search import Place, Search, reading, visible_to
 from toolkeep.core.access import Principal
-from toolkeep.core.errors import RequestError, StorageUnavailable
+from toolkeep.core.errors import RequestError
 from toolkeep.core.ids import parse_id
 from toolkeep.core.limits import Limits
 from toolkeep.core.pages import BadCursor, Page
@@ -72,8 +72,7 @@ class AuditReader:
         return self._page(rows, limit, "sessions", lambda row: SessionSummary.model_validate(dict(row)))
 
     async def _present_end(self, principal: Principal) -> int:
-        if (settled := await settled_position(self._db)) is None:
-            raise StorageUnavailable("end of the log")
+        settled = await present_end(self._db)
         search = Search(self._db, Principal(principal.tenant, None), AuditFilter(), self._limits)
         rows = await search.by_sequence([events.c.seq], ascending=False, limit=1, after=0, through=settled)
         return int(rows[0]["seq"]) if rows else 0

@@ -21,7 +21,6 @@ Column = sa.ColumnElement[Any]
 Place = tuple[datetime, int]
 """A row's time and sequence number."""
 
-_PLACE = ("tenant_id", "time", "seq")
 _EQUAL = ("workspace", "session_id", "turn_id", "tool", "status", "error_kind", "type", "key_id", "parent_id")
 # By skipping through the key, and not from `tenants`, since a purged tenant leaves a row.
 _TENANTS_IN_THE_LOG = """
@@ -74,8 +73,7 @@ class Search:
     async def by_time(
         self, columns: Sequence[Column], *, ascending: bool, limit: int, after: Place | None, through: int | None = None
     ) -> list[Row]:
-        # A term is not joined to its row by time here, so that only the term's own index can give the order.
-        query, ordered = self._matching(joined_by=("tenant_id", "seq"))
+        query, ordered = self._matching()
         order: list[Column] = [ordered.c.time, ordered.c.seq]
         if through is not None:
             query = query.where(events.c.seq + 0 <= through)  # As a sum, it draws Postgres to no other index.
@@ -87,11 +85,11 @@ class Search:
     async def by_sequence(
         self, columns: Sequence[Column], *, ascending: bool, limit: int, after: int, through: int
     ) -> list[Row]:
-        query, ordered = self._matching(joined_by=_PLACE)
-        query = query.where(events.c.seq > after, events.c.seq <= through, ordered.c.seq > after)
-        return await self._fetch(query, columns, [events.c.seq], ascending, limit)
+        query, ordered = self._matching()
+        query = query.where(ordered.c.seq > after, ordered.c.seq <= through)
+        return await self._fetch(query, columns, [ordered.c.seq], ascending, limit)
 
-    def _matching(self, joined_by: Sequence[str]) -> tuple[sa.Select[Any], sa.FromClause]:
+    def _matching(self) -> tuple[sa.Select[Any], sa.FromClause]:
         """The keys of the matching rows, and the table whose index has them in order of time."""
         where = self._where
         equal = [events.c[name] == value for name in _EQUAL if (value := getattr(where, name)) is not None]
@@ -99,7 +97,9 @@ class Search:
         ordered: sa.FromClause = events
         for term in self._terms:
             joined = audit_terms.alias()
-            link = [joined.c[name] == ordered.c[name] for name in (joined_by if ordered is events else _PLACE)]
+            # The first is not joined by time, so that only a term's own index can give that order.
+            shared = ("tenant_id", "seq") if ordered is events else ("tenant_id", "time", "seq")
+            link = [joined.c[name] == ordered.c[name] for name in shared]
             query = query.join_from(ordered, joined, sa.and_(joined.c.term == term, *link))
             ordered = joined
         if where.since:

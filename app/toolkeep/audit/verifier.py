@@ -132,6 +132,8 @@ class Verifier:
                 f"{self._kept[0].position}."
             )
             raise Broken("cut_off", message, position=self.position + 1, line=line)
+        if not self.position:
+            raise Broken("removed", "The log is empty, though a tenant's creation is its first row.", position=1)
         if self._any_kept and not self._outcome.compared:
             raise Broken("unverifiable", "Retention has removed the rows of every kept checkpoint. Give a later one.")
 
