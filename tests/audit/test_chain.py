@@ -222,3 +222,11 @@ async def test_the_overview_counts_each_call_once_sealed_or_not(log, new_log):
         assert (await statistics.overview(ours, step="day", periods=2)).total == total
         (await asyncio.to_thread(new_log)).calls(1)
         assert (await statistics.overview(replace(ours, tenant=None))).total.calls == everyone + 101
+
+
+async def test_a_rows_children_are_found_by_its_id(log):
+    parent = row(log.ref)
+    children = [row(log.ref, parent_id=parent["id"]) for _ in range(2)]
+    async with log.database() as db:
+        await append(db, log, *children, parent)
+    assert [each["id"] for each in log.audit(parent_id=str(parent["id"]))] == [str(each["id"]) for each in children]

@@ -14,6 +14,9 @@ from toolkeep.audit import export, walk
 from toolkeep.audit.chain import Chain
 from toolkeep.audit.checkpoints import AuditKeys, now
 from toolkeep.audit.export_file import verify_export
+from toolkeep.audit.models import AuditFilter
+from toolkeep.core.access import Principal
+from toolkeep.core.limits import Limits
 
 
 def offline(log, data, keys=None):
@@ -153,3 +156,16 @@ def test_offline_verification_needs_no_service_token_or_database_driver(log, tmp
     environment = clean_environment() | {"TOOLKEEP_DATA_DIR": str(tmp_path)}
     done = subprocess.run(command, input=log.export(), env=environment, capture_output=True, timeout=120)
     assert (done.returncode, done.stdout[:14]) == (0, b"Intact: 3 rows"), done.stderr
+
+
+async def test_an_export_holds_no_connection_while_its_reader_waits(log, monkeypatch):
+    for module in (export, walk):
+        monkeypatch.setattr(module, "PAGE_ROWS", 1)
+    async with log.database() as db:
+        exports = export.AuditExports(db, Chain(db, log.keys), log.keys, Limits())
+        streams = [
+            (await exports.open(Principal(log.ref, None), AuditFilter(), name)).chunks for name in ("jsonl", "csv") * 5
+        ]
+        begun = [await anext(stream) + await anext(stream) for stream in streams]  # More than the pool has.
+        for stream, data in zip(streams, begun, strict=True):
+            assert (data.count(b".create"), b"".join([chunk async for chunk in stream]).count(b".create")) == (1, 2)
