@@ -25,6 +25,7 @@ format: $(INSTALLED)
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.source_tree
 	$(BIN)/python -m benchmarks.sizes
+	$(BIN)/python -m benchmarks.audit_log
 
 # Adds what pyproject.toml gained. `make pins ARGS=--upgrade` moves every pin forward.
 pins:

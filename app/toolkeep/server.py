@@ -14,7 +14,12 @@ from fastapi import FastAPI
 from toolkeep.api.app import build_app
 from toolkeep.api.services import Services
 from toolkeep.approvals.inbox import Inbox
+from toolkeep.audit.chain import Chain
+from toolkeep.audit.checkpoints import AuditKeys
+from toolkeep.audit.export import AuditExports
+from toolkeep.audit.proofs import AuditProofs
 from toolkeep.audit.reader import AuditReader
+from toolkeep.audit.statistics import AuditStatistics
 from toolkeep.core.access import Backend
 from toolkeep.core.errors import SetupError, StorageUnavailable
 from toolkeep.core.sealing import Sealer
@@ -25,6 +30,7 @@ from toolkeep.egress.guard import Guard
 from toolkeep.execution.executor import Executor
 from toolkeep.execution.storage import Storage
 from toolkeep.history.diffs import Diffs
+from toolkeep.jobs.audit import expire_logs, seal_logs
 from toolkeep.jobs.cleanup import Cleaner
 from toolkeep.jobs.purge import Purger
 from toolkeep.jobs.timer import Timer
@@ -122,10 +128,12 @@ async def _open_services(
 ) -> AsyncIterator[Services]:
     async with AsyncExitStack() as stack:
         await prepare_database(credentials.database_url, upgrade=settings.auto_migrate)
+        audit_keys = AuditKeys(credentials.secret_keys)
         db = await Database.open(
             credentials.database_url,
             pool_size=settings.database_pool_size,
             timeout_seconds=settings.database_timeout_seconds,
+            audit_key=audit_keys.row_key,
         )
         stack.push_async_callback(db.close)
         stores: dict[Backend, BlobStore] = {"postgres": PostgresStore()}
@@ -136,6 +144,12 @@ async def _open_services(
         purger = Timer("purge", Purger(db, bucket, settings).run_once, settings.purge_interval_seconds)
         stack.push_async_callback(_stop, asyncio.create_task(purger.run_forever()))
         stack.push_async_callback(_stop, asyncio.create_task(_cleanup(db, bucket, settings).run_forever()))
+        chain = Chain(db, audit_keys)
+        for timer in (
+            Timer("seal", partial(seal_logs, db, chain), settings.seal_interval_seconds),
+            Timer("audit retention", partial(expire_logs, chain), settings.purge_interval_seconds),
+        ):
+            stack.push_async_callback(_stop, asyncio.create_task(timer.run_forever()))
         if bucket:
             stack.push_async_callback(_stop, asyncio.create_task(_warn_if_unreachable(bucket)))
         sealer = Sealer(credentials.secret_keys)
@@ -146,6 +160,9 @@ async def _open_services(
             authenticator=Authenticator(db, credentials.admin_token),
             executor=Executor(storage, catalog),
             audit=AuditReader(db, sealer, settings),
+            audit_proofs=AuditProofs(db, chain, audit_keys),
+            audit_exports=AuditExports(db, chain, audit_keys, settings),
+            audit_statistics=AuditStatistics(db),
             admin=admin,
             tenants=Tenants(admin),
             workspaces=Workspaces(admin, catalog, stores.keys(), settings),

@@ -38,6 +38,7 @@ class Settings(BaseSettings, Limits):
     search_key: SecretStr | None = None
 
     allowed_origins: str = ""
+    seal_interval_seconds: float = Field(5, gt=0)
     purge_interval_seconds: float = Field(10, gt=0)
     cleanup_interval_seconds: float = Field(3600, gt=0, le=365 * 24 * 3600)
     blob_grace_seconds: float = Field(6 * 3600, gt=0, le=365 * 24 * 3600)

@@ -25,6 +25,10 @@ TABLES = (
     "request_records",
     "audit_events",
     "audit_terms",
+    "audit_checkpoints",
+    "audit_sessions",
+    "audit_turns",
+    "audit_counts",
 )
 
 
@@ -56,7 +60,7 @@ def make_log_append_only() -> None:
             RAISE EXCEPTION 'the audit log is append-only' USING ERRCODE = 'insufficient_privilege';
         END $$
     """)
-    for table in ("audit_events", "audit_terms"):
+    for table in ("audit_events", "audit_terms", "audit_checkpoints"):
         op.execute(f"""
             CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON {table}
             FOR EACH STATEMENT EXECUTE FUNCTION refuse_audit_change()
@@ -75,6 +79,37 @@ def compress_blobs() -> None:
 
 
 def create_tables() -> None:
+    op.create_table(
+        "audit_checkpoints",
+        sa.Column("tenant_id", sa.Uuid(), nullable=False),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("tenant", sa.Text(), nullable=False),
+        sa.Column("rows", sa.Integer(), nullable=False),
+        sa.Column("hash", sa.Text(), nullable=False),
+        sa.Column("entries_sha256", sa.Text(), nullable=False),
+        sa.Column("forged", sa.BigInteger(), nullable=True),
+        sa.Column("oldest", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("time", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("public_key", sa.Text(), nullable=False),
+        sa.Column("signature", sa.Text(), nullable=False),
+        sa.Column("entries", sa.LargeBinary(), nullable=False),
+        sa.Column("through_seq", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("tenant_id", "position"),
+    )
+    op.create_table(
+        "audit_counts",
+        sa.Column("tenant_id", sa.Uuid(), nullable=False),
+        sa.Column("step", sa.Text(collation="C"), nullable=False),
+        sa.Column("start", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("measure", sa.Text(collation="C"), nullable=False),
+        sa.Column("name", sa.Text(collation="C"), nullable=False),
+        sa.Column("calls", sa.BigInteger(), nullable=False),
+        sa.Column("errors", sa.BigInteger(), nullable=False),
+        sa.Column("total_ms", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("tenant_id", "step", "start", "measure", "name"),
+    )
+    op.create_index("audit_counts_period", "audit_counts", ["step", "start"])
     op.create_table(
         "audit_events",
         sa.Column("tenant_id", sa.Uuid(), nullable=False),
@@ -113,17 +148,81 @@ def create_tables() -> None:
         sa.Column("request_id", sa.Text(), nullable=False),
         sa.Column("labels", postgresql.JSON(), nullable=False),
         sa.Column("duration_ms", sa.Double(), nullable=False),
+        sa.Column("terms", postgresql.ARRAY(sa.LargeBinary()), server_default=sa.text("'{}'"), nullable=False),
+        sa.Column("mac", sa.LargeBinary(), nullable=True),
         sa.PrimaryKeyConstraint("tenant_id", "seq"),
     )
     op.create_index(
-        "audit_events_errors", "audit_events", ["tenant_id", "time", "seq"], postgresql_where=sa.text("status <> 'ok'")
+        "audit_events_error_kind",
+        "audit_events",
+        ["tenant_id", "error_kind", "time", "seq"],
+        postgresql_where=sa.text("error_kind IS NOT NULL"),
     )
     op.create_index("audit_events_id", "audit_events", ["id"])
-    op.create_index("audit_events_seq", "audit_events", ["seq"])
-    op.create_index("audit_events_session", "audit_events", ["tenant_id", "session_id", "time", "seq"])
-    op.create_index("audit_events_tenant", "audit_events", ["tenant_id", "time", "seq"])
-    op.create_index("audit_events_time", "audit_events", ["time", "seq"])
-    op.create_index("audit_events_workspace", "audit_events", ["tenant_id", "workspace", "time", "seq"])
+    op.create_index(
+        "audit_events_key_id",
+        "audit_events",
+        ["tenant_id", "key_id", "time", "seq"],
+        postgresql_where=sa.text("key_id IS NOT NULL"),
+    )
+    op.create_index(
+        "audit_events_parent_id",
+        "audit_events",
+        ["tenant_id", "parent_id", "time", "seq"],
+        postgresql_where=sa.text("parent_id IS NOT NULL"),
+    )
+    op.create_index(
+        "audit_events_session_id",
+        "audit_events",
+        ["tenant_id", "session_id", "time", "seq"],
+        postgresql_where=sa.text("session_id IS NOT NULL"),
+    )
+    op.create_index(
+        "audit_events_status",
+        "audit_events",
+        ["tenant_id", "status", "time", "seq"],
+        postgresql_where=sa.text("status <> 'ok'"),
+    )
+    op.create_index("audit_events_time", "audit_events", ["tenant_id", "time", "seq"])
+    op.create_index("audit_events_tool", "audit_events", ["tenant_id", "tool", "time", "seq"], postgresql_where=None)
+    op.create_index(
+        "audit_events_turn_id",
+        "audit_events",
+        ["tenant_id", "turn_id", "time", "seq"],
+        postgresql_where=sa.text("turn_id IS NOT NULL"),
+    )
+    op.create_index(
+        "audit_events_type",
+        "audit_events",
+        ["tenant_id", "type", "time", "seq"],
+        postgresql_where=sa.text("type <> 'call'"),
+    )
+    op.create_index(
+        "audit_events_workspace", "audit_events", ["tenant_id", "workspace", "time", "seq"], postgresql_where=None
+    )
+    op.create_table(
+        "audit_sessions",
+        sa.Column("tenant_id", sa.Uuid(), nullable=False),
+        sa.Column("session_id", sa.Text(), nullable=False),
+        sa.Column("workspace_id", sa.Uuid(), nullable=False),
+        sa.Column("tenant", sa.Text(), nullable=False),
+        sa.Column("workspace", sa.Text(), nullable=False),
+        sa.Column("turns", sa.BigInteger(), nullable=False),
+        sa.Column("calls", sa.BigInteger(), nullable=False),
+        sa.Column("errors", sa.BigInteger(), nullable=False),
+        sa.Column("changes", sa.BigInteger(), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("last_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("last_seq", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("tenant_id", "session_id", "workspace_id"),
+    )
+    op.create_index("audit_sessions_id", "audit_sessions", ["session_id"])
+    op.create_index("audit_sessions_latest", "audit_sessions", ["last_at", "last_seq"])
+    op.create_index("audit_sessions_tenant", "audit_sessions", ["tenant_id", "last_at", "last_seq"])
+    op.create_index(
+        "audit_sessions_tenant_workspace", "audit_sessions", ["tenant_id", "workspace", "last_at", "last_seq"]
+    )
+    op.create_index("audit_sessions_workspace", "audit_sessions", ["workspace", "last_at", "last_seq"])
     op.create_table(
         "audit_terms",
         sa.Column("tenant_id", sa.Uuid(), nullable=False),
@@ -131,6 +230,14 @@ def create_tables() -> None:
         sa.Column("time", sa.DateTime(timezone=True), nullable=False),
         sa.Column("seq", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("tenant_id", "term", "time", "seq"),
+    )
+    op.create_table(
+        "audit_turns",
+        sa.Column("tenant_id", sa.Uuid(), nullable=False),
+        sa.Column("session_id", sa.Text(), nullable=False),
+        sa.Column("workspace_id", sa.Uuid(), nullable=False),
+        sa.Column("turn_id", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("tenant_id", "session_id", "workspace_id", "turn_id"),
     )
     op.create_table(
         "call_rates",

@@ -66,7 +66,11 @@ class Gateway(LoopbackServer):
             if name.lower() != "transfer-encoding"
         }
         response = self.target.http.request(handler.command, handler.path, content=body, headers=headers)
-        kept = {name: value for name, value in response.headers.items() if name in ("content-type", "etag")}
+        kept = {
+            name: value
+            for name, value in response.headers.items()
+            if name in ("content-type", "etag", "toolkeep-verifiable")
+        }
         if fault == "cut":
             return response.status_code, kept | {"content-length": len(response.content)}, response.content[:-20]
         return None if fault == "lost" else (response.status_code, kept, response.content)
@@ -138,6 +142,11 @@ async def test_the_client_reaches_every_route(connect, server, gateway):
             == [await keep.audit_row(row["id"]) for row in rows]
         )
         assert [session["calls"] for session in await keep.sessions()] == [2]
+        assert await keep.export_audit(log := io.BytesIO())
+        assert rows[0]["id"].encode() in log.getvalue()
+        kept = await keep.audit_checkpoints(page_size=1)
+        assert (await keep.verify_audit(kept))["compared"] == len(kept) > 0
+        assert (await keep.audit_chain())["last"] == kept[0]
         await admin.delete_workspace(name, "main")
         await admin.delete_tenant(name)
 

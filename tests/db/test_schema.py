@@ -72,6 +72,7 @@ def populated(request, cluster):
                 "ok",
                 "pending",
             ]
+            assert ws.admin.ok("POST", "/v1/audit/verify")["ok"]
     ids = [tenant_id(as_superuser, ws) for ws in spaces]
     sql(as_superuser, "INSERT INTO discarded_objects SELECT unnest($1::uuid[]), gen_random_uuid()", ids)
     return url, *ids

@@ -20,6 +20,7 @@ def test_a_deleted_tenant_loses_access_at_once_and_leaves_one_row(space, databas
     ws.data("read_file", path="f")
     ws.data("write_file", path="f", content="second version")
     ws.operator.ok("POST", f"{ws.home}/keys", {}, {"Idempotency-Key": "k"})
+    assert ws.admin.ok("POST", "/v1/audit/verify")["ok"]
     internal = tenant_id(database, ws)
     s3.client.put_object(Bucket=s3.bucket, Key=f"{internal}/left-by-a-crash", Body=b"x")
 

@@ -8,7 +8,10 @@ from starlette.responses import Response
 from starlette.types import Scope
 
 from toolkeep.approvals.inbox import Inbox
+from toolkeep.audit.export import AuditExports
+from toolkeep.audit.proofs import AuditProofs
 from toolkeep.audit.reader import AuditReader
+from toolkeep.audit.statistics import AuditStatistics
 from toolkeep.core.calls import Call, CallResult
 from toolkeep.execution.executor import Executor
 from toolkeep.execution.storage import Storage
@@ -35,6 +38,9 @@ class Services:
     authenticator: Authenticator
     executor: Executor
     audit: AuditReader
+    audit_proofs: AuditProofs
+    audit_exports: AuditExports
+    audit_statistics: AuditStatistics
     admin: AdminChanges
     tenants: Tenants
     workspaces: Workspaces

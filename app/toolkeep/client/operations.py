@@ -188,6 +188,34 @@ class Operations:
         """The rows after `cursor`, and the cursor to keep. The cursor `"now"` starts at the log's present end."""
         return Request("GET", "/v1/audit/feed", params={"cursor": cursor, "limit": page_size, **where})
 
+    @single
+    def export_audit(
+        self, into: IO[bytes], *, format: Literal["jsonl", "csv"] = "jsonl", **where: Unpack[t.AuditFilter]
+    ) -> Request[bool]:
+        """Writes rows to a file, oldest first. Returns whether it is a whole log, which can be verified offline."""
+        return Request(
+            "GET",
+            "/v1/audit/export",
+            params={"format": format, **where},
+            sink=into,
+            read=lambda response: response.headers.get("toolkeep-verifiable") == "true",
+        )
+
+    @single
+    def verify_audit(self, checkpoints: Iterable[t.Checkpoint] = ()) -> Request[t.Verification]:
+        """Checks the tenant's log. `checkpoints` that were kept elsewhere reveal a tail that was cut off."""
+        return Request("POST", "/v1/audit/verify", {"checkpoints": list(checkpoints)})
+
+    @paged
+    def audit_checkpoints(self, *, page_size: int = 100) -> Request[t.Checkpoint]:
+        """Newest first."""
+        return Request("GET", "/v1/audit/checkpoints", params={"limit": page_size})
+
+    @single
+    def audit_chain(self) -> Request[t.ChainState]:
+        """The service's public keys, and how far the tenant's log is sealed."""
+        return Request("GET", "/v1/audit/chain")
+
     @paged
     def sessions(self, **where: Unpack[t.SessionFilter]) -> Request[t.Session]:
         return Request("GET", "/v1/sessions", params=where)

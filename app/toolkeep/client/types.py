@@ -178,6 +178,7 @@ class AuditFilter(SessionFilter, total=False):
     type: str | None
     path: str | None
     key_id: str | None
+    parent_id: str | None
     label: str | list[str] | None
 
 
@@ -219,6 +220,46 @@ class AuditRow(TypedDict):
 class FeedPage(TypedDict):
     items: list[AuditRow]
     next_cursor: str
+
+
+class Checkpoint(TypedDict):
+    kind: str
+    tenant: str
+    tenant_id: str
+    position: int
+    rows: int
+    hash: str
+    entries_sha256: str
+    forged: int | None
+    oldest: str | None
+    time: str
+    public_key: str
+    signature: str
+
+
+class ChainState(TypedDict):
+    public_keys: list[str]
+    start: Checkpoint | None
+    last: Checkpoint | None
+    unsealed: int
+
+
+class LogProblem(TypedDict):
+    kind: str
+    message: str
+    position: int | None
+    audit_id: str | None
+    line: int | None
+
+
+class Verification(TypedDict):
+    ok: bool
+    checked: int
+    problem: LogProblem | None
+    start: Checkpoint | None
+    last: Checkpoint | None
+    compared: int
+    longest_unsealed_seconds: float
 
 
 class Session(TypedDict):

@@ -39,8 +39,9 @@ class ReferenceBroken(Exception):
 
 
 class Transaction:
-    def __init__(self, connection: "asyncpg.pool.PoolConnectionProxy[Row]") -> None:
+    def __init__(self, connection: "asyncpg.pool.PoolConnectionProxy[Row]", audit_key: bytes) -> None:
         self._connection = connection
+        self.audit_key = audit_key
         self._turn = asyncio.Lock()
         self.broken = False
 
@@ -113,7 +114,8 @@ class TenantDb:
 
 
 class Database:
-    def __init__(self, pool: "asyncpg.Pool[Row]", timeout: float, *, drop_privileges: bool) -> None:
+    def __init__(self, pool: "asyncpg.Pool[Row]", timeout: float, *, drop_privileges: bool, audit_key: bytes) -> None:
+        self._audit_key = audit_key
         self._pool = pool
         self._timeout = timeout
         self._lookups: Shared[tuple[str, UUID | None], tuple[Hashable, ...], Row | None] = Shared()
@@ -128,7 +130,8 @@ class Database:
         )
 
     @classmethod
-    async def open(cls, url: str, *, pool_size: int, timeout_seconds: float) -> Self:
+    async def open(cls, url: str, *, pool_size: int, timeout_seconds: float, audit_key: bytes = b"") -> Self:
+        """`audit_key` authenticates the audit rows that its transactions append. It is never sent to Postgres."""
         pool = await asyncpg.create_pool(
             url,
             min_size=1,
@@ -139,7 +142,9 @@ class Database:
             reset=_nothing_to_reset,
             server_settings={"application_name": "toolkeep"},
         )
-        return cls(pool, timeout_seconds, drop_privileges=await pool.fetchval(BYPASSES_ROW_SECURITY))
+        return cls(
+            pool, timeout_seconds, drop_privileges=await pool.fetchval(BYPASSES_ROW_SECURITY), audit_key=audit_key
+        )
 
     async def close(self) -> None:
         try:
@@ -187,7 +192,7 @@ class Database:
             connection = await self._pool.acquire(timeout=self._timeout)
         except Exception as error:
             raise _unavailable(error) from error
-        transaction = Transaction(connection)
+        transaction = Transaction(connection, self._audit_key)
         try:
             await transaction.execute(self._begin + binding)
             yield transaction

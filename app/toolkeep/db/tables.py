@@ -285,6 +285,12 @@ request_records = sa.Table(
     sa.Index("request_records_digest", "digest"),
 )
 
+
+def _audit_index(column: str, only: str | None = None) -> sa.Index:
+    where = sa.text(only) if only else None
+    return sa.Index(f"audit_events_{column}", "tenant_id", column, "time", "seq", postgresql_where=where)
+
+
 audit_events = sa.Table(
     "audit_events",
     metadata,
@@ -324,13 +330,18 @@ audit_events = sa.Table(
     _required("request_id", sa.Text),
     _required("labels", JSON),
     _required("duration_ms", sa.Double),
+    _required("terms", ARRAY(sa.LargeBinary), "'{}'"),  # Its rows in audit_terms, for retention to find.
+    sa.Column("mac", sa.LargeBinary),
     sa.Index("audit_events_id", "id"),
-    sa.Index("audit_events_seq", "seq"),
-    sa.Index("audit_events_time", "time", "seq"),
-    sa.Index("audit_events_tenant", "tenant_id", "time", "seq"),
-    sa.Index("audit_events_workspace", "tenant_id", "workspace", "time", "seq"),
-    sa.Index("audit_events_session", "tenant_id", "session_id", "time", "seq"),
-    sa.Index("audit_events_errors", "tenant_id", "time", "seq", postgresql_where=sa.text("status <> 'ok'")),
+    # A search across tenants merges the tenants' own ranges of these, so it needs no indexes of its own.
+    sa.Index("audit_events_time", "tenant_id", "time", "seq"),
+    _audit_index("workspace"),
+    *(_audit_index(name, f"{name} IS NOT NULL") for name in ("session_id", "turn_id", "key_id")),
+    _audit_index("tool"),
+    # A call that succeeds, which most rows are, pays for none of these.
+    *(_audit_index(name, f"{name} IS NOT NULL") for name in ("error_kind", "parent_id")),
+    _audit_index("status", "status <> 'ok'"),
+    _audit_index("type", "type <> 'call'"),
 )
 
 # Finds audit rows by path or label. Row-level security keeps Postgres from using a GIN index for that,
@@ -342,4 +353,68 @@ audit_terms = sa.Table(
     _key("term", sa.LargeBinary),
     _key("time", MOMENT),
     _key("seq", sa.BigInteger),
+)
+
+# The signed links of each tenant's hash chain. The columns up to `signature` are audit.checkpoints.Checkpoint.
+audit_checkpoints = sa.Table(
+    "audit_checkpoints",
+    metadata,
+    _key("tenant_id"),
+    _key("position", sa.BigInteger),
+    _required("kind", sa.Text),
+    _required("tenant", sa.Text),
+    _required("rows", sa.Integer),
+    _required("hash", sa.Text),
+    _required("entries_sha256", sa.Text),
+    sa.Column("forged", sa.BigInteger),
+    sa.Column("oldest", MOMENT),
+    _required("time", MOMENT),
+    _required("public_key", sa.Text),
+    _required("signature", sa.Text),
+    _required("entries", sa.LargeBinary),
+    _required("through_seq", sa.BigInteger),  # Of its last row. It would show how busy other tenants are.
+)
+
+# These three sum up the sealed rows. Readers add the rows that are not sealed yet.
+audit_sessions = sa.Table(
+    "audit_sessions",
+    metadata,
+    _key("tenant_id"),
+    _key("session_id", sa.Text),
+    _key("workspace_id"),
+    _required("tenant", sa.Text),
+    _required("workspace", sa.Text),
+    *(_required(name, sa.BigInteger) for name in ("turns", "calls", "errors", "changes")),
+    _required("started_at", MOMENT),
+    _required("last_at", MOMENT),
+    _required("last_seq", sa.BigInteger),
+    sa.Index("audit_sessions_id", "session_id"),
+    sa.Index("audit_sessions_latest", "last_at", "last_seq"),
+    sa.Index("audit_sessions_tenant", "tenant_id", "last_at", "last_seq"),
+    sa.Index("audit_sessions_tenant_workspace", "tenant_id", "workspace", "last_at", "last_seq"),
+    sa.Index("audit_sessions_workspace", "workspace", "last_at", "last_seq"),
+)
+
+audit_turns = sa.Table(
+    "audit_turns",
+    metadata,
+    _key("tenant_id"),
+    _key("session_id", sa.Text),
+    _key("workspace_id"),
+    _key("turn_id", sa.Text),
+)
+
+# Calls in an hour or a day, counted by `measure`: by tool, by kind of error, and by band of latency.
+audit_counts = sa.Table(
+    "audit_counts",
+    metadata,
+    _key("tenant_id"),
+    _key("step", BYTEWISE),
+    _key("start", MOMENT),
+    _key("measure", BYTEWISE),
+    _key("name", BYTEWISE),
+    _required("calls", sa.BigInteger),
+    _required("errors", sa.BigInteger),
+    _required("total_ms", sa.Double),
+    sa.Index("audit_counts_period", "step", "start"),
 )
