@@ -6,6 +6,8 @@ import sys
 import structlog
 from structlog.typing import Processor
 
+from toolkeep.telemetry import request_log
+
 
 def configure_logging(level: str, style: str) -> None:
     common: list[Processor] = [
@@ -21,6 +23,7 @@ def configure_logging(level: str, style: str) -> None:
         else structlog.processors.JSONRenderer()
     )
     threshold = logging.getLevelNamesMapping()[level.upper()]
+    request_log.write_json_to(None if console or threshold > logging.INFO else sys.stderr.write)
     structlog.configure(
         processors=[*common, render],
         wrapper_class=structlog.make_filtering_bound_logger(threshold),

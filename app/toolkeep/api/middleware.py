@@ -1,14 +1,20 @@
-"""Gives each request an ID, logs it, and answers for whatever nothing else caught."""
+"""Gives each request an ID, logs, counts and traces it, and answers for whatever nothing else caught."""
 
 import time
+from http import HTTPMethod
 
 import structlog
+from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from structlog.contextvars import bind_contextvars
 
+from toolkeep.api.health import UNSEATED
 from toolkeep.api.problems import problem_for
 from toolkeep.core.ids import new_id
+from toolkeep.telemetry import metrics, tracing
+from toolkeep.telemetry.request_log import log_request
 
-_PROBES = ("/healthz", "/readyz")
+_METHODS = frozenset(method.value for method in HTTPMethod)
 
 log = structlog.get_logger()
 
@@ -20,9 +26,27 @@ class RequestLog:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        request_id = scope.setdefault("state", {})["request_id"] = new_id().hex
         started = time.monotonic()
-        status = None
+        request_id = scope.setdefault("state", {})["request_id"] = new_id().hex
+        bind_contextvars(request_id=request_id)  # The server runs each request as a task of its own.
+        method = scope["method"] if scope["method"] in _METHODS else "_OTHER"
+        is_routine = scope["path"] in UNSEATED
+        trace_id = None
+        if tracing.tracer is None or is_routine:
+            status = await self._answer(scope, receive, send, request_id)
+        else:
+            with tracing.request_span(method, request_id, Headers(scope=scope)) as span:
+                status = await self._answer(scope, receive, send, request_id)
+                tracing.describe_response(span, method, _route(scope), status)
+            trace_id = f"{span.get_span_context().trace_id:032x}"
+        if not is_routine or status != 200:
+            route, seconds = _route(scope), time.monotonic() - started
+            metrics.count_request(method, route, status, seconds)
+            log_request(method, route, status, seconds, request_id, trace_id)
+        return None
+
+    async def _answer(self, scope: Scope, receive: Receive, send: Send, request_id: str) -> int:
+        status = 0
 
         async def send_with_id(message: Message) -> None:
             nonlocal status
@@ -31,17 +55,16 @@ class RequestLog:
                 message["headers"] = [*message["headers"], (b"x-request-id", request_id.encode())]
             await send(message)
 
-        with structlog.contextvars.bound_contextvars(request_id=request_id):
-            try:
-                await self._app(scope, receive, send_with_id)
-            except Exception as error:
-                if status is None:
-                    await problem_for(error, request_id)(scope, receive, send_with_id)
-                else:  # Returning makes the server drop the connection, which tells the client.
-                    log.exception("response cut short")
-            if scope["path"] not in _PROBES or status != 200:
-                # The route's template, since a path may hold a tenant's file names.
-                route = getattr(scope.get("route"), "path_format", None)
-                duration_ms = round((time.monotonic() - started) * 1000, 2)
-                log.info("request", method=scope["method"], route=route, status=status, duration_ms=duration_ms)
-        return None
+        try:
+            await self._app(scope, receive, send_with_id)
+        except Exception as error:
+            if status:  # Returning makes the server drop the connection, which tells the client.
+                log.exception("response cut short")
+            else:
+                await problem_for(error, request_id)(scope, receive, send_with_id)
+        return status
+
+
+def _route(scope: Scope) -> str | None:
+    """The route's template, since a path may hold a tenant's file names."""
+    return getattr(scope.get("route"), "path_format", None)

@@ -26,6 +26,7 @@ from toolkeep.embedded.postgres import EmbeddedPostgres
 from toolkeep.logs import configure_logging
 from toolkeep.server import Credentials, create_app, installed_tools, open_bucket
 from toolkeep.settings import Settings
+from toolkeep.telemetry import metrics, tracing
 
 _WAIT_FOR_DATABASE_SECONDS = 15
 _SPARE_CONNECTIONS = 20
@@ -36,6 +37,8 @@ def run_service(host: str, port: int, data_dir: Path | None, workers: int) -> No
     installed_tools()  # A faulty plug-in or setting shows now, as a message.
     if bucket := open_bucket(settings):
         bucket.close()
+    with tracing.started():
+        pass
     with ExitStack() as stack:
         folder = None if settings.database_url else stack.enter_context(DataFolder(settings.data_dir))
         listener = stack.enter_context(_bind(host, port))
@@ -63,7 +66,8 @@ def run_service(host: str, port: int, data_dir: Path | None, workers: int) -> No
             folder.url_file.write_text(f"{address}\n")
         print(welcome(address, token_file, is_new=not asyncio.run(has_tenants(url))), flush=True)
         if workers > 1:
-            Multiprocess(config, sockets=[listener]).run()
+            with metrics.shared_by_workers():
+                Multiprocess(config, sockets=[listener]).run()
             return
         server = uvicorn.Server(config)
         server.run(sockets=[listener])
