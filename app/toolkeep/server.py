@@ -38,7 +38,8 @@ from toolkeep.mcp.endpoint import McpEndpoint
 from toolkeep.remote.catalog import TenantCatalog
 from toolkeep.remote.providers import Providers
 from toolkeep.settings import Settings, split_keys
-from toolkeep.tenants.access import Authenticator
+from toolkeep.telemetry import metrics, tracing
+from toolkeep.tenants.access import Authenticator, hash_token
 from toolkeep.tenants.changes import AdminChanges
 from toolkeep.tenants.keys import Keys
 from toolkeep.tenants.leases import Leases
@@ -84,7 +85,7 @@ def create_app(settings: Settings, registry: Registry | None = None) -> FastAPI:
     guard = Guard(parse_networks(settings.egress_allow), settings)
     if registry is None:
         registry = installed_tools(*_web_tools(settings, guard))
-    return build_app(partial(_open_services, settings, Credentials.of(settings), registry, guard))
+    return build_app(partial(_open_services, settings, Credentials.of(settings), registry, guard), settings)
 
 
 def _web_tools(settings: Settings, guard: Guard) -> Iterator[Tool]:
@@ -127,6 +128,8 @@ async def _open_services(
     settings: Settings, credentials: Credentials, registry: Registry, guard: Guard
 ) -> AsyncIterator[Services]:
     async with AsyncExitStack() as stack:
+        stack.enter_context(tracing.started())
+        metrics.start((tool.name for tool in registry), settings.max_requests)
         await prepare_database(credentials.database_url, upgrade=settings.auto_migrate)
         audit_keys = AuditKeys(credentials.secret_keys)
         db = await Database.open(
@@ -134,6 +137,7 @@ async def _open_services(
             pool_size=settings.database_pool_size,
             timeout_seconds=settings.database_timeout_seconds,
             audit_key=audit_keys.row_key,
+            prepare=settings.database_prepared_statements,
         )
         stack.push_async_callback(db.close)
         stores: dict[Backend, BlobStore] = {"postgres": PostgresStore()}
@@ -173,6 +177,7 @@ async def _open_services(
             providers=Providers(admin, registry, sealer, guard),
             mcp=await stack.enter_async_context(McpEndpoint(settings.max_body_bytes).running()),
             allowed_origins={origin.strip().rstrip("/").lower() for origin in settings.allowed_origins.split(",")},
+            scrapers=[hash_token(t.get_secret_value()) for t in (settings.admin_token, settings.metrics_token) if t],
             wake_purge=purger.wake,
         )
 

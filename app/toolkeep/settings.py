@@ -18,9 +18,11 @@ class Settings(BaseSettings, Limits):
 
     database_url: SecretStr | None = None
     admin_token: SecretStr | None = None
+    metrics_token: SecretStr | None = None
     secret_key: SecretStr | None = None
     auto_migrate: bool = True
     database_pool_size: int = Field(10, ge=2)
+    database_prepared_statements: bool | None = None
     database_timeout_seconds: float = Field(30, ge=1, le=3600)
 
     s3_bucket: str | None = None
@@ -75,7 +77,7 @@ class Settings(BaseSettings, Limits):
     def _is_http(cls, url: SecretStr | None) -> SecretStr | None:
         return url and SecretStr(str(parse_url(url.get_secret_value())))
 
-    @field_validator("admin_token", "search_key")
+    @field_validator("admin_token", "metrics_token", "search_key")
     @classmethod
     def _fits_a_header(cls, token: SecretStr | None) -> SecretStr | None:
         if token is None:

@@ -10,8 +10,10 @@ from starlette.middleware import Middleware
 from toolkeep import __version__
 from toolkeep.api import admin, approvals, audit, calls, files, health, history, leases, mcp, providers
 from toolkeep.api.middleware import RequestLog
+from toolkeep.api.overload import Overload
 from toolkeep.api.problems import HANDLERS, Problem
 from toolkeep.api.services import Services
+from toolkeep.core.limits import Limits
 
 _DESCRIPTION = """
 Runs the tool calls of hosted LLM agents. Each call is one transaction: its file changes, their history, its
@@ -44,7 +46,7 @@ class _Api(FastAPI):
         return document
 
 
-def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]) -> FastAPI:
+def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]], limits: Limits) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[dict[str, Services]]:
         async with open_services() as services:
@@ -55,7 +57,8 @@ def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]
         version=__version__,
         description=_DESCRIPTION,
         lifespan=lifespan,
-        middleware=[Middleware(RequestLog)],
+        middleware=[Middleware(RequestLog), Middleware(Overload, limits)],
+        telemetry={"tracing": False, "metrics": False, "logs": False},  # FastAPI's own would hold file names.
         exception_handlers=HANDLERS,
         redirect_slashes=False,
         redoc_url=None,

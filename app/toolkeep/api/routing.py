@@ -85,6 +85,7 @@ class ApiRoute(APIRoute):
             request = ApiRequest(plain.scope, plain.receive)
             request.services = request.state.services
             request.caller = await _authenticate(request, self.path.startswith("/v1/admin/"))
+            request.state.identify(request.caller.principal.tenant)
             LANE.set(request.services.storage.lanes.of(request.caller.principal.tenant))
             try:
                 try:
@@ -134,5 +135,5 @@ async def _authenticate(request: ApiRequest, is_admin_route: bool) -> Caller:
 
 def api_router(prefix: str, tag: str, *statuses: int) -> APIRouter:
     """`statuses` are the errors that its routes have beyond the common ones."""
-    responses = documented(*sorted({401, 403, 404, 422, 503, *statuses}))
+    responses = documented(*sorted({401, 403, 404, 408, 422, 429, 503, *statuses}))
     return APIRouter(prefix=prefix, tags=[tag], route_class=ApiRoute, responses=responses)

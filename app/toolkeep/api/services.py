@@ -51,4 +51,6 @@ class Services:
     providers: Providers
     mcp: McpDoor
     allowed_origins: Collection[str]
+    scrapers: Collection[bytes]
+    """The hashes of the tokens that may read the metrics."""
     wake_purge: Callable[[], None]

@@ -8,6 +8,9 @@ GIB = 1024 * MIB
 
 
 class Limits(BaseModel):
+    max_requests: int = Field(256, ge=4)
+    max_waiting_requests: int = Field(256, ge=0)
+    body_timeout_seconds: float = Field(60, gt=0, le=3600)
     max_body_bytes: int = Field(16 * MIB, ge=KIB)
     max_json_depth: int = Field(64, ge=8, le=200)
     max_json_values: int = Field(100_000, ge=1000)

@@ -18,6 +18,7 @@ from sqlalchemy.sql.compiler import SQLCompiler
 from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.json_values import dump_json
 from toolkeep.db.sharing import Answer, Shared
+from toolkeep.telemetry.metrics import STORAGE_FAILURES
 
 T = TypeVar("T")
 Row = asyncpg.Record
@@ -130,21 +131,24 @@ class Database:
         )
 
     @classmethod
-    async def open(cls, url: str, *, pool_size: int, timeout_seconds: float, audit_key: bytes = b"") -> Self:
+    async def open(
+        cls, url: str, *, pool_size: int, timeout_seconds: float, prepare: bool | None = None, audit_key: bytes = b""
+    ) -> Self:
         """`audit_key` authenticates the audit rows that its transactions append. It is never sent to Postgres."""
+        drop_privileges, is_pooled = await _look_at(url)
+        prepare = not is_pooled if prepare is None else prepare
         pool = await asyncpg.create_pool(
             url,
             min_size=1,
             max_size=pool_size,
             timeout=CONNECT_SECONDS,
             command_timeout=timeout_seconds + 1,
+            statement_cache_size=100 if prepare else 0,
             init=_use_json,
             reset=_nothing_to_reset,
             server_settings={"application_name": "toolkeep"},
         )
-        return cls(
-            pool, timeout_seconds, drop_privileges=await pool.fetchval(BYPASSES_ROW_SECURITY), audit_key=audit_key
-        )
+        return cls(pool, timeout_seconds, drop_privileges=drop_privileges, audit_key=audit_key)
 
     async def close(self) -> None:
         try:
@@ -211,6 +215,16 @@ class Database:
             await self._pool.release(connection)
 
 
+async def _look_at(url: str) -> tuple[bool, bool]:
+    """Whether the role bypasses row-level security, and whether a pooler answers, which makes its process ID up."""
+    connection = await asyncpg.connect(url, timeout=CONNECT_SECONDS, statement_cache_size=0)
+    try:
+        ((bypasses, pid),) = await connection.fetch(f"SELECT ({BYPASSES_ROW_SECURITY}), pg_backend_pid()")
+        return bypasses, pid != connection.get_server_pid()
+    finally:
+        await connection.close()
+
+
 def _lock_number(name: bytes) -> int:
     return int.from_bytes(hashlib.sha256(name).digest()[:8], signed=True)
 
@@ -232,6 +246,7 @@ def _is_outage(error: Exception) -> bool:
 
 
 def _unavailable(error: Exception) -> StorageUnavailable:
+    STORAGE_FAILURES.labels("postgres").inc()
     log.warning("database unavailable", cause=f"{type(error).__name__}: {error}")
     return StorageUnavailable("database")
 

@@ -39,16 +39,20 @@ async def prepare_database(url: str, *, upgrade: bool, wait_seconds: float = 0) 
 
 def engine_for(url: str, wait_seconds: float = 0) -> AsyncEngine:
     """asyncpg reads the URL itself, so `sslmode` and the like mean what they mean to libpq."""
-    return create_async_engine(
-        "postgresql+asyncpg://", async_creator=lambda: _connect(url, wait_seconds), poolclass=NullPool
-    )
+    arguments = {
+        "async_creator_fn": lambda: _connect(url, wait_seconds),
+        # A named statement would outlive the transaction, and trip up a pooler's next client.
+        "prepared_statement_name_func": lambda: "",
+        "prepared_statement_cache_size": 0,
+    }
+    return create_async_engine("postgresql+asyncpg://", connect_args=arguments, poolclass=NullPool)
 
 
 async def _connect(url: str, wait_seconds: float) -> Any:
     deadline = time.monotonic() + wait_seconds
     while True:
         try:
-            return await asyncpg.connect(url, timeout=CONNECT_SECONDS)
+            return await asyncpg.connect(url, timeout=CONNECT_SECONDS, statement_cache_size=0)
         except (OSError, ValueError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
             cause = str(error) or type(error).__name__
             if not isinstance(error, OSError | asyncpg.CannotConnectNowError) or time.monotonic() >= deadline:

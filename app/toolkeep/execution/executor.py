@@ -14,10 +14,12 @@ from toolkeep.core.offload import offload
 from toolkeep.execution.admission import Admission
 from toolkeep.execution.calling import Calling
 from toolkeep.execution.holding import wait_for_decision
+from toolkeep.execution.seats import standing_aside
 from toolkeep.execution.serving import Serving
 from toolkeep.execution.storage import Storage
 from toolkeep.execution.transactor import Transactor
 from toolkeep.execution.work import Work
+from toolkeep.telemetry.calls import report_call
 from toolkeep.toolkit.definitions import ToolDefinition
 from toolkeep.toolkit.registry import Catalog
 
@@ -155,7 +157,9 @@ class _Run:
             assert result.approval_id
             self._observe("update", Progress(id=work.call_id, name=work.name, message="Waiting for approval."))
             began = time.monotonic()
-            decided = await wait_for_decision(self._serving, result.approval_id, began + self._wait_seconds)
+            with standing_aside() as may_wait:
+                until = began + self._wait_seconds
+                decided = may_wait and await wait_for_decision(self._serving, result.approval_id, until)
             waited = time.monotonic() - began
             self._wait_seconds -= waited
             self._serving.deadline += waited
@@ -172,4 +176,6 @@ class _Run:
             for inner in work.attempt.inner:
                 self._observe("end", inner.result)
             self._observe("end", result)
+            made = [(inner.result, inner.work.started) for inner in work.attempt.inner]
+            report_call(result, work.started, made, self._registry.get)
         return results

@@ -7,6 +7,7 @@ from contextlib import suppress
 import structlog
 
 from toolkeep.core.errors import StorageUnavailable
+from toolkeep.telemetry.metrics import JOB_RUNS
 
 log = structlog.get_logger()
 
@@ -22,13 +23,16 @@ class Timer:
         self._wanted.set()
 
     async def run_forever(self) -> None:
+        done, failed = (JOB_RUNS.labels(self._name, outcome) for outcome in ("ok", "failed"))
         while True:
             self._wanted.clear()
             try:
                 await self._job()
+                done.inc()
             except StorageUnavailable:
-                pass  # The store has logged why.
+                failed.inc()  # The store has logged why.
             except Exception:
+                failed.inc()
                 log.exception("job failed", job=self._name)
             with suppress(TimeoutError):
                 async with asyncio.timeout(self._interval):

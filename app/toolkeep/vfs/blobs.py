@@ -11,6 +11,7 @@ from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.limits import MIB
 from toolkeep.core.offload import offload
 from toolkeep.db.database import TenantDb
+from toolkeep.telemetry.metrics import STORAGE_FAILURES
 from toolkeep.vfs.cache import Blob, Cache
 from toolkeep.vfs.changes import FileEntry
 
@@ -53,6 +54,7 @@ class Blobs:
         if missing := set(hashes).difference(found):
             contents = await self.store(backend).get(db, missing)
             if lost := missing - contents.keys():
+                STORAGE_FAILURES.labels("damaged_blob").inc()
                 log.error("blobs are missing or damaged", tenant_id=str(db.tenant_id), sha256=min(lost).hex())
                 raise StorageUnavailable("file's content")
             found |= await self._remember(db, contents, scan_began)

@@ -16,6 +16,7 @@ from urllib3.exceptions import HTTPError
 
 from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.ids import parse_id
+from toolkeep.telemetry.metrics import STORAGE_FAILURES
 
 A = TypeVar("A")
 T = TypeVar("T")
@@ -114,5 +115,6 @@ class Bucket:
         try:
             return await asyncio.get_running_loop().run_in_executor(self._threads, request)
         except (BotoCoreError, ClientError, HTTPError, OSError) as error:
+            STORAGE_FAILURES.labels("s3").inc()
             log.warning("object store unavailable", cause=f"{type(error).__name__}: {error}")
             raise StorageUnavailable("object store") from error
