@@ -82,10 +82,20 @@ class Credentials:
 
 def create_app(settings: Settings, registry: Registry | None = None) -> FastAPI:
     """The service as an ASGI application, on an external database. `registry` replaces the installed tools."""
-    guard = Guard(parse_networks(settings.egress_allow), settings)
-    if registry is None:
-        registry = installed_tools(*_web_tools(settings, guard))
-    return build_app(partial(_open_services, settings, Credentials.of(settings), registry, guard), settings)
+    tools = installed_tools(settings) if registry is None else registry
+    return build_app(partial(_open_services, settings, Credentials.of(settings), tools), settings)
+
+
+def installed_tools(settings: Settings) -> Registry:
+    """The built-in tools, the web tools as the settings have them, and what the installed plug-ins add."""
+    registry = builtin_registry()
+    registry.register(*_web_tools(settings, _guard(settings)))
+    load_plugins(registry)
+    return registry
+
+
+def _guard(settings: Settings) -> Guard:
+    return Guard(parse_networks(settings.egress_allow), settings)
 
 
 def _web_tools(settings: Settings, guard: Guard) -> Iterator[Tool]:
@@ -99,14 +109,6 @@ def _web_tools(settings: Settings, guard: Guard) -> Iterator[Tool]:
         yield web_search(guard, SearchEngine("searxng", url, key))
     elif key:
         raise SetupError("With TOOLKEEP_SEARCH_KEY, set TOOLKEEP_SEARCH_ENGINE=brave or a SearXNG TOOLKEEP_SEARCH_URL.")
-
-
-def installed_tools(*configured: Tool) -> Registry:
-    """The built-in tools, those that need settings among them, with what the installed plug-ins add."""
-    registry = builtin_registry()
-    registry.register(*configured)
-    load_plugins(registry)
-    return registry
 
 
 def open_bucket(settings: Settings) -> Bucket | None:
@@ -124,9 +126,7 @@ def open_bucket(settings: Settings) -> Bucket | None:
 
 
 @asynccontextmanager
-async def _open_services(
-    settings: Settings, credentials: Credentials, registry: Registry, guard: Guard
-) -> AsyncIterator[Services]:
+async def _open_services(settings: Settings, credentials: Credentials, registry: Registry) -> AsyncIterator[Services]:
     async with AsyncExitStack() as stack:
         stack.enter_context(tracing.started())
         metrics.start((tool.name for tool in registry), settings.max_requests)
@@ -146,10 +146,10 @@ async def _open_services(
             stores["s3"] = S3Store(bucket)
         storage = Storage(db, Blobs(stores, Cache(settings.blob_cache_bytes)), settings)
         purger = Timer("purge", Purger(db, bucket, settings).run_once, settings.purge_interval_seconds)
-        stack.push_async_callback(_stop, asyncio.create_task(purger.run_forever()))
-        stack.push_async_callback(_stop, asyncio.create_task(_cleanup(db, bucket, settings).run_forever()))
         chain = Chain(db, audit_keys)
         for timer in (
+            purger,
+            _cleanup(db, bucket, settings),
             Timer("seal", partial(seal_logs, db, chain), settings.seal_interval_seconds),
             Timer("audit retention", partial(expire_logs, chain), settings.purge_interval_seconds),
         ):
@@ -158,6 +158,7 @@ async def _open_services(
             stack.push_async_callback(_stop, asyncio.create_task(_warn_if_unreachable(bucket)))
         sealer = Sealer(credentials.secret_keys)
         admin = AdminChanges(db, sealer, settings)
+        guard = _guard(settings)
         catalog = TenantCatalog(registry, db, sealer, guard)
         yield Services(
             storage=storage,

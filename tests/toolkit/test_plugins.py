@@ -8,7 +8,7 @@ from uv import find_uv_bin
 from tests.support.servers import SECRETS, ServerProcess
 from tests.support.spaces import MAIN, Space
 from toolkeep.core.errors import SetupError
-from toolkeep.server import installed_tools
+from toolkeep.server import Settings, installed_tools
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "plugin"
 
@@ -36,4 +36,4 @@ def test_a_broken_plug_in_stops_the_start_and_is_named(tmp_path, monkeypatch):
     (info / "entry_points.txt").write_text("[toolkeep.plugins]\nguard = no_such_module:register\n")
     monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(SetupError, match=r"guard .*No module named 'no_such_module'"):
-        installed_tools()
+        installed_tools(Settings())

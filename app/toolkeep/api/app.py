@@ -13,6 +13,7 @@ from toolkeep.api.middleware import RequestLog
 from toolkeep.api.overload import Overload
 from toolkeep.api.problems import HANDLERS, Problem
 from toolkeep.api.services import Services
+from toolkeep.api.shortcut import CallsShortcut
 from toolkeep.core.limits import Limits
 
 _DESCRIPTION = """
@@ -57,7 +58,7 @@ def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]
         version=__version__,
         description=_DESCRIPTION,
         lifespan=lifespan,
-        middleware=[Middleware(RequestLog), Middleware(Overload, limits)],
+        middleware=[Middleware(RequestLog), Middleware(Overload, limits), Middleware(CallsShortcut)],
         telemetry={"tracing": False, "metrics": False, "logs": False},  # FastAPI's own would hold file names.
         exception_handlers=HANDLERS,
         redirect_slashes=False,

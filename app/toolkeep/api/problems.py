@@ -75,7 +75,10 @@ def _response(error: RequestError, request_id: str, headers: dict[str, str] | No
 
 def invalid_request(error: RequestValidationError) -> RequestError:
     faults = error.errors()
-    if any(fault["loc"] == ("body",) and fault["type"] in ("missing", "model_attributes_type") for fault in faults):
+    if any(
+        fault["loc"] == ("body",) and fault["type"] in ("missing", "model_type", "model_attributes_type")
+        for fault in faults
+    ):
         return InvalidRequest("The body must be a JSON object.")
     return InvalidRequest.of((fault["loc"][1:], fault) for fault in faults)
 

@@ -1,6 +1,6 @@
 """What every `/v1` route shares: authentication first, then a bounded body, and a record of each refusal."""
 
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Request, Response
@@ -56,7 +56,7 @@ class ApiRequest(Request):
     ) -> Origin:
         self.check_id("session_id", session_id)
         self.check_id("turn_id", turn_id)
-        return Origin(self.state.request_id, session_id, turn_id, labels or {})
+        return Origin(self.scope["state"]["request_id"], session_id, turn_id, labels or {})
 
     def check_id(self, name: str, value: str | None) -> None:
         if value and len(value) > self.limits.max_id_length:
@@ -82,26 +82,29 @@ class ApiRoute(APIRoute):
             if self.body_field:
                 headers = [header for header in plain.scope["headers"] if header[0] != b"content-type"]
                 plain.scope["headers"] = [*headers, (b"content-type", b"application/json")]
-            request = ApiRequest(plain.scope, plain.receive)
-            request.services = request.state.services
-            request.caller = await _authenticate(request, self.path.startswith("/v1/admin/"))
-            request.state.identify(request.caller.principal.tenant)
-            LANE.set(request.services.storage.lanes.of(request.caller.principal.tenant))
-            try:
-                try:
-                    if self.body_field:
-                        await request.read_json()
-                finally:
-                    request.caller.admit()  # Its refusal comes first, and is recorded with what the body said.
-                if request.query_params and not self.dependant.query_params:
-                    raise InvalidRequest(f"{quote(next(iter(request.query_params)))}: is not a known parameter.")
-                return await handler(request)
-            except (RequestError, RequestValidationError) as error:
-                refusal = error if isinstance(error, RequestError) else invalid_request(error)
-                await self._record(request, refusal)
-                raise refusal from None
+            return await self.guard(ApiRequest(plain.scope, plain.receive), handler)
 
         return guarded
+
+    async def guard(self, request: ApiRequest, handler: Callable[[ApiRequest], Awaitable[Response]]) -> Response:
+        state = request.scope["state"]
+        request.services = state["services"]
+        request.caller = await _authenticate(request, self.path.startswith("/v1/admin/"))
+        state["identify"](request.caller.principal.tenant)
+        LANE.set(request.services.storage.lanes.of(request.caller.principal.tenant))
+        try:
+            try:
+                if self.body_field:
+                    await request.read_json()
+            finally:
+                request.caller.admit()  # Its refusal comes first, and is recorded with what the body said.
+            if request.scope["query_string"] and request.query_params and not self.dependant.query_params:
+                raise InvalidRequest(f"{quote(next(iter(request.query_params)))}: is not a known parameter.")
+            return await handler(request)
+        except (RequestError, RequestValidationError) as error:
+            refusal = error if isinstance(error, RequestError) else invalid_request(error)
+            await self._record(request, refusal)
+            raise refusal from None
 
     async def _record(self, request: ApiRequest, refusal: RequestError) -> None:
         if request.method == "GET" and not self.path.startswith("/v1/workspaces/"):

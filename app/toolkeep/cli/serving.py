@@ -34,7 +34,7 @@ _SPARE_CONNECTIONS = 20
 
 def run_service(host: str, port: int, data_dir: Path | None, workers: int) -> None:
     settings = _start(data_dir)
-    installed_tools()  # A faulty plug-in or setting shows now, as a message.
+    installed_tools(settings)  # A faulty plug-in or setting shows now, as a message.
     if bucket := open_bucket(settings):
         bucket.close()
     with tracing.started():
