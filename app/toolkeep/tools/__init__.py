@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+from toolkeep.sandbox.pool import Pool
 from toolkeep.toolkit import Registry
 from toolkeep.tools.append_file import append_file
 from toolkeep.tools.apply_patch import apply_patch
+from toolkeep.tools.bash import bash_tool
 from toolkeep.tools.delete_file import delete_file
 from toolkeep.tools.edit_file import edit_file
 from toolkeep.tools.glob import glob
@@ -13,6 +15,7 @@ from toolkeep.tools.list_files import list_files
 from toolkeep.tools.memory import memory
 from toolkeep.tools.move_file import move_file
 from toolkeep.tools.multi_edit import multi_edit
+from toolkeep.tools.program import program_tool
 from toolkeep.tools.read_file import read_file
 from toolkeep.tools.search import search
 from toolkeep.tools.text_editor import text_editor
@@ -27,4 +30,6 @@ _OPT_IN = (todo_write, append_file, apply_patch, text_editor, memory)
 
 def builtin_registry() -> Registry:
     """A new registry of the built-in tools."""
-    return Registry(replace(tool, provider="builtin", opt_in=tool in _OPT_IN) for tool in (*_DEFAULT, *_OPT_IN))
+    pool = Pool()
+    tools = (*_DEFAULT, *_OPT_IN, bash_tool(pool), program_tool(pool))
+    return Registry(replace(tool, provider="builtin", opt_in=tool not in _DEFAULT) for tool in tools)
