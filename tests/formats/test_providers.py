@@ -82,7 +82,7 @@ def test_the_sdks_own_types_accept_the_definitions(any_space, format_):
 
 
 def test_a_tool_that_the_provider_has_built_in_is_listed_under_its_type(any_space):
-    ws = any_space(extra_tools=EXTRA, allowed_tools=EXTRA[-3:])
+    ws = any_space(extra_tools=EXTRA, allowed_tools=["apply_patch", "str_replace_based_edit_tool", "memory"])
     for format_, style, kinds in (
         ("openai-responses", "native", ["apply_patch", "function", "function"]),
         ("openai-responses", "freeform", ["custom", "function", "function"]),

@@ -31,6 +31,14 @@ class Limits(BaseModel):
     max_outbound_bytes: int = Field(8 * MIB, ge=KIB, le=256 * MIB)
     max_outbound_calls: int = Field(64, ge=1)
     provider_list_seconds: float = Field(20, gt=0)
+    script_workers: int = Field(8, ge=2)
+    script_memory_bytes: int = Field(512 * MIB, ge=16 * MIB)
+    script_cpu_seconds: int = Field(30, ge=1)
+    max_program_calls: int = Field(1000, ge=1)
+    max_shell_steps: int = Field(1_000_000, ge=100)
+    # bashkit holds 10,000 files and 100 MB. The ceilings leave a script some room to write.
+    max_shell_files: int = Field(9000, ge=1, le=9900)
+    max_shell_bytes: int = Field(64 * MIB, ge=1, le=90 * MIB)
 
     def cite(self, name: str) -> str:
         """A limit's value and the setting that changes it, for the message that refuses a request."""
