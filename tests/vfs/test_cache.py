@@ -1,4 +1,7 @@
+from types import SimpleNamespace
 from uuid import uuid4
+
+import pytest
 
 from toolkeep.vfs.cache import Blob, Cache
 
@@ -26,18 +29,21 @@ def test_tenants_share_nothing():
     assert cache.get(Blob, uuid4(), [b"a"]) == {}
 
 
-def test_repeated_scans_of_a_tree_larger_than_the_cache_keep_hitting():
+@pytest.mark.parametrize(("cached", "first_hits"), [([], 0), (NAMES[4:], 6)], ids=["cold", "after an import"])
+def test_repeated_scans_of_a_tree_larger_than_the_cache_keep_hitting(cached, first_hits):
     cache = Cache(6 * blob().weight)
+    for name in cached:
+        cache.put(TENANT, name, blob())
     hits = []
     for _ in range(3):
-        began = cache.now()
+        began = cache.begin_scan(TENANT, [SimpleNamespace(sha256=name, size=600) for name in NAMES])
         hits.append(0)
         for name in NAMES:
             if cache.get(Blob, TENANT, [name]):
                 hits[-1] += 1
             else:
                 cache.put(TENANT, name, blob(), spare_since=began)
-    assert hits == [0, 6, 6]
+    assert hits == [first_hits, 6, 6]
 
 
 def test_a_decoded_copy_counts_towards_the_weight():

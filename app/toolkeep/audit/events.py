@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Literal
 from uuid import UUID
 
@@ -29,7 +29,7 @@ _TOOL_NAME = re.compile(r"[A-Za-z0-9_.-]{1,64}")
 _NO_EFFECTS, _NO_LABELS = Fragment(b"[]"), Fragment(b"{}")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class Event:
     type: EventType
     tenant: TenantRef
@@ -145,7 +145,7 @@ def _safe_json(value: Any) -> Fragment:
 
 
 def _may_be_unstorable(canonical: bytes) -> bool:
-    return any(stringzilla.contains(canonical, mark) for mark in _UNSTORABLE)
+    return any(map(partial(stringzilla.contains, canonical), _UNSTORABLE))
 
 
 def _storable(value: Any) -> Any:

@@ -1,6 +1,7 @@
 """Runs the service's processes: the embedded Postgres if there is one, and the workers."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import signal
@@ -30,6 +31,7 @@ from toolkeep.telemetry import metrics, tracing
 
 _WAIT_FOR_DATABASE_SECONDS = 15
 _SPARE_CONNECTIONS = 20
+_OBJECTS_PER_COLLECTION = 20_000
 
 
 def run_service(host: str, port: int, data_dir: Path | None, workers: int) -> None:
@@ -130,7 +132,11 @@ def _worker_app(settings: Settings) -> FastAPI:
     if parent := multiprocessing.parent_process():
         configure_logging(settings.log_level, settings.log_format)
         threading.Thread(target=_end_with, args=[parent], daemon=True).start()
-    return create_app(settings)
+    app = create_app(settings)
+    # By default the cycle collector runs every few requests, and now and then walks every imported module.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    return app
 
 
 def _end_with(parent: BaseProcess) -> None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
+from operator import is_
 from typing import Any, Literal
 from uuid import UUID
 
@@ -13,9 +15,8 @@ Status = Literal["ok", "error", "pending"]
 FileOp = Literal["read", "create", "modify", "append", "delete", "rename"]
 
 
-def absent(value: object) -> bool:
-    """For `exclude_if`: an optional field is left out of the JSON, not sent as null."""
-    return value is None
+absent: Callable[[object], bool] = partial(is_, None)
+"""For `exclude_if`: an optional field is left out of the JSON, not sent as null."""
 
 
 class Effect(BaseModel):

@@ -12,23 +12,36 @@ MAX_GLOB_LENGTH = 2048
 PathTest = Callable[[str], bool]
 
 _TOKEN = re.compile(r"\*\*+/?|.", re.DOTALL)
+_WILDCARD = re.compile(r"\*\*+/?|[*?{}]")
 _ANY_FOLDERS = "(?:.*/)?"
 _GLOBS_PER_REGEX = 8  # However long they are, this many fit in the memory that RE2 allows one pattern.
 
 
 def whole_path(glob: str) -> PathTest:
     """Matches from the root: `*.py` is only the top level."""
-    return _compile(_translate(glob))
+    return _with_quick_no(glob, _compile(_translate(glob)))
 
 
 def any_depth(glob: str) -> PathTest:
     """A glob without a slash matches a file's name at any depth."""
-    return _compile(("" if "/" in glob else _ANY_FOLDERS) + _translate(glob))
+    return _with_quick_no(glob, _compile(("" if "/" in glob else _ANY_FOLDERS) + _translate(glob)))
+
+
+def _with_quick_no(glob: str, test: PathTest) -> PathTest:
+    """Most paths lack some plain text that every match holds, and looking for that is far quicker than RE2."""
+    canonical = _canonical(glob)
+    if "{" in canonical:  # Only what stands outside all braces is certain.
+        canonical = f"{canonical.partition('{')[0]}*{canonical.rpartition('}')[2]}"
+    *rest, ending = _WILDCARD.split(canonical)
+    inside = max(rest, key=len, default="")
+    return lambda path: path.endswith(ending) and inside in path and test(path)
 
 
 @lru_cache(maxsize=512)
 def covering(globs: tuple[str, ...]) -> PathTest:
     """Like `any_depth` for several globs, where matching a folder covers all that is in it."""
+    if not globs:
+        return lambda _path: False
     if not all(map(_canonical, globs)):  # The root is a folder too.
         return lambda _path: True
     parts = [("" if "/" in glob.rstrip("/") else _ANY_FOLDERS) + _translate(glob) for glob in globs]

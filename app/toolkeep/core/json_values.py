@@ -45,6 +45,7 @@ def _to_integer(digits: str) -> int | float:
     return int(digits) if len(digits) < _LONGEST_INTEGER else math.inf
 
 
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False)
 _STRICT = json.JSONDecoder(object_pairs_hook=_to_object, parse_int=_to_integer)
 _WITH_RAW_CONTROLS = json.JSONDecoder(object_pairs_hook=_to_object, parse_int=_to_integer, strict=False)
 
@@ -82,22 +83,25 @@ def count_values(value: Any) -> int:
 
 def first_fault(value: Any, path: tuple[str | int, ...] = ()) -> str | None:
     """Describes a repeated key, a lone surrogate or a number that is not finite."""
-    where = location(path) or "the object"
     if isinstance(value, str):
         if not value.isascii() and (found := _SURROGATE.search(value)):
-            return f"{where} holds \\u{ord(found.group()):04x}, which is half of a surrogate pair"
+            return f"{_where(path)} holds \\u{ord(found.group()):04x}, which is half of a surrogate pair"
     elif isinstance(value, float):
         if not math.isfinite(value):
-            return f"{where} is not a finite number"
+            return f"{_where(path)} is not a finite number"
     elif isinstance(value, RepeatedKeyObject):
-        return f"{where} has the key {quote(value.key)} twice"
+        return f"{_where(path)} has the key {quote(value.key)} twice"
     elif isinstance(value, dict | list):
         for key, child in value.items() if isinstance(value, dict) else enumerate(value):
-            if isinstance(key, str) and _SURROGATE.search(key):
-                return f"{where} has a key that holds half of a surrogate pair"
+            if isinstance(key, str) and not key.isascii() and _SURROGATE.search(key):
+                return f"{_where(path)} has a key that holds half of a surrogate pair"
             if _may_have_fault(child) and (fault := first_fault(child, (*path, key))):
                 return fault
     return None
+
+
+def _where(path: tuple[str | int, ...]) -> str:
+    return location(path) or "the object"
 
 
 def _may_have_fault(value: Any) -> bool:
@@ -106,7 +110,7 @@ def _may_have_fault(value: Any) -> bool:
 
 def canonical_json(value: Any) -> bytes:
     """One spelling for equal values: sorted keys, no spaces, ASCII only."""
-    return json.dumps(value, sort_keys=True, separators=(",", ":")).encode()
+    return _CANONICAL.encode(value).encode()
 
 
 def dump_json(value: Any) -> bytes:

@@ -2,11 +2,13 @@
 
 import asyncio
 import threading
-from collections.abc import Callable
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
 from functools import partial
-from typing import ParamSpec, TypeVar
+from itertools import islice
+from typing import Any, ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -16,6 +18,7 @@ LANE: ContextVar[asyncio.Semaphore | None] = ContextVar("lane", default=None)
 
 _INLINE_BYTES = 64 * 1024  # Below this, the trip to a thread costs more than the work.
 _THREADS = ThreadPoolExecutor(64, thread_name_prefix="work")  # It starts them only as they are needed.
+_UNDER_WAY: set[asyncio.Task[Any]] = set()
 _ABANDONED: ContextVar[threading.Event | None] = ContextVar("abandoned", default=None)
 
 
@@ -55,3 +58,25 @@ async def offload(size: int, work: Callable[P, T], *args: P.args, **kwargs: P.kw
     if size <= _INLINE_BYTES:
         return work(*args, **kwargs)
     return await in_thread(work, *args, **kwargs)
+
+
+async def ahead(steps: Iterator[Coroutine[Any, Any, T]], at_once: int) -> AsyncIterator[T]:
+    """Their results in order, with the next ones already under way.
+
+    If the caller leaves early, those run to their end: to cancel a query is to lose its connection.
+    """
+    started: deque[asyncio.Task[T]] = deque()
+    while True:
+        for step in islice(steps, at_once - len(started)):
+            started.append(task := asyncio.create_task(step))
+            _UNDER_WAY.add(task)
+            task.add_done_callback(_forget)
+        if not started:
+            return
+        yield await asyncio.shield(started.popleft())
+
+
+def _forget(task: asyncio.Task[Any]) -> None:
+    _UNDER_WAY.discard(task)
+    if not task.cancelled():
+        task.exception()

@@ -90,6 +90,8 @@ class Policy(BaseModel):
 
     def holds(self, tool: str, paths: Collection[str] = (), *, outside_effects: bool = False) -> bool:
         """Whether a call that would change `paths` waits for a decision."""
+        if not self.approval:
+            return False
         changes = outside_effects or bool(paths)
         return any(rule.covers(tool, paths, changes_something=changes) for rule in self.approval)
 
@@ -156,9 +158,9 @@ STRICTER: dict[str, Callable[[Any, Any], Any]] = {
 class PathRules:
     """A policy's verdict on canonical paths. It never depends on whether a path exists."""
 
-    def __init__(self, policy: Policy) -> None:
+    def __init__(self, policy: Policy, *, writable: bool = True) -> None:
         self._hide_hidden = policy.hide_hidden_paths
-        self._read_only = policy.read_only
+        self._read_only = policy.read_only or not writable
         self._extensions = None if policy.allowed_extensions is None else tuple(policy.allowed_extensions)
         self._denied = globs.covering(tuple(policy.deny_paths))
         self._protected = globs.covering(tuple(policy.read_only_paths))

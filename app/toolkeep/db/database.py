@@ -99,6 +99,11 @@ class TenantDb:
     def within(self, transaction: Transaction) -> "TenantDb":
         return TenantDb(self._database, self.tenant_id, transaction)
 
+    @property
+    def is_concurrent(self) -> bool:
+        """Whether its queries can overlap, and outlive whoever asked."""
+        return self._joined is None
+
     async def find(self, statement: str, *key: Hashable) -> Row | None:
         """As `Database.find`, with the tenant's ID as `$1`."""
         if self._joined:

@@ -109,6 +109,9 @@ class _Run:
         return results
 
     def _groups(self, works: list[Work]) -> Iterator[list[Work]]:
+        if len(works) == 1:
+            yield works
+            return
         tools = [self._registry.get(work.name) for work in works]
         sequential = self._sequential or any(tool and tool.concurrency == "sequential" for tool in tools)
         policy = self._serving.policy

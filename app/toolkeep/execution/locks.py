@@ -13,4 +13,6 @@ class Queues:
         self._queues: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
 
     def of(self, key: Hashable) -> asyncio.Semaphore:
-        return self._queues.setdefault(key, asyncio.Semaphore(self._at_once))
+        if (queue := self._queues.get(key)) is None:
+            queue = self._queues[key] = asyncio.Semaphore(self._at_once)
+        return queue

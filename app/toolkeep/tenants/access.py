@@ -3,10 +3,10 @@
 import hashlib
 import hmac
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 from datetime import timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from toolkeep.core.access import Grant, Key, LeaseAccess, Principal, Scope, TenantRef, TenantSettings, WorkspaceRef
@@ -60,6 +60,7 @@ _STANDING = """
     ) AS held
     WHERE t.tenant_id = $1 AND t.deleted_at IS NULL ORDER BY n
 """
+_MOST_CALLERS = 1024
 _IS_LIVE = "SELECT true FROM tenants WHERE tenant_id = $1 AND deleted_at IS NULL"
 
 
@@ -97,7 +98,9 @@ def hash_token(token: str) -> bytes:
 class Caller:
     """An authenticated principal, and the workspace that its request names if that is within its reach."""
 
-    def __init__(self, principal: Principal, grant: Grant | None = None, refusal: RequestError | None = None) -> None:
+    def __init__(
+        self, principal: Principal, grant: Grant | None = None, refusal: Callable[[], RequestError] | None = None
+    ) -> None:
         self.principal = principal
         self._grant = grant
         self._refusal = refusal
@@ -105,7 +108,7 @@ class Caller:
     def admit(self) -> Principal:
         """Refuses a key that is known, and so can be audited, but that may do nothing at all."""
         if self._refusal:
-            raise self._refusal
+            raise self._refusal()
         return self.principal
 
     def require(self, scope: Scope) -> Principal:
@@ -143,11 +146,12 @@ class Caller:
 
 
 class Authenticator:
-    """Nothing is cached, so a revoked key or a changed policy binds the very next request on every replica."""
+    """It always asks Postgres, so a revoked key or a changed policy binds the very next request on every replica."""
 
     def __init__(self, db: Database, admin_token: str) -> None:
         self._db = db
         self._admin_hash = hash_token(admin_token)
+        self._callers: dict[tuple[bytes, str | None, str | None], tuple[tuple[object, ...], Caller]] = {}
 
     async def authenticate(
         self, token: str, *, tenant: str | None, workspace: str | None, is_admin_route: bool
@@ -160,15 +164,13 @@ class Authenticator:
         row = await self._db.find(_BY_TOKEN, token_hash, workspace)
         if row is None:
             raise Unauthenticated
-        refusal: RequestError | None = None
-        if row["lapsed"]:
-            refusal = Unauthenticated()
-        elif tenant is not None and tenant != row["slug"]:
-            refusal = NoSuchTenant()
-        elif row["suspended"]:
-            refusal = RequestError(403, "tenant_suspended", "The tenant is suspended.")
-        key = Key(row["key_id"], frozenset(row["scopes"]), row["workspace_ids"], _policy(row["key_policy"]))
-        return _caller(row, key, refusal)
+        # The row is read every time. Only the work of turning an unchanged one into a caller is saved.
+        asked, facts = (token_hash, tenant and tenant[:64], workspace), row[1:]
+        if (known := self._callers.get(asked)) is None or known[0] != facts:
+            if len(self._callers) >= _MOST_CALLERS:
+                self._callers.clear()
+            known = self._callers[asked] = facts, _key_holder(row, tenant)
+        return known[1]
 
     async def _operator(self, tenant: str | None, workspace: str | None) -> Caller:
         if tenant is None:
@@ -226,7 +228,20 @@ def tenant_of(row: Row) -> TenantRef:
     return TenantRef(row["tenant_id"], row["slug"], TenantSettings(*(row[name] for name in _SETTINGS)))
 
 
-def _caller(row: Row, key: Key | None, refusal: RequestError | None = None) -> Caller:
+def _key_holder(row: Row, tenant: str | None) -> Caller:
+    refusal: Callable[[], RequestError] | None = None
+    if row["lapsed"]:
+        refusal = Unauthenticated
+    elif tenant is not None and tenant != row["slug"]:
+        refusal = NoSuchTenant
+    elif row["suspended"]:
+        refusal = partial(RequestError, 403, "tenant_suspended", "The tenant is suspended.")
+    return _caller(
+        row, Key(row["key_id"], frozenset(row["scopes"]), row["workspace_ids"], _policy(row["key_policy"])), refusal
+    )
+
+
+def _caller(row: Row, key: Key | None, refusal: Callable[[], RequestError] | None = None) -> Caller:
     tenant = tenant_of(row)
     principal = Principal(tenant, key)
     reach = key.workspace_ids if key else None

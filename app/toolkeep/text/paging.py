@@ -1,7 +1,9 @@
 """Cuts a text into numbered pages that together hold every byte once."""
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass
+from itertools import accumulate
 
 from toolkeep.core.errors import ToolError
 from toolkeep.core.json_values import json_size
@@ -33,26 +35,25 @@ def read_page(text: bytes, *, offset: int, column: int, limit: int, budget: int)
     if offset > max(total, 1):
         raise ToolError("invalid_arguments", f"offset {offset} is past the end: the file has {total} lines.")
     start = _find_column(text, _line_start(text, offset), offset, column)
-    window = text[start : start + budget + 1]
-    lines = window.split(b"\n", min(limit, total))[: min(limit, total - offset + 1)]
-    rows: list[str] = []
-    room = budget
-    for number, line in enumerate(lines, offset):
-        # Only the window's last line can end inside a character, and that line is too long to fit.
-        row = f"{number}\t{line.decode(errors='ignore')}"
-        room -= json_size(row)  # The two quotes stand in for the escaped newline between rows.
-        if room < 0:
-            if rows:
-                break
-            return _cut_line(row, number, column, total, budget)
-        rows.append(row)
+    # Only the window's last line can end inside a character, and that line is too long to fit.
+    window = text[start : start + budget + 1].decode(errors="ignore")
+    lines = window.split("\n", min(limit, total))[: min(limit, total - offset + 1)]
+    rows = [f"{number}\t{line}" for number, line in enumerate(lines, offset)]
+    content = "\n".join(rows)
+    if json_size(content) > budget:
+        # A row's two quotes stand in for the escaped newline between rows.
+        fitting = bisect_right(list(accumulate(map(json_size, rows))), budget)
+        if not fitting:
+            return _cut_line(rows[0], offset, column, total, budget)
+        rows = rows[:fitting]
+        content = "\n".join(rows)
     following = offset + len(rows)
-    return TextPage("\n".join(rows), total, (following, 1) if following <= total else None)
+    return TextPage(content, total, (following, 1) if following <= total else None)
 
 
 def _line_start(text: bytes, number: int) -> int:
     position, ahead = 0, number - 1
-    while ahead > (in_block := text.count(b"\n", position, position + _SKIP_BYTES)):
+    while ahead and ahead > (in_block := text.count(b"\n", position, position + _SKIP_BYTES)):
         position += _SKIP_BYTES
         ahead -= in_block
     for _ in range(ahead):

@@ -1,6 +1,7 @@
 """Masks credential-shaped strings."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from toolkeep.core.json_values import children
@@ -82,7 +83,12 @@ def _collect(value: Any, keys: set[str], strings: list[str]) -> None:
 
 
 def _names_secret(key: str) -> bool:
-    return _SECRET_FIELD.search(key[-20:]) is not None
+    return _ends_secret(key[-20:])
+
+
+@lru_cache(maxsize=4096)
+def _ends_secret(end_of_key: str) -> bool:
+    return _SECRET_FIELD.search(end_of_key) is not None
 
 
 def _masked(value: Any) -> Any:

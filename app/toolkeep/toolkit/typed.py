@@ -66,7 +66,7 @@ def tool(
 class _Signature:
     def __init__(self, function: Function) -> None:
         hints = get_type_hints(function, include_extras=True)
-        self._returns = hints.get("return")
+        self._returns = hints["return"] if _is_subclass(hints.get("return"), BaseModel) else object
         parameters = inspect.signature(function).parameters
         for name, parameter in parameters.items():
             if name not in hints or parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
@@ -92,7 +92,7 @@ class _Signature:
 
     def checked(self, returned: Any) -> Any:
         data = returned.data if isinstance(returned, Output) else returned
-        if _is_subclass(self._returns, BaseModel) and not isinstance(data, self._returns):  # type: ignore[arg-type]
+        if not isinstance(data, self._returns):
             raise TypeError(f"The tool returned {type(data).__name__}, not the type that it declares")
         return returned
 

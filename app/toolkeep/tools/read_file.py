@@ -14,6 +14,7 @@ from toolkeep.vfs.view import File
 
 PAGE_BYTES = 40 * KIB
 PAGE_LINES = 2000
+_MORE_THAN_A_FRAME = 8 * KIB  # What a result holds beside its content.
 
 
 class ReadFile(Arguments):
@@ -80,9 +81,11 @@ async def show_file(workspace: Workspace, args: ReadFile, how_to_resume: str) ->
             notice=joined(notices),
         )
 
-    largest = len(text) + 2  # No line number or column can pass this.
-    frame = json_size(result("", largest, (largest, largest)).model_dump())
-    budget = min(PAGE_BYTES, workspace.policy.max_result_bytes - frame)
+    budget = PAGE_BYTES
+    if workspace.policy.max_result_bytes < PAGE_BYTES + _MORE_THAN_A_FRAME:
+        largest = len(text) + 2  # No line number or column can pass this.
+        frame = json_size(result("", largest, (largest, largest)).model_dump())
+        budget = min(PAGE_BYTES, workspace.policy.max_result_bytes - frame)
     page = await offload(
         len(text), read_page, text, offset=args.offset, column=args.column, limit=args.limit, budget=budget
     )

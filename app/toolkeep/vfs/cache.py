@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Self, TypeVar
@@ -77,6 +77,13 @@ class Cache:
                 item.last_used = now
                 found[name] = item
         return found
+
+    def begin_scan(self, tenant_id: UUID, entries: Sequence[FileEntry]) -> int:
+        """The time to pass to `put`. What the scan has yet to reach counts as used, or it would be the first to go."""
+        began = self.now()
+        if self.weight + sum(2 * entry.size + _OVERHEAD_BYTES for entry in entries) > self._capacity:
+            self.get(Blob, tenant_id, [entry.sha256 for entry in entries])
+        return began
 
     def put(self, tenant_id: UUID, name: bytes, item: Item, *, spare_since: int | None = None) -> None:
         """Nothing used since `spare_since` is dropped to make room.

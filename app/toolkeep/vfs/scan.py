@@ -1,7 +1,7 @@
 """The scanner that `glob`, `grep` and `search` share."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, islice
 
 from toolkeep.core.errors import quote
@@ -15,17 +15,19 @@ from toolkeep.vfs.view import Workspace
 Visit = Callable[[str, bytes], bool]
 """Takes a path and its text, on another thread. Returns true when it has seen enough."""
 
+_PATHS_PER_CHECKPOINT = 32
 _FIRST_CHUNK_BYTES = MIB  # Small, since a common pattern fills its result from the first few files.
 
 
 async def matching(entries: Sequence[FileEntry], test: PathTest, most: int | None = None) -> list[FileEntry]:
     """The first entries whose paths pass the test."""
 
-    def passes(entry: FileEntry) -> bool:
-        checkpoint()
-        return test(entry.path)
+    def passing() -> Iterator[FileEntry]:
+        for start in range(0, len(entries), _PATHS_PER_CHECKPOINT):
+            checkpoint()
+            yield from [entry for entry in entries[start : start + _PATHS_PER_CHECKPOINT] if test(entry.path)]
 
-    return await in_thread(lambda: list(islice(filter(passes, entries), most)))
+    return await in_thread(lambda: list(islice(passing(), most)))
 
 
 async def scan(workspace: Workspace, entries: Sequence[FileEntry], visit: Visit) -> list[str]:

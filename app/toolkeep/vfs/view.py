@@ -3,11 +3,12 @@
 from collections.abc import AsyncIterator, Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from itertools import islice
 
 from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.limits import Limits
-from toolkeep.core.offload import offload
+from toolkeep.core.offload import ahead, offload
 from toolkeep.core.paths import base_name, file_path, folder_path
 from toolkeep.core.policy import PathRules, Policy
 from toolkeep.db.database import TenantDb
@@ -22,6 +23,7 @@ from toolkeep.vfs.suggestions import similar_paths
 
 _SUGGEST_AMONG = 20_000
 _LISTING_PAGE = 2000
+_CHUNKS_AHEAD = 2  # So that the store, the decoding and the caller all have something to do.
 _BYTES_PER_PATH = 32  # About the text that could be handled in the time that one path takes.
 
 
@@ -72,7 +74,7 @@ class Workspace:
         self._earlier = earlier
         self._writable = writable
         self._index = FileIndex(db, ref, blobs.cache)
-        self._rules = PathRules(policy if writable else policy.model_copy(update={"read_only": True}))
+        self._rules = PathRules(policy, writable=writable)
         self._known: set[str] = set(earlier.reads)
 
     async def stat(self, path: str) -> FileEntry | None:
@@ -180,10 +182,17 @@ class Workspace:
         self, entries: Sequence[FileEntry], *, first_bytes: int = CHUNK_BYTES
     ) -> AsyncIterator[list[tuple[FileEntry, Blob]]]:
         """The content of listed entries, fetched in bulk, a bounded chunk at a time."""
-        began = self._blobs.cache.now()
-        for chunk in in_chunks(entries, first_bytes):
+        began = self._blobs.cache.begin_scan(self._ref.tenant.id, entries)
+
+        async def fetch(chunk: list[FileEntry]) -> list[tuple[FileEntry, Blob]]:
             blobs = await self._fetch([entry.sha256 for entry in chunk], began)
-            yield [(entry, blobs[entry.sha256]) for entry in chunk]
+            return [(entry, blobs[entry.sha256]) for entry in chunk]
+
+        chunks = in_chunks(entries, first_bytes)
+        for chunk in islice(chunks, 1 if self._db.is_concurrent else None):
+            yield await fetch(chunk)
+        async for fetched in ahead(map(fetch, chunks), _CHUNKS_AHEAD):
+            yield fetched
 
     async def open(self, entry: FileEntry) -> File:
         """The content of an entry that this view gave out. Unlike `read`, it records no effect."""
@@ -274,6 +283,8 @@ class Workspace:
 
     async def _fetch(self, hashes: list[bytes], scan_began: int | None) -> dict[bytes, Blob]:
         unstored = self._earlier.contents | self.staged.contents
+        if not unstored:
+            return await self._blobs.get(self._db, self._ref.backend, hashes, scan_began=scan_began)
         stored = [sha256 for sha256 in hashes if sha256 not in unstored]
         blobs = await self._blobs.get(self._db, self._ref.backend, stored, scan_began=scan_began)
         return blobs | {sha256: Blob.of(unstored[sha256]) for sha256 in unstored.keys() & hashes}

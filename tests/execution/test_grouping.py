@@ -1,0 +1,81 @@
+"""Calls that share a commit share nothing else."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+import asyncpg
+import pytest
+
+from tests.support.postgres import sql, tenant_id
+from tests.support.spaces import as_calls, file_url
+from toolkeep.db.sharing import Shared
+
+WRITE = as_calls(("write_file", {"path": "a", "content": "new"}))
+
+
+def write(ws, workspace, turn="t"):
+    body = {"session_id": "s", "turn_id": turn, "calls": WRITE}
+    (result,) = ws.agent.ok("POST", f"/v1/workspaces/{workspace}/calls", body)["results"]
+    return result["error"] and result["error"]["code"]
+
+
+def test_each_call_in_a_crowd_gets_its_own_outcome(any_space, database):
+    ws = any_space()
+    kinds = {"plain": None, "full": "quota_exceeded", "leased": "workspace_locked", "clash": "path_conflict"}
+    names = [f"{kind}-{number}" for number in range(5) for kind in kinds]
+    names += [f"plain-{number}" for number in range(5, 15)]
+    for name in names:
+        quota = {"max_files": 0} if name.startswith("full") else None
+        ws.operator.ok("POST", f"{ws.home}/workspaces", {"name": name, "quota": quota})
+        if name.startswith("leased"):
+            ws.agent.ok("POST", f"/v1/workspaces/{name}/leases", {"session_id": "other", "access": "read"})
+        elif name.startswith("clash"):
+            ws.admin.ok("PUT", file_url("a/b", f"/v1/workspaces/{name}"), b"")
+    with ThreadPoolExecutor(len(names)) as pool:
+        for turn in "123":
+            codes = list(pool.map(lambda name, turn=turn: write(ws, name, turn), names))
+            assert codes == [kinds[name.partition("-")[0]] for name in names]
+    assert len(ws.audit(type="call")) == 3 * len(names)
+    versions = "SELECT audit_id::text FROM file_versions WHERE tenant_id = $1 AND path = 'a'"
+    stored = sorted(row[0] for row in sql(database, versions, tenant_id(database, ws)))
+    assert stored == sorted(row["id"] for row in ws.audit(type="call") if row["committed"])
+    assert len(stored) == 45
+
+
+async def test_a_locked_workspace_holds_up_none_of_its_neighbours(any_space, database):
+    ws = any_space()
+    ws.operator.ok("POST", f"{ws.home}/workspaces", {"name": "free"})
+    connection = await asyncpg.connect(database)
+    async with connection.transaction():
+        await connection.execute(
+            "SELECT FROM workspaces w JOIN tenants USING (tenant_id)"
+            " WHERE slug = $1 AND w.name = 'main' FOR UPDATE OF w",
+            ws.tenant,
+        )
+        waiting = asyncio.create_task(asyncio.to_thread(write, ws, "main"))
+        for turn in "123":
+            assert await asyncio.to_thread(write, ws, "free", turn) is None
+        assert not waiting.done()
+    await connection.close()
+    assert await waiting is None
+
+
+async def test_an_item_never_joins_a_round_that_has_started_and_a_failure_stays_in_its_round():
+    shared, rounds, gate = Shared(), [], asyncio.Event()
+
+    async def serve(_key, items, answer):
+        rounds.append(items)
+        await gate.wait()
+        if 1 in items:
+            raise KeyError
+        answer([-item for item in items])
+
+    first = shared("k", 1, serve)
+    await asyncio.sleep(0)
+    later = [shared("k", number, serve) for number in (2, 3, 4)]
+    later.pop(0).cancel()
+    gate.set()
+    assert await asyncio.gather(*later) == [-3, -4]
+    assert rounds == [[1], [2, 3, 4]]
+    with pytest.raises(KeyError):
+        await first
