@@ -21,7 +21,7 @@ for _ in range(30):
     cut_off = reply.stop_reason == "max_tokens"
     ran = keep.run("main", reply.content, format="anthropic", session_id=session, turn_id=reply.id, cut_off=cut_off)
     messages += [{"role": "assistant", "content": reply.content}, *ran["messages"]]
-    if not ran["messages"]:
+    if ran["terminate"] or not ran["messages"]:
         break
 
 print("".join(block.text for block in reply.content if block.type == "text"))

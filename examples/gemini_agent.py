@@ -21,7 +21,7 @@ for turn in range(30):
     content, cut_off = reply.candidates[0].content, reply.candidates[0].finish_reason == "MAX_TOKENS"
     ran = keep.run("main", content.parts, format="gemini", session_id=session, turn_id=str(turn), cut_off=cut_off)
     contents += [content, *ran["messages"]]
-    if not ran["messages"]:
+    if ran["terminate"] or not ran["messages"]:
         break
 
-print(reply.text)
+print(reply.text or "")

@@ -20,7 +20,10 @@ HEADERS = {"Authorization": f"Bearer {os.environ['TOOLKEEP_TOKEN']}", "Toolkeep-
 async def run_call(mcp, turn_id, call):
     # With a turn and a call ID, a call that is sent twice runs once.
     meta = {"toolkeep/turn_id": turn_id, "toolkeep/call_id": call.id}
-    result = await mcp.call_tool(call.name, call.input, meta=meta)
+    return await mcp.call_tool(call.name, call.input, meta=meta)
+
+
+def as_block(call, result):
     return {
         "type": "tool_result",
         "tool_use_id": call.id,
@@ -42,8 +45,12 @@ async def main():
             reply = await model.messages.create(model=name, max_tokens=8000, messages=messages, tools=tools)
             if reply.stop_reason != "tool_use":
                 break
-            results = [await run_call(mcp, reply.id, block) for block in reply.content if block.type == "tool_use"]
-            messages += [{"role": "assistant", "content": reply.content}, {"role": "user", "content": results}]
+            calls = [block for block in reply.content if block.type == "tool_use"]
+            results = [await run_call(mcp, reply.id, call) for call in calls]
+            blocks = list(map(as_block, calls, results))
+            messages += [{"role": "assistant", "content": reply.content}, {"role": "user", "content": blocks}]
+            if all(result.meta.get("toolkeep/terminate") for result in results):
+                break
     print("".join(block.text for block in reply.content if block.type == "text"))
 
 

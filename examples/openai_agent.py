@@ -22,7 +22,7 @@ for _ in range(30):
         "main", reply.output, format="openai-responses", session_id=session, turn_id=reply.id, cut_off=cut_off
     )
     conversation += [*reply.output, *ran["messages"]]
-    if not ran["messages"]:
+    if ran["terminate"] or not ran["messages"]:
         break
 
 print(reply.output_text)

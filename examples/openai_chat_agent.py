@@ -24,7 +24,7 @@ for _ in range(30):
         "main", message.tool_calls, format="openai-chat", session_id=session, turn_id=reply.id, cut_off=cut_off
     )
     messages += [message, *ran["messages"]]
-    if not ran["messages"]:
+    if ran["terminate"] or not ran["messages"]:
         break
 
-print(message.content)
+print(message.content or "")

@@ -1,98 +1,79 @@
-import inspect
 import io
+import pickle
 import re
 import subprocess
 import sys
 import uuid
-from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 
 import pytest
 
-from tests.support.scripted import LoopbackServer
 from tests.support.source_tree import tar_of, untar
-from toolkeep.client import ApiError, AsyncToolkeep, Toolkeep, Unreachable, asynchronous, synchronous
+from tests.support.upstreams import Hook, Site, hook_tool
+from toolkeep.client import ApiError, Unreachable
 
 GROW = {"path": "log", "old_string": "END", "new_string": "+END"}
 
 
-class Either:
-    """Awaits what the async client returns, so that each test serves both."""
-
-    def __init__(self, client):
-        self._client = client
-
-    def __getattr__(self, name):
-        async def run(*args, **kwargs):
-            outcome = getattr(self._client, name)(*args, **kwargs)
-            if inspect.isasyncgen(outcome):
-                return [item async for item in outcome]
-            if inspect.isgenerator(outcome):
-                return list(outcome)
-            return await outcome if inspect.isawaitable(outcome) else outcome
-
-        return run
-
-
-@pytest.fixture(params=[Toolkeep, AsyncToolkeep])
-def connect(request, monkeypatch):
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-
-    @asynccontextmanager
-    async def connected(*args, **kwargs):
-        client = Either(request.param(*args, **kwargs))
-        yield client
-        await client.close()
-
-    return connected
+async def use_history(keep, tenant):
+    bounds = {"limits": {"concurrent_calls": 9}, "retention": {"audit_days": 7}}
+    await keep.update_tenant(tenant, **bounds)
+    changed = await keep.update_tenant(tenant, retention={"version_days": 0.5}, limits=None)
+    assert changed["retention"] == {"audit_days": 7, "version_days": 0.5}
+    assert set(changed["limits"].values()) == {None}
+    await keep.create_workspace(tenant, "template")
+    odd = "a b/100%?#"
+    await keep.put_file("template", odd, b"1\n")
+    assert (await keep.fork_workspace(tenant, "template", "fork"))["usage"]["files"] == 1
+    await keep.put_file("fork", odd, b"2\n", session_id="first", turn_id="t")
+    assert [each["session_id"] for each in await keep.versions("fork", odd)] == ["first", None]
+    assert (await keep.get_file("fork", odd, version=1))["content"] == b"1\n"
+    [change] = await keep.changes("fork", session_id="first", turn_id="t")
+    assert change["diff"].endswith("-1\n+2\n")
+    await keep.put_file("fork", odd, b"3\n")
+    with pytest.raises(ApiError, match="undo_conflict") as caught:
+        await keep.undo("fork", session_id="first")
+    assert caught.value.conflicts == pickle.loads(pickle.dumps(caught.value)).conflicts == [odd]
+    assert (await keep.undo("fork", session_id="first", force=True, dry_run=True))["dry_run"]
+    undone = await keep.undo("fork", session_id="first", force=True)
+    [change] = await keep.changes("fork", audit_id=undone["audit_id"])
+    assert change["diff"].endswith("-3\n+1\n")
+    report = await keep.check_workspace(tenant, "fork")
+    assert (report["ok"], report["versions"]) == (True, 4)
 
 
-class Gateway(LoopbackServer):
-    """Passes requests on to Toolkeep, after the faults that are queued."""
-
-    def __init__(self, server):
-        super().__init__()
-        self.target, self.faults, self.seen = server, [], []
-
-    def answer(self, handler, body):
-        fault = self.faults.pop(0) if self.faults else None
-        self.seen.append((handler.command, handler.path.partition("?")[0]))
-        if isinstance(fault, tuple):
-            return *fault, b"busy"
-        headers = {
-            name: value.encode("latin-1")
-            for name, value in handler.headers.items()
-            if name.lower() != "transfer-encoding"
-        }
-        response = self.target.http.request(handler.command, handler.path, content=body, headers=headers)
-        kept = {
-            name: value
-            for name, value in response.headers.items()
-            if name in ("content-type", "etag", "toolkeep-verifiable")
-        }
-        if fault == "cut":
-            return response.status_code, kept | {"content-length": len(response.content)}, response.content[:-20]
-        return None if fault == "lost" else (response.status_code, kept, response.content)
+async def use_leases_and_approvals(keep, tenant):
+    await keep.create_workspace(tenant, "held", policy={"approval": [{}]})
+    lease = await keep.take_lease("held", session_id="one", ttl_seconds=600)
+    with pytest.raises(ApiError, match="workspace_locked"):
+        await keep.take_lease("held", session_id="two", access="read")
+    assert await keep.list_leases("held") == [lease]
+    await keep.release_lease("held", lease["id"])
+    held = await keep.call("held", "write_file", {"path": "f", "content": "x"}, session_id="two", wait_seconds=0)
+    assert await keep.list_approvals(status="pending") == [await keep.get_approval(held["approval_id"])]
+    assert (await keep.deny(held["approval_id"], "No."))["reason"] == "No."
 
 
-@pytest.fixture
-def gateway(server):
-    with Gateway(server) as running:
-        yield running
+async def use_providers(keep, tenant, gateway):
+    with Site() as site:
+        hook = Hook(site)
+        made = await keep.create_provider(tenant, "crm", type="webhook", url=hook.url, tools=[hook_tool()])
+        hook.secret = made["secret"]
+        await keep.create_workspace(tenant, "remote", policy={"extra_tools": ["crm__*"]})
+        assert (await keep.call("remote", "crm__act", {"a": 1}, session_id="s"))["data"] == {"got": {"a": 1}}
+        assert (await keep.update_provider(tenant, "crm", headers={"X-A": "b"}))["header_names"] == ["X-A"]
+        refreshed = await keep.refresh_provider(tenant, "crm")
+        assert [refreshed] == [await keep.get_provider(tenant, "crm")] == await keep.list_providers(tenant)
+        await keep.delete_provider(tenant, "crm")
+        before = len(gateway.seen)
+        with pytest.raises(ApiError) as caught:
+            await keep.create_provider(tenant, "absent", type="mcp", url=site.url)
+        assert (caught.value.status, len(gateway.seen)) == (502, before + 1)
 
 
-@pytest.fixture
-def pauses(monkeypatch):
-    """The waits between attempts, which are noted and not waited out."""
-    noted = []
-    original = synchronous.Attempts.pause_after
-    assert asynchronous.Attempts is synchronous.Attempts
-    monkeypatch.setattr(synchronous.Attempts, "pause_after", lambda *args: noted.append(original(*args)) or 0)
-    return noted
-
-
-async def test_the_client_reaches_every_route(connect, server, gateway):
+async def test_the_client_reaches_every_route(connect, server, outbound, gateway):
+    gateway.target = outbound
     name = f"t-{uuid.uuid4().hex[:8]}"
     async with (
         connect(gateway.url, server.admin_token) as admin,
@@ -148,6 +129,9 @@ async def test_the_client_reaches_every_route(connect, server, gateway):
         assert (await keep.verify_audit(kept))["compared"] == len(kept) > 0
         assert (await keep.audit_chain())["last"] == kept[0]
         await admin.delete_workspace(name, "main")
+        await use_history(keep, name)
+        await use_providers(keep, name, gateway)
+        await use_leases_and_approvals(keep, name)
         await admin.delete_tenant(name)
 
     paths = server.http.get("/openapi.json").json()["paths"]
@@ -171,10 +155,12 @@ async def test_a_lost_answer_is_retried_without_doing_anything_twice(connect, an
         await keep.import_archive("main", io.BytesIO(tar_of({"f": b"1"})))
         gateway.faults = ["cut"]
         await keep.export_archive("main", exported := io.BytesIO())
+        gateway.faults = ["lost"]
+        assert (await keep.undo("main", session_id="s"))["changes_total"] == 1
     assert untar(exported.getvalue()) == {"f": b"1", "log": b"++END"}
     assert len(ws.operator.items(f"{ws.home}/keys")) == 2
     assert [row["committed"] for row in ws.audit(tool="archive.import")] == [True, False]
-    assert len(pauses) == 7
+    assert len(pauses) == 8
 
 
 async def test_what_must_not_be_repeated_is_not(connect, any_space, gateway, pauses, server):

@@ -1,6 +1,9 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
-from toolkeep.client import Toolkeep
+from tests.support.waiting import eventually
+from toolkeep.client import ApiError, Toolkeep
 from toolkeep.client.deepagents import ToolkeepBackend
 
 FILES = {
@@ -87,3 +90,24 @@ def test_text_is_transferred_with_an_agents_key_too(ws, server):
         downloads = backend.download_files([path for path, _ in files])
     assert [each.content or each.error for each in downloads] == [files[0][1], files[1][1], "file_not_found"]
     assert len(ws.audit(type="request")) == 1
+
+
+def test_a_held_change_is_never_reported_as_made(ws, server):
+    ws.set_policy(approval=[{"paths": ["n"]}])
+    with Toolkeep(server.url, ws.agent.token) as client:
+        impatient = ToolkeepBackend(client, "main", session_id="s", wait_seconds=0)
+        assert "must approve" in impatient.write("/n", "new").error
+        assert [each.error for each in impatient.upload_files([("/n", b"new"), ("/free", b"\0")])] == ["pending", None]
+    assert "n" not in ws.files()
+    with ThreadPoolExecutor() as pool:
+        written = pool.submit(ws.backend.write, "/n", "newer")
+        eventually(lambda: len(ws.admin.items("/v1/approvals")) == 2)
+        ws.admin.ok("POST", f"/v1/approvals/{ws.admin.items('/v1/approvals')[0]['id']}", {"decision": "approve"})
+        assert written.result().path == "/n"
+    assert ws.get("n") == b"newer"
+
+
+def test_a_file_that_is_out_of_reach_for_now_is_not_reported_as_missing(ws):
+    ws.admin.ok("POST", "/v1/workspaces/main/leases", {"session_id": "other", "access": "write"})
+    with pytest.raises(ApiError, match="workspace_locked"):
+        ws.backend.download_files(["/a.py"])

@@ -1,6 +1,7 @@
 """The async client."""
 
 import asyncio
+import math
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
@@ -11,7 +12,7 @@ import httpx
 from toolkeep.client.binding import Awaiting
 from toolkeep.client.errors import ToolkeepError
 from toolkeep.client.operations import Operations, connection
-from toolkeep.client.requests import Attempts, EventReader, Request
+from toolkeep.client.requests import Attempts, EventReader, Patience, Request
 from toolkeep.client.types import Event
 
 T = TypeVar("T")
@@ -28,9 +29,10 @@ class AsyncToolkeep(Operations, Awaiting):
         tenant: str | None = None,
         retries: int = 5,
         timeout: float = 330,
+        wait_seconds: float = math.inf,
     ) -> None:
         self._http = httpx.AsyncClient(**connection(url, token, tenant, timeout))
-        self._retries = retries
+        self._patience = Patience(retries, timeout, wait_seconds)
 
     async def close(self) -> None:
         await self._http.aclose()
@@ -48,7 +50,7 @@ class AsyncToolkeep(Operations, Awaiting):
         return self._http.stream(**arguments)
 
     async def _send(self, request: Request[T]) -> T:
-        attempts = Attempts(request, self._retries)
+        attempts = Attempts(request, self._patience)
         while True:
             response = None
             try:
@@ -72,7 +74,7 @@ class AsyncToolkeep(Operations, Awaiting):
             request = replace(request, params={**request.params, "cursor": page["next_cursor"]})
 
     async def _events(self, request: Request[Any]) -> AsyncIterator[Event]:
-        attempts = Attempts(request, self._retries)
+        attempts = Attempts(request, self._patience)
         while True:
             response, reader = None, EventReader()
             try:
@@ -82,7 +84,7 @@ class AsyncToolkeep(Operations, Awaiting):
                         attempts.outcome(response)
                     async for chunk in response.aiter_bytes():
                         for event in reader.feed(chunk):
-                            yield event
+                            yield attempts.settled(event)
                     reader.finish()
                     return
             except (httpx.RequestError, ToolkeepError) as error:

@@ -15,8 +15,17 @@ from toolkeep.client.types import Attribution, Json, Result
 
 _CALLS_PER_BATCH = 100
 _EVERY_LINE = 2**31
-_OUTAGES = ("storage_unavailable", "timeout", "workspace_busy", "http_error", "internal_error")
-_TRANSFER_ERRORS = {"path_not_allowed": "permission_denied", "missing_scope": "permission_denied"}
+_PASSING = (
+    "storage_unavailable",
+    "timeout",
+    "workspace_busy",
+    "workspace_locked",
+    "http_error",
+    "internal_error",
+    "pending",
+)
+_TRANSFER_ERRORS = dict.fromkeys(("path_not_allowed", "missing_scope", "approval_denied"), "permission_denied")
+_PENDING = "This has not run yet: a person must approve it first. Make the very same call later."
 
 
 class _Refused(Exception):
@@ -31,13 +40,23 @@ class ToolkeepBackend(p.BackendProtocol):
     """Every operation is a tool call under the workspace's policy. Only binary transfers need the `files` scope.
 
     Set `turn_id` before each run of the agent to group its calls in the log. Without it, each has its own turn.
+    `wait_seconds` bounds the wait for an approval, in place of the client's bound.
     """
 
-    def __init__(self, client: Toolkeep, workspace: str, *, session_id: str, turn_id: str | None = None) -> None:
+    def __init__(
+        self,
+        client: Toolkeep,
+        workspace: str,
+        *,
+        session_id: str,
+        turn_id: str | None = None,
+        wait_seconds: float | None = None,
+    ) -> None:
         self._client = client
         self._workspace = workspace
         self.session_id = session_id
         self.turn_id = turn_id
+        self._wait_seconds = wait_seconds
         self._has_files_scope = True
 
     def ls(self, path: str) -> p.LsResult:
@@ -151,7 +170,7 @@ class ToolkeepBackend(p.BackendProtocol):
                 response.content = self._download(response.path)
             except (ApiError, _Refused) as error:
                 # deepagents takes any error here for "no such file", and then overwrites the history that it keeps.
-                if error.code in _OUTAGES:
+                if error.code in _PASSING or (isinstance(error, ApiError) and error.status in (429, 503)):
                     raise
                 response.error = _TRANSFER_ERRORS.get(error.code, error.code)
         return responses
@@ -164,7 +183,7 @@ class ToolkeepBackend(p.BackendProtocol):
         try:
             self._result("write_file", {"path": path, "content": content.decode()})
         except UnicodeDecodeError:
-            raise _Refused("missing_scope", "Only text can be uploaded without the files scope.") from None
+            raise _Refused("missing_scope", "Only text can be uploaded as a tool call.") from None
 
     def _download(self, path: str) -> bytes | None:
         with self._files_routes():
@@ -182,18 +201,23 @@ class ToolkeepBackend(p.BackendProtocol):
         try:
             yield
         except ApiError as error:
-            if error.code != "missing_scope":
+            if error.code == "missing_scope":
+                self._has_files_scope = False
+            elif error.code != "approval_required":  # Only a tool call can ask for approval.
                 raise
-            self._has_files_scope = False
 
     def _attribution(self) -> Attribution:
         return Attribution(session_id=self.session_id, turn_id=self.turn_id or uuid.uuid4().hex)
 
     def _results(self, *calls: tuple[str, Json]) -> list[Result]:
         batch = [{"id": uuid.uuid4().hex, "name": name, "arguments": arguments} for name, arguments in calls]
-        results = self._client.run(self._workspace, batch, **self._attribution())["results"]
+        results = self._client.run(self._workspace, batch, wait_seconds=self._wait_seconds, **self._attribution())[
+            "results"
+        ]
         if error := next((result["error"] for result in results if result["error"]), None):
             raise _Refused(error["code"], error["message"])
+        if any(result["status"] == "pending" for result in results):
+            raise _Refused("pending", _PENDING)
         return results
 
     def _result(self, name: str, arguments: Json) -> Result:

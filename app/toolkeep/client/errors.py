@@ -1,5 +1,7 @@
 """What the client raises. A tool that fails is a result, not an exception."""
 
+from collections.abc import Iterable
+
 
 class ToolkeepError(Exception):
     pass
@@ -8,12 +10,16 @@ class ToolkeepError(Exception):
 class ApiError(ToolkeepError):
     """The service refused the request, or was still unavailable after the retries."""
 
-    def __init__(self, status: int, code: str, detail: str, request_id: str | None = None) -> None:
+    def __init__(
+        self, status: int, code: str, detail: str, request_id: str | None = None, conflicts: Iterable[str] = ()
+    ) -> None:
         super().__init__(status, code, detail, request_id)
         self.status = status
         self.code = code
         self.detail = detail
         self.request_id = request_id
+        self.conflicts = list(conflicts)
+        """The paths that stopped an undo."""
 
     def __str__(self) -> str:
         return f"{self.detail} ({self.code})"

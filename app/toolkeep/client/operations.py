@@ -1,4 +1,4 @@
-"""Every route of the API, as the request that it takes."""
+"""Every route of the API, as the request that it takes. Those of calls, files and the log are here."""
 
 import os
 import uuid
@@ -10,9 +10,12 @@ import httpx
 
 from toolkeep import __version__
 from toolkeep.client import types as t
+from toolkeep.client.administration import Administration
 from toolkeep.client.binding import paged, single, streamed
 from toolkeep.client.errors import ToolkeepError
-from toolkeep.client.requests import Request, url_path
+from toolkeep.client.oversight import Oversight
+from toolkeep.client.requests import CONNECT_SECONDS, Request
+from toolkeep.client.routes import file_path, once, url_path, workspace_path
 
 DEFAULT_URL = "http://127.0.0.1:8080"
 
@@ -33,23 +36,7 @@ def connection(url: str | None, token: str | None, tenant: str | None, timeout: 
     if tenant := tenant or os.environ.get("TOOLKEEP_TENANT"):
         headers["Toolkeep-Tenant"] = tenant
     encoded = {name: value.encode() for name, value in headers.items()}
-    return {"base_url": url, "headers": encoded, "timeout": httpx.Timeout(timeout, connect=5)}
-
-
-def _admin(*segments: str) -> str:
-    return url_path("v1", "admin", "tenants", *segments)
-
-
-def _in(workspace: str, *segments: str) -> str:
-    return url_path("v1", "workspaces", workspace, *segments)
-
-
-def _file(workspace: str, path: str) -> str:
-    return _in(workspace, "files", *path.lstrip("/").split("/"))
-
-
-def _once() -> dict[str, str]:
-    return {"Idempotency-Key": uuid.uuid4().hex}
+    return {"base_url": url, "headers": encoded, "timeout": httpx.Timeout(timeout, connect=CONNECT_SECONDS)}
 
 
 def _file_headers(options: t.FileOptions | t.Attribution) -> dict[str, Any]:
@@ -66,8 +53,14 @@ def _file_headers(options: t.FileOptions | t.Attribution) -> dict[str, Any]:
 
 def _batch(workspace: str, calls: Iterable[Any] | str | None, fields: dict[str, Any]) -> Request[Any]:
     given = calls if isinstance(calls, str) else list(calls or ())
-    body = fields | ({"text": given or ""} if fields["format"] == "text" else {"calls": given})
-    return Request("POST", _in(workspace, "calls"), body)
+    body: t.Json = fields | ({"text": given or ""} if fields["format"] == "text" else {"calls": given})
+    wait_seconds = body.pop("wait_seconds", None)
+    path = workspace_path(workspace, "calls")
+    return Request("POST", path, body, wait_seconds=wait_seconds, is_pending=lambda ran: ran.get("pending", False))
+
+
+def _ends_pending(event: t.Event) -> bool:
+    return event["event"] == "done" and event["data"].get("pending", False)
 
 
 def _download(response: httpx.Response) -> t.Download:
@@ -75,7 +68,7 @@ def _download(response: httpx.Response) -> t.Download:
     return t.Download(content=content, content_type=response.headers.get("content-type"), etag=response.headers["etag"])
 
 
-class Operations:
+class Operations(Administration, Oversight):
     @single
     def tools(
         self,
@@ -87,7 +80,9 @@ class Operations:
     ) -> Request[list[Any]]:
         """The workspace's tools, ready for the `tools` argument of the provider's SDK."""
         params = {"format": format, "strict": strict, "style": style}
-        return Request("GET", _in(workspace, "tools"), params=params, read=lambda response: response.json()["tools"])
+        return Request(
+            "GET", workspace_path(workspace, "tools"), params=params, read=lambda response: response.json()["tools"]
+        )
 
     @single
     def run(
@@ -114,9 +109,9 @@ class Operations:
         format: t.Format = "native",
         **options: Unpack[t.BatchOptions],
     ) -> Request[t.Event]:
-        """Like `run`, as events. After a retry, the events start again from the first call."""
+        """Like `run`, as events. After a retry or a long wait for approval, they start again from the first call."""
         request = _batch(workspace, calls, {"session_id": session_id, "turn_id": turn_id, "format": format, **options})
-        return replace(request, headers={"Accept": "text/event-stream"})
+        return replace(request, headers={"Accept": "text/event-stream"}, is_pending=_ends_pending)
 
     @single
     def call(
@@ -132,16 +127,23 @@ class Operations:
         """Runs one tool as a new call, in a new turn unless one is given."""
         fields = {"session_id": session_id, "turn_id": turn_id or uuid.uuid4().hex, "format": "native", **options}
         request = _batch(workspace, [{"id": uuid.uuid4().hex, "name": name, "arguments": arguments}], fields)
-        return replace(request, read=lambda response: response.json()["results"][0])
+        return replace(
+            request,
+            read=lambda response: response.json()["results"][0],
+            is_pending=lambda result: result["status"] == "pending",
+        )
 
     @paged
     def list_files(self, workspace: str, prefix: str = "", **options: Unpack[t.Attribution]) -> Request[t.FileInfo]:
         params = {"prefix": prefix, "limit": 1000}
-        return Request("GET", _in(workspace, "files"), params=params, headers=_file_headers(options))
+        return Request("GET", workspace_path(workspace, "files"), params=params, headers=_file_headers(options))
 
     @single
-    def get_file(self, workspace: str, path: str, **options: Unpack[t.FileOptions]) -> Request[t.Download]:
-        return Request("GET", _file(workspace, path), headers=_file_headers(options), read=_download)
+    def get_file(
+        self, workspace: str, path: str, *, version: int | None = None, **options: Unpack[t.FileOptions]
+    ) -> Request[t.Download]:
+        params, headers = {"version": version}, _file_headers(options)
+        return Request("GET", file_path(workspace, path), params=params, headers=headers, read=_download)
 
     @single
     def put_file(
@@ -154,22 +156,26 @@ class Operations:
         **options: Unpack[t.FileOptions],
     ) -> Request[t.FileInfo]:
         headers = _file_headers(options) | {"Content-Type": content_type}
-        return Request("PUT", _file(workspace, path), headers=headers, content=content)
+        return Request("PUT", file_path(workspace, path), headers=headers, content=content)
 
     @single
     def delete_file(self, workspace: str, path: str, **options: Unpack[t.FileOptions]) -> Request[None]:
-        return Request("DELETE", _file(workspace, path), headers=_file_headers(options))
+        return Request("DELETE", file_path(workspace, path), headers=_file_headers(options))
 
     @single
     def import_archive(
         self, workspace: str, archive: bytes | IO[bytes], **options: Unpack[t.Attribution]
     ) -> Request[t.Imported]:
-        return Request("POST", _in(workspace, "archive"), headers=_file_headers(options) | _once(), content=archive)
+        return Request(
+            "POST", workspace_path(workspace, "archive"), headers=_file_headers(options) | once(), content=archive
+        )
 
     @single
     def export_archive(self, workspace: str, into: IO[bytes], **options: Unpack[t.Attribution]) -> Request[None]:
         """Writes the workspace to a file, as a tar.gz."""
-        return Request("GET", _in(workspace, "archive"), headers=_file_headers(options), sink=into, read=lambda _: None)
+        return Request(
+            "GET", workspace_path(workspace, "archive"), headers=_file_headers(options), sink=into, read=lambda _: None
+        )
 
     @paged
     def audit(
@@ -219,56 +225,3 @@ class Operations:
     @paged
     def sessions(self, **where: Unpack[t.SessionFilter]) -> Request[t.Session]:
         return Request("GET", "/v1/sessions", params=where)
-
-    @single
-    def create_tenant(self, tenant: str, *, name: str | None = None) -> Request[t.Tenant]:
-        return Request("POST", _admin(), {"id": tenant, "name": name}, headers=_once())
-
-    @paged
-    def list_tenants(self) -> Request[t.Tenant]:
-        return Request("GET", _admin())
-
-    @single
-    def get_tenant(self, tenant: str) -> Request[t.Tenant]:
-        return Request("GET", _admin(tenant))
-
-    @single
-    def update_tenant(self, tenant: str, **fields: Unpack[t.TenantFields]) -> Request[t.Tenant]:
-        return Request("PATCH", _admin(tenant), fields)
-
-    @single
-    def delete_tenant(self, tenant: str) -> Request[None]:
-        return Request("DELETE", _admin(tenant), read=lambda _: None)
-
-    @single
-    def create_workspace(self, tenant: str, name: str, **fields: Unpack[t.WorkspaceFields]) -> Request[t.Workspace]:
-        return Request("POST", _admin(tenant, "workspaces"), {"name": name, **fields}, headers=_once())
-
-    @paged
-    def list_workspaces(self, tenant: str) -> Request[t.Workspace]:
-        return Request("GET", _admin(tenant, "workspaces"))
-
-    @single
-    def get_workspace(self, tenant: str, name: str) -> Request[t.Workspace]:
-        return Request("GET", _admin(tenant, "workspaces", name))
-
-    @single
-    def update_workspace(self, tenant: str, name: str, **fields: Unpack[t.WorkspaceFields]) -> Request[t.Workspace]:
-        """A merge patch: what is left out stays, and None restores a default."""
-        return Request("PATCH", _admin(tenant, "workspaces", name), fields)
-
-    @single
-    def delete_workspace(self, tenant: str, name: str) -> Request[None]:
-        return Request("DELETE", _admin(tenant, "workspaces", name), read=lambda _: None)
-
-    @single
-    def create_key(self, tenant: str, **fields: Unpack[t.KeyFields]) -> Request[t.CreatedKey]:
-        return Request("POST", _admin(tenant, "keys"), fields, headers=_once())
-
-    @paged
-    def list_keys(self, tenant: str) -> Request[t.Key]:
-        return Request("GET", _admin(tenant, "keys"))
-
-    @single
-    def revoke_key(self, tenant: str, key_id: str) -> Request[None]:
-        return Request("DELETE", _admin(tenant, "keys", key_id))

@@ -1,14 +1,15 @@
 """A request, and what to make of each attempt at it. No I/O, so the sync and async clients share all of it."""
 
 import json
+import math
 import random
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import IO, Any, Generic, TypeVar
-from urllib.parse import quote
 
 import httpx
 
@@ -17,10 +18,14 @@ from toolkeep.client.types import Event
 
 T = TypeVar("T")
 
+CONNECT_SECONDS = 5
+
 _UNSENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 _INVITES_RETRY = (429, 503)
 _FROM_A_PROXY = (502, 504)
 _LONGEST_WAIT_SECONDS = 120
+_LONGEST_POLL_SECONDS = 50  # Many proxies cut a request that has been silent for a minute.
+_SHORTEST_POLL_SECONDS = 1
 _CHUNK_BYTES = 256 * 1024
 
 
@@ -40,11 +45,23 @@ class Request(Generic[T]):
     sink: IO[bytes] | None = None
     """Takes the response's body."""
     read: Callable[[httpx.Response], T] = _json_or_none
+    untimed: bool = False
+    is_pending: Callable[[T], bool] | None = None
+    """For a batch: whether what was read says that a call waits for approval."""
+    wait_seconds: float | None = None
+    """In place of the client's."""
 
 
-def url_path(*segments: str) -> str:
-    """Dots are escaped where they make a whole segment, or the URL would be resolved to another route."""
-    return "".join("/" + (quote(part, safe="") if part.strip(".") else "%2E" * len(part)) for part in segments)
+@dataclass(frozen=True)
+class Patience:
+    retries: int
+    timeout: float
+    wait_seconds: float
+    """For a person's decision on a call."""
+
+
+class _StillPending(ToolkeepError):
+    """Not a failure: the batch is to be sent again."""
 
 
 def _jsonable(value: Any) -> Any:
@@ -58,18 +75,25 @@ def _jsonable(value: Any) -> Any:
 class Attempts(Generic[T]):
     """The attempts at one request."""
 
-    def __init__(self, request: Request[T], retries: int) -> None:
+    def __init__(self, request: Request[T], patience: Patience) -> None:
         self._request = request
-        self._retries = retries
+        self._retries = patience.retries
+        wait_seconds = patience.wait_seconds if request.wait_seconds is None else request.wait_seconds
+        self._began = time.monotonic()
+        self._wait_until = self._began + wait_seconds
+        self._longest_poll = min(_LONGEST_POLL_SECONDS, (patience.timeout or math.inf) / 2)
         self._failures = 0
         self._may_have_run = False
-        self._body = request.content if request.body is None else json.dumps(request.body, default=_jsonable).encode()
         files = (file for file in (request.content, request.sink) if file is not None and not isinstance(file, bytes))
         self._starts = [(file, file.tell() if file.seekable() else None) for file in files]
 
     def begin(self) -> dict[str, Any]:
         """The arguments for httpx. Their `content` is an iterator if it comes from a file."""
-        request = self._request
+        request, body = self._request, self._request.body
+        self._began = time.monotonic()
+        if request.is_pending and (left := self._wait_until - self._began) > 0:
+            body = {**body, "wait_seconds": min(left, self._longest_poll)}
+        content = request.content if body is None else json.dumps(body, default=_jsonable).encode()
         if self._failures:
             for file, start in self._starts:
                 file.seek(start or 0)
@@ -84,7 +108,8 @@ class Attempts(Generic[T]):
                 name: _jsonable(value) if isinstance(value, datetime) else value for name, value in given.items()
             },
             "headers": {name: value.encode() for name, value in headers.items() if value is not None},
-            "content": self._body if isinstance(self._body, bytes | None) else _chunks(self._body),
+            "content": content if isinstance(content, bytes | None) else _chunks(content),
+            "timeout": httpx.Timeout(None, connect=CONNECT_SECONDS) if request.untimed else httpx.USE_CLIENT_DEFAULT,
         }
 
     def outcome(self, response: httpx.Response) -> T:
@@ -95,19 +120,30 @@ class Attempts(Generic[T]):
         if not (response.is_success or response.status_code == 304):
             raise _api_error(response)
         try:
-            return self._request.read(response)
-        except (ValueError, LookupError):
+            return self.settled(self._request.read(response))
+        except (ValueError, LookupError, AttributeError):
             raise ApiError(
                 response.status_code, "not_toolkeep", f"{response.url} did not answer as Toolkeep does."
             ) from None
 
+    def settled(self, answer: T) -> T:
+        """Raises, for another attempt, while a call waits for approval and there is time left to wait."""
+        if self._request.is_pending and self._request.is_pending(answer) and time.monotonic() < self._wait_until:
+            raise _StillPending
+        return answer
+
     def pause_after(self, error: httpx.RequestError | ToolkeepError, response: httpx.Response | None) -> float:
         """The seconds to wait before the next attempt. If there must be none, it raises the failure."""
+        if isinstance(error, _StillPending):
+            self._failures = 0
+            return max(0, min(self._began + _SHORTEST_POLL_SECONDS, self._wait_until) - time.monotonic())
         # Every POST is a call or has an Idempotency-Key. Any other change could undo later work if it ran twice.
         repeatable = self._request.method in ("GET", "POST")
         failure: ToolkeepError
         if isinstance(error, ApiError):
-            failure, again = error, error.status in _INVITES_RETRY or (repeatable and error.status in _FROM_A_PROXY)
+            # A 502 with a code of its own is Toolkeep's word on a provider, and not a lost answer.
+            lost = error.status in _FROM_A_PROXY and error.code == "http_error"
+            failure, again = error, error.status in _INVITES_RETRY or (repeatable and lost)
         elif isinstance(error, httpx.RequestError):
             again = (repeatable and not isinstance(error, httpx.UnsupportedProtocol)) or isinstance(error, _UNSENT)
             doubt = "" if again or repeatable else " The change may have been made."
@@ -146,7 +182,9 @@ def _api_error(response: httpx.Response) -> ApiError:
 
 
 def _of_problem(problem: Any) -> ApiError:
-    return ApiError(problem["status"], problem["code"], problem["detail"], problem.get("request_id"))
+    return ApiError(
+        problem["status"], problem["code"], problem["detail"], problem.get("request_id"), problem.get("conflicts", ())
+    )
 
 
 class EventReader:

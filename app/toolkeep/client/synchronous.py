@@ -1,5 +1,6 @@
 """The sync client."""
 
+import math
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,7 +11,7 @@ import httpx
 from toolkeep.client.binding import Blocking
 from toolkeep.client.errors import ToolkeepError
 from toolkeep.client.operations import Operations, connection
-from toolkeep.client.requests import Attempts, EventReader, Request
+from toolkeep.client.requests import Attempts, EventReader, Patience, Request
 from toolkeep.client.types import Event
 
 T = TypeVar("T")
@@ -19,7 +20,8 @@ T = TypeVar("T")
 class Toolkeep(Operations, Blocking):
     """`url`, `token` and `tenant` default to TOOLKEEP_URL, TOOLKEEP_TOKEN and TOOLKEEP_TENANT.
 
-    `tenant` is the one that the admin token acts for. One client may be shared between threads.
+    `tenant` is the one that the admin token acts for. `wait_seconds` bounds the wait for a call that is held for
+    approval, which otherwise lasts until it is decided or expires. One client may be shared between threads.
     """
 
     def __init__(
@@ -30,9 +32,10 @@ class Toolkeep(Operations, Blocking):
         tenant: str | None = None,
         retries: int = 5,
         timeout: float = 330,
+        wait_seconds: float = math.inf,
     ) -> None:
         self._http = httpx.Client(**connection(url, token, tenant, timeout))
-        self._retries = retries
+        self._patience = Patience(retries, timeout, wait_seconds)
 
     def close(self) -> None:
         self._http.close()
@@ -44,7 +47,7 @@ class Toolkeep(Operations, Blocking):
         self.close()
 
     def _send(self, request: Request[T]) -> T:
-        attempts = Attempts(request, self._retries)
+        attempts = Attempts(request, self._patience)
         while True:
             response = None
             try:
@@ -67,7 +70,7 @@ class Toolkeep(Operations, Blocking):
             request = replace(request, params={**request.params, "cursor": page["next_cursor"]})
 
     def _events(self, request: Request[Any]) -> Iterator[Event]:
-        attempts = Attempts(request, self._retries)
+        attempts = Attempts(request, self._patience)
         while True:
             response, reader = None, EventReader()
             try:
@@ -76,7 +79,7 @@ class Toolkeep(Operations, Blocking):
                         response.read()
                         attempts.outcome(response)
                     for chunk in response.iter_bytes():
-                        yield from reader.feed(chunk)
+                        yield from map(attempts.settled, reader.feed(chunk))
                     return reader.finish()
             except (httpx.RequestError, ToolkeepError) as error:
                 time.sleep(attempts.pause_after(error, response))

@@ -1,5 +1,6 @@
 """The shapes that the client takes and returns. They are plain dictionaries, and may gain fields."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, Literal, NotRequired, TypedDict
 
@@ -7,19 +8,44 @@ Json = dict[str, Any]
 Format = Literal["native", "openai-chat", "openai-responses", "anthropic", "gemini", "text"]
 
 
+class TenantLimits(TypedDict, total=False):
+    calls_per_second: float | None
+    concurrent_calls: int | None
+    max_stored_bytes: int | None
+
+
+class Retention(TypedDict, total=False):
+    audit_days: float | None
+    version_days: float | None
+
+
 class Tenant(TypedDict):
     id: str
     name: str | None
     suspended: bool
+    limits: TenantLimits
+    retention: Retention
+    audit_payloads: str
     created_at: str
 
 
 class TenantFields(TypedDict, total=False):
     name: str | None
+    limits: TenantLimits | None
+    retention: Retention | None
+    audit_payloads: Literal["excerpt", "hash"] | None
+
+
+class TenantChanges(TenantFields, total=False):
     suspended: bool
 
 
-class Quota(TypedDict, total=False):
+class Quota(TypedDict):
+    max_bytes: int
+    max_files: int
+
+
+class QuotaSetting(TypedDict, total=False):
     max_bytes: int | None
     max_files: int | None
 
@@ -42,7 +68,7 @@ class Workspace(TypedDict):
 class WorkspaceFields(TypedDict, total=False):
     backend: str
     policy: Json | None
-    quota: Quota | None
+    quota: QuotaSetting | None
 
 
 class Key(TypedDict):
@@ -75,11 +101,19 @@ class Error(TypedDict):
 
 
 class Effect(TypedDict):
-    kind: str
+    kind: Literal["file"]
     op: str
     path: str
     from_path: NotRequired[str]
     bytes_after: NotRequired[int]
+
+
+class ProcessEffect(TypedDict):
+    kind: Literal["process"]
+    command: str
+    exit_code: int | None
+    timed_out: bool
+    output_truncated: bool
 
 
 class Part(TypedDict):
@@ -94,7 +128,7 @@ class Result(TypedDict):
     status: str
     data: NotRequired[Any]
     error: Error | None
-    effects: list[Effect]
+    effects: list[Effect | ProcessEffect]
     effects_total: int
     audit_id: str
     replayed: bool
@@ -104,12 +138,19 @@ class Result(TypedDict):
     parts: NotRequired[list[Part]]
     text: NotRequired[str]
     diff: NotRequired[str]
+    approval_id: NotRequired[str]
+    parent_id: NotRequired[str]
+    terminate: NotRequired[bool]
 
 
 class Results(TypedDict):
     results: list[Result]
     messages: NotRequired[list[Any]]
     remaining_text: NotRequired[str]
+    pending: bool
+    """A call still waits for approval, and there are no `messages`."""
+    terminate: bool
+    """Every call asks the host to end its loop."""
 
 
 class BatchOptions(TypedDict, total=False):
@@ -118,6 +159,8 @@ class BatchOptions(TypedDict, total=False):
     sequential: bool
     dry_run: bool
     cut_off: bool
+    wait_seconds: float | None
+    """How long to wait for an approval, in place of the client's bound. 0 does not wait."""
 
 
 class Event(TypedDict):
@@ -205,7 +248,7 @@ class AuditRow(TypedDict):
     call_hash: str | None
     status: str
     error: Error | None
-    effects: list[Effect]
+    effects: list[Effect | ProcessEffect]
     effects_total: int
     committed: bool
     dry_run: bool
@@ -272,3 +315,126 @@ class Session(TypedDict):
     changes: int
     started_at: str
     last_at: str
+
+
+class Span(TypedDict, total=False):
+    """A session, one of its turns, or one audit row."""
+
+    session_id: str | None
+    turn_id: str | None
+    audit_id: str | None
+
+
+class FileVersion(TypedDict):
+    version: int
+    op: str
+    from_path: str | None
+    size: int | None
+    content_type: str | None
+    sha256: str | None
+    expired: bool
+    by_undo: bool
+    audit_id: str
+    session_id: str | None
+    turn_id: str | None
+    call_id: str | None
+    created_at: str
+
+
+class FileChange(TypedDict):
+    path: str
+    op: str
+    from_path: NotRequired[str]
+    diff: NotRequired[str]
+    interleaved: NotRequired[bool]
+
+
+class Undone(TypedDict):
+    audit_id: str
+    dry_run: bool
+    changes: list[FileChange]
+    changes_total: int
+
+
+class Flaw(TypedDict):
+    code: str
+    message: str
+    path: str | None
+    version: int | None
+
+
+class CheckReport(TypedDict):
+    ok: bool
+    files: int
+    versions: int
+    bytes: int
+    problems: list[Flaw]
+
+
+class ApprovalFilter(TypedDict, total=False):
+    status: str | None
+    workspace: str | None
+    session_id: str | None
+
+
+class Approval(TypedDict):
+    id: str
+    status: str
+    tenant: str
+    workspace: str
+    key_id: str | None
+    session_id: str
+    turn_id: str
+    call_id: str
+    tool: str
+    created_at: str
+    expires_at: str
+    decided_at: str | None
+    decided_by: str | None
+    reason: str | None
+    arguments: Any
+    diff: str
+
+
+class Lease(TypedDict):
+    id: str
+    session_id: str
+    key_id: str | None
+    access: str
+    expires_at: str
+
+
+class ToolSpec(TypedDict):
+    name: str
+    description: str
+    parameters: Json
+    read_only: NotRequired[bool]
+
+
+class ProviderFields(TypedDict, total=False):
+    url: str
+    headers: Mapping[str, str | None] | None
+    trust_hints: bool | None
+    secret: str | None
+    tools: list[ToolSpec]
+
+
+class SkippedTool(TypedDict):
+    name: str
+    reason: str
+
+
+class Provider(TypedDict):
+    name: str
+    type: str
+    url: str
+    header_names: list[str]
+    trust_hints: bool
+    tools: list[ToolSpec]
+    skipped: list[SkippedTool]
+    created_at: str
+    updated_at: str
+
+
+class ChangedProvider(Provider):
+    secret: NotRequired[str]
