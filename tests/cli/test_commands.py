@@ -13,28 +13,8 @@ import pytest
 
 from tests.support.servers import clean_environment
 from tests.support.source_tree import write_tree
-from toolkeep.cli.main import main
 
 NASTY = "\x1b]0;title\x07\x9b31m\u202e\r[bold]x[/]"
-
-
-@pytest.fixture
-def run(server, monkeypatch, capsys, tmp_path):
-    """Runs a command in this process, and returns its output. `status` is the exit status that it must have."""
-    for name, value in {"URL": server.url, "TOKEN": server.admin_token, "DATA_DIR": str(tmp_path / "none")}.items():
-        monkeypatch.setenv(f"TOOLKEEP_{name}", value)
-    monkeypatch.delenv("TOOLKEEP_TENANT", raising=False)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-
-    def command(*arguments, status=0):
-        monkeypatch.setattr(sys, "argv", ["toolkeep", *map(str, arguments)])
-        with pytest.raises(SystemExit) as caught:
-            main()
-        out, err = capsys.readouterr()
-        assert caught.value.code == status, err
-        return json.loads(out) if "--json" in arguments else out + err
-
-    return command
 
 
 def test_provisioning(run):
@@ -66,6 +46,18 @@ def test_provisioning(run):
     assert "not JSON" in run("workspaces", "create", "w", "--policy", "{", *t, status=2)
     run("workspaces", "delete", "main", "--yes", *t)
     assert run("tenants", "delete", name, "--yes", "--json") == {"deleted": name}
+
+
+def test_a_tenants_bounds_are_set_and_lifted_one_by_one(run):
+    name = f"t-{uuid.uuid4().hex[:8]}"
+    run("tenants", "create", name, "--calls-per-second", 0.5, "--max-stored-bytes", "1e9", "--audit-days", 30)
+    changes = ("--calls-per-second", "none", "--concurrent-calls", 4, "--version-days", 7, "--audit-payloads", "hash")
+    tenant = run("tenants", "update", name, *changes, "--json")
+    assert tenant["limits"] == {"calls_per_second": None, "concurrent_calls": 4, "max_stored_bytes": 10**9}
+    assert (tenant["retention"], tenant["audit_payloads"]) == ({"audit_days": 30, "version_days": 7}, "hash")
+    for bad in ("soon", "nan", "inf", ""):
+        assert "--audit-days" in run("tenants", "update", name, "--audit-days", bad, status=2)
+    assert "audit_days" in run("tenants", "update", name, "--audit-days", 0, status=1)
 
 
 def test_tools_and_call(run, any_space, tmp_path):

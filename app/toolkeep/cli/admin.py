@@ -1,13 +1,13 @@
-"""`toolkeep tenants`, `workspaces` and `keys`."""
+"""`toolkeep tenants`, `workspaces`, `fork` and `keys`."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 from rich.filesize import decimal
 
 from toolkeep.cli.remote import Remote, remote_command
 from toolkeep.cli.terminal import local_time, warn
-from toolkeep.cli.values import json_object, moment, only_given
+from toolkeep.cli.values import bounds, json_object, moment, only_given
 
 tenants = typer.Typer(no_args_is_help=True, help="Create, list, change and delete tenants.")
 workspaces = typer.Typer(no_args_is_help=True, help="Create, list, change and delete a tenant's workspaces.")
@@ -18,6 +18,20 @@ Name = Annotated[str | None, typer.Option(help="A name for people.")]
 PolicyJson = Annotated[str | None, typer.Option(help="Policy fields, as JSON or @FILE.")]
 MaxBytes = Annotated[int | None, typer.Option(min=0, help="The quota on live files' bytes.")]
 MaxFiles = Annotated[int | None, typer.Option(min=0, help="The quota on live files.")]
+Payloads = Annotated[
+    Literal["excerpt", "hash"] | None, typer.Option(help="What the log keeps of arguments and results.")
+]
+
+
+def _bound(help: str) -> Any:
+    return typer.Option(metavar="N|none", help=help)
+
+
+CallsPerSecond = Annotated[str | None, _bound("Over all replicas together.")]
+ConcurrentCalls = Annotated[str | None, _bound("Requests at once, in each process.")]
+MaxStoredBytes = Annotated[str | None, _bound("Over the files and history of all its workspaces.")]
+AuditDays = Annotated[str | None, _bound("How long audit rows are kept.")]
+VersionDays = Annotated[str | None, _bound("How long replaced and deleted versions are kept.")]
 
 
 @tenants.command("list")
@@ -38,9 +52,27 @@ def list_tenants(remote: Remote) -> None:
 
 @tenants.command("create")
 @remote_command
-def create_tenant(remote: Remote, id: str, name: Name = None) -> None:
+def create_tenant(
+    remote: Remote,
+    id: str,
+    name: Name = None,
+    calls_per_second: CallsPerSecond = None,
+    concurrent_calls: ConcurrentCalls = None,
+    max_stored_bytes: MaxStoredBytes = None,
+    audit_days: AuditDays = None,
+    version_days: VersionDays = None,
+    audit_payloads: Payloads = None,
+) -> None:
     """Create a tenant."""
-    remote.show(remote.client.create_tenant(id, name=name))
+    fields = only_given(
+        name=name,
+        limits=bounds(
+            calls_per_second=calls_per_second, concurrent_calls=concurrent_calls, max_stored_bytes=max_stored_bytes
+        ),
+        retention=bounds(audit_days=audit_days, version_days=version_days),
+        audit_payloads=audit_payloads,
+    )
+    remote.show(remote.client.create_tenant(id, **fields))
 
 
 @tenants.command("show")
@@ -57,9 +89,23 @@ def update_tenant(
     id: str,
     name: Name = None,
     suspended: Annotated[bool | None, typer.Option("--suspend/--resume", help="Refuse its keys, or stop that.")] = None,
+    calls_per_second: CallsPerSecond = None,
+    concurrent_calls: ConcurrentCalls = None,
+    max_stored_bytes: MaxStoredBytes = None,
+    audit_days: AuditDays = None,
+    version_days: VersionDays = None,
+    audit_payloads: Payloads = None,
 ) -> None:
-    """Rename, suspend or resume a tenant."""
-    remote.show(remote.client.update_tenant(id, **only_given(name=name, suspended=suspended)))
+    """Rename, suspend or resume a tenant, or change the given limits. `none` lifts one."""
+    fields = only_given(
+        name=name,
+        limits=bounds(
+            calls_per_second=calls_per_second, concurrent_calls=concurrent_calls, max_stored_bytes=max_stored_bytes
+        ),
+        retention=bounds(audit_days=audit_days, version_days=version_days),
+        audit_payloads=audit_payloads,
+    )
+    remote.show(remote.client.update_tenant(id, **fields, **only_given(suspended=suspended)))
 
 
 @tenants.command("delete")
@@ -82,6 +128,7 @@ def list_workspaces(remote: Remote) -> None:
             "BACKEND": lambda workspace: workspace["backend"],
             "FILES": lambda workspace: workspace["usage"]["files"],
             "SIZE": lambda workspace: decimal(workspace["usage"]["bytes"]),
+            "HISTORY": lambda workspace: decimal(workspace["usage"]["history_bytes"]),
             "CREATED": lambda workspace: local_time(workspace["created_at"]),
         },
         if_empty=f"There are no workspaces. Make one with: toolkeep workspaces create NAME -t {remote.tenant}",
@@ -106,6 +153,20 @@ def create_workspace(
     """Create a workspace."""
     fields = _workspace_fields(policy, max_bytes, max_files)
     remote.show(remote.client.create_workspace(remote.tenant, name, backend=backend, **fields))
+
+
+@remote_command
+def fork(
+    remote: Remote,
+    source: str,
+    name: str,
+    policy: PolicyJson = None,
+    max_bytes: MaxBytes = None,
+    max_files: MaxFiles = None,
+) -> None:
+    """Start a new workspace from another's files, policy and quota. No content is copied."""
+    fields = _workspace_fields(policy, max_bytes, max_files)
+    remote.show(remote.client.fork_workspace(remote.tenant, source, name, **fields))
 
 
 @workspaces.command("show")

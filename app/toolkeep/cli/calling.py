@@ -1,6 +1,8 @@
 """`toolkeep tools` and `call`."""
 
 import json
+import math
+import uuid
 from contextlib import suppress
 from typing import Annotated, Any
 
@@ -9,7 +11,9 @@ import typer
 from toolkeep.cli.remote import Remote, remote_command
 from toolkeep.cli.terminal import say, show_json, warn
 from toolkeep.cli.values import text_or_file
-from toolkeep.client.types import Format
+from toolkeep.client.types import Format, Result
+
+_EXIT_STATUS = {"ok": 0, "pending": 4}
 
 
 @remote_command
@@ -46,8 +50,11 @@ def call(
     session: Annotated[str, typer.Option(help="The session to log the call under.")] = "cli",
     turn: Annotated[str | None, typer.Option(help="The turn. By default, a new one.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the diff, and change nothing.")] = False,
+    wait: Annotated[
+        float | None, typer.Option(min=0, help="Seconds to wait for an approval. By default, until it is decided.")
+    ] = None,
 ) -> None:
-    """Call one tool. The exit status is 1 if the tool fails."""
+    """Call one tool. The exit status is 1 if the tool fails, and 4 if the call still waits for approval."""
     words = arguments or []
     sent: str | dict[str, Any]
     if len(words) == 1 and (words[0].lstrip().startswith(("{", "@")) or words[0] == "-"):
@@ -56,14 +63,30 @@ def call(
         sent = _typed(dict(word.split("=", 1) for word in words), tool, remote.client.tools(workspace))
     else:
         raise typer.BadParameter("give NAME=VALUE pairs, or one JSON object.", param_hint="ARGUMENTS")
-    result = remote.client.call(workspace, tool, sent, session_id=session, turn_id=turn, dry_run=dry_run, render="text")
+    calls, turn_id = [{"id": uuid.uuid4().hex, "name": tool, "arguments": sent}], turn or uuid.uuid4().hex
+
+    def send(wait_seconds: float) -> Result:
+        return remote.client.run(
+            workspace,
+            calls,
+            session_id=session,
+            turn_id=turn_id,
+            dry_run=dry_run,
+            render="text",
+            wait_seconds=wait_seconds,
+        )["results"][0]
+
+    result = send(0)
+    if result["status"] == "pending" and wait != 0:
+        warn(f"Waiting for a decision. A reviewer can run: toolkeep approvals show {result['approval_id']}")
+        result = send(math.inf if wait is None else wait)
     if remote.as_json:
         show_json(result)
-    elif result["error"]:
+    elif result["status"] != "ok":
         warn(result["text"])
     else:
         say(result["text"])
-    raise typer.Exit(0 if result["status"] == "ok" else 1)
+    raise typer.Exit(_EXIT_STATUS.get(result["status"], 1))
 
 
 def _typed(pairs: dict[str, str], name: str, offered: list[Any]) -> dict[str, Any]:
@@ -73,7 +96,16 @@ def _typed(pairs: dict[str, str], name: str, offered: list[Any]) -> dict[str, An
     )
     typed: dict[str, Any] = dict(pairs)
     for argument, text in pairs.items():
-        if "string" not in schemas.get(argument, {}).get("type", "string"):
+        if not _takes_text(schemas.get(argument)):
             with suppress(ValueError):
                 typed[argument] = json.loads(text)
     return typed
+
+
+def _takes_text(schema: Any) -> bool:
+    """A provider's schema may be a union, a reference or a bare `true`."""
+    if not isinstance(schema, dict):
+        return True
+    if branches := schema.get("anyOf") or schema.get("oneOf"):
+        return any(map(_takes_text, branches))
+    return "$ref" not in schema and "string" in schema.get("type", "string")

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from toolkeep import __version__
-from toolkeep.cli import admin, audit, calling, demo, folders
+from toolkeep.cli import admin, approvals, audit, calling, checking, demo, folders, history, leases, providers
 from toolkeep.cli.terminal import warn
 from toolkeep.client import ApiError, ToolkeepError, Unreachable
 from toolkeep.core.errors import SetupError
@@ -53,11 +53,25 @@ def migrate(data_dir: DataDir = None) -> None:
     typer.echo(f"The database is at revision {run_migration(data_dir)}.")
 
 
-for command in (demo.demo, calling.tools, calling.call, folders.push, folders.pull):
+for command in (
+    demo.demo,
+    calling.tools,
+    calling.call,
+    folders.push,
+    folders.pull,
+    history.diff,
+    history.undo,
+    history.versions,
+    admin.fork,
+    checking.check,
+):
     app.command()(command)
 app.add_typer(admin.tenants, name="tenants")
 app.add_typer(admin.workspaces, name="workspaces")
 app.add_typer(admin.keys, name="keys")
+app.add_typer(providers.app, name="providers")
+app.add_typer(approvals.app, name="approvals")
+app.add_typer(leases.app, name="leases")
 app.add_typer(audit.app, name="audit")
 
 
@@ -69,7 +83,8 @@ def main() -> None:
         _fail(f"{error} Is `toolkeep serve` running there?", 3)
     except ApiError as error:
         message = "Name a tenant with --tenant." if error.code == "tenant_required" else str(error)
-        _fail(message, 3 if error.status >= 500 else 1)
+        of_a_provider = error.status == 502 and error.code != "http_error"
+        _fail(message, 3 if error.status >= 500 and not of_a_provider else 1)
     except UnicodeEncodeError as error:
         _fail(f"{error.object} is not valid text.", 2)
     except (SetupError, ToolkeepError, OSError) as error:

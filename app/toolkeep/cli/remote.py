@@ -40,7 +40,7 @@ class Remote:
         ] = None,
         as_json: Annotated[bool, typer.Option("--json", help="Print JSON.", rich_help_panel=_PANEL)] = False,
     ) -> None:
-        self._tenant = tenant
+        self.named_tenant = tenant
         self._folder = DataFolder(data_dir)
         self._local_url = _read(self._folder.url_file)
         self.url = (url or self._local_url or DEFAULT_URL).rstrip("/")
@@ -48,13 +48,13 @@ class Remote:
 
     @property
     def tenant(self) -> str:
-        if self._tenant is None:
+        if self.named_tenant is None:
             raise typer.BadParameter("name a tenant with it, or with TOOLKEEP_TENANT.", param_hint="--tenant")
-        return self._tenant
+        return self.named_tenant
 
     @cached_property
     def client(self) -> Toolkeep:
-        return self.client_for(self._tenant)
+        return self.client_for(self.named_tenant)
 
     def client_for(self, tenant: str | None, token: str | None = None) -> Toolkeep:
         return Toolkeep(self.url, token or self._token(), tenant=tenant, retries=_RETRIES)

@@ -1,12 +1,14 @@
 """Output for people and for scripts. Stored text was written by models and strangers, so none of it goes out raw."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
+import typer
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 from rich.table import Table
@@ -17,6 +19,7 @@ T = TypeVar("T")
 # Controls, the characters that reorder or break lines, and halves of surrogate pairs.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNBOUNDED_WIDTH = 10_000
+_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def harmless(text: str, keep: str = "") -> str:
@@ -29,6 +32,21 @@ def say(text: str) -> None:
 
 def warn(text: str) -> None:
     print(harmless(text), file=sys.stderr)
+
+
+def show_diff(diff: str, stream: TextIO) -> None:
+    """For reading, and in colour on a terminal."""
+    coloured = stream.isatty() and not os.environ.get("NO_COLOR")
+    in_hunks = False
+    for line in harmless(diff, keep="\n\t").splitlines():
+        in_hunks = line.startswith("@@") or (in_hunks and not line.startswith("diff --git"))
+        style = typer.style(line, fg=_DIFF_COLOURS.get(line[:1])) if in_hunks else typer.style(line, bold=True)
+        print(style if coloured else line, file=stream)
+    stream.flush()
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def show_json(value: Any, *, indent: int | None = 2) -> None:

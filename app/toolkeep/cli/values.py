@@ -1,8 +1,10 @@
 """Reads the values of options."""
 
 import json
+import math
 import re
 import sys
+from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -38,16 +40,41 @@ def text_or_file(given: str, option: str) -> str:
         raise typer.BadParameter(f"cannot read {given}: {error}", param_hint=option) from None
 
 
+def _json(given: str, option: str) -> Any:
+    try:
+        return json.loads(text_or_file(given, option))
+    except ValueError as error:
+        raise typer.BadParameter(f"it is not JSON: {error}", param_hint=option) from None
+
+
 def json_object(given: str | None, option: str) -> dict[str, Any] | None:
     if given is None:
         return None
-    try:
-        value = json.loads(text_or_file(given, option))
-    except ValueError as error:
-        raise typer.BadParameter(f"it is not JSON: {error}", param_hint=option) from None
-    if not isinstance(value, dict):
+    if not isinstance(value := _json(given, option), dict):
         raise typer.BadParameter("it must be a JSON object.", param_hint=option)
     return value
+
+
+def json_list(given: str | None, option: str) -> list[Any] | None:
+    if given is None:
+        return None
+    if not isinstance(value := _json(given, option), list):
+        raise typer.BadParameter("it must be a JSON list.", param_hint=option)
+    return value
+
+
+def bounds(**options: str | None) -> dict[str, float | None] | None:
+    """The options that were given, each a number or `none`."""
+    return {name: _bound(text, f"--{name.replace('_', '-')}") for name, text in only_given(**options).items()} or None
+
+
+def _bound(text: str, option: str) -> float | None:
+    if text.strip().lower() == "none":
+        return None
+    with suppress(ValueError):
+        if math.isfinite(number := float(text)):
+            return int(number) if number.is_integer() else number
+    raise typer.BadParameter("give a number, or none.", param_hint=option)
 
 
 def only_given(**fields: Any) -> Any:
