@@ -68,7 +68,7 @@ def targets_table(figures):
             each.work,
             f"{number(each.ours)} {each.unit}",
             f"{number(each.baseline)} {each.unit} ({each.against})",
-            each.shown_ratio + (" times faster" if each.rule == "faster by" else ""),
+            each.shown_ratio + (" times as fast" if each.rule == "faster by" else ""),
             each.shown_target,
             "met" if each.met else "**missed**",
         ]
