@@ -23,9 +23,7 @@ format: $(INSTALLED)
 	$(BIN)/ruff format .
 
 bench: $(INSTALLED)
-	$(BIN)/python -m benchmarks.source_tree
-	$(BIN)/python -m benchmarks.sizes
-	$(BIN)/python -m benchmarks.audit_log
+	$(BIN)/python -m benchmarks $(ARGS)
 
 # Adds what pyproject.toml gained. `make pins ARGS=--upgrade` moves every pin forward.
 pins:

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count, islice
 from pathlib import Path
 
-from benchmarks.source_tree import seconds
+from benchmarks import timing
 from tests.support.s3 import S3Server
 from tests.support.servers import ServerProcess
 from tests.support.source_tree import stdlib_sources, tar_of
@@ -19,7 +19,7 @@ BACKENDS = ("postgres", "s3")
 
 def milliseconds(work, rounds):
     work()
-    return statistics.median(seconds(work) for _ in range(rounds)) * 1000
+    return statistics.median(timing.milliseconds(work) for _ in range(rounds))
 
 
 def bash(space, command):
@@ -58,7 +58,7 @@ def measure(server, backend, sources, rounds):
         f"`program`: {READS} `read_file` calls with `gather`": partial(program, small, together, READS),
         f"{READS} `read_file` requests in turn": lambda: [small.data("read_file", path=path) for path in paths],
     }
-    first = seconds(partial(small_script, tree)) * 1000
+    first = timing.milliseconds(small_script, tree)
     times = {name: milliseconds(work, rounds) for name, work in works.items()}
     return times | {f"`bash`: the first script, with a new worker, {whole} (one run)": first}
 

@@ -11,6 +11,7 @@ from tests.support.postgres import new_database  # noqa: E402
 from tests.support.s3 import S3Server  # noqa: E402
 from tests.support.servers import SECRETS, ServerProcess  # noqa: E402
 from tests.support.spaces import Space  # noqa: E402
+from tests.support.upstreams import Site  # noqa: E402
 from toolkeep.embedded.postgres import EmbeddedPostgres  # noqa: E402
 
 settings.register_profile(
@@ -56,6 +57,30 @@ def server(environment):
 def replica(environment):
     """A second process on the same database, with no cache, so that it reads what was really stored."""
     with ServerProcess(environment | {"TOOLKEEP_BLOB_CACHE_BYTES": 0}) as process:
+        yield process
+        assert '"level": "error"' not in process.output
+
+
+@pytest.fixture(scope="session")
+def search_site():
+    with Site() as site:
+        yield site
+
+
+@pytest.fixture(scope="session")
+def outbound_environment(environment, search_site):
+    return environment | {
+        "TOOLKEEP_EGRESS_ALLOW": "127.0.0.1/32",
+        "TOOLKEEP_MAX_OUTBOUND_BYTES": 1024 * 1024,
+        "TOOLKEEP_SEARCH_URL": search_site.url,
+        "TOOLKEEP_LOG_LEVEL": "debug",
+    }
+
+
+@pytest.fixture(scope="session")
+def outbound(outbound_environment):
+    """A replica of `server` that may reach 127.0.0.1. `server` itself has the default settings."""
+    with ServerProcess(outbound_environment) as process:
         yield process
         assert '"level": "error"' not in process.output
 
