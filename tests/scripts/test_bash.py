@@ -211,8 +211,23 @@ def test_a_file_that_the_shell_cannot_hold_is_named_and_safe(shell):
 
 def test_text_that_is_not_utf8_is_never_garbled_silently(shell):
     space = shell({"latin.txt": b"th\xe9\ncaf\xe9\n"})
-    assert "iconv" in refused(space, "not_text", "sort latin.txt > t; mv t latin.txt")
+    for command in ("sort latin.txt > t; mv t latin.txt", "awk 1 latin.txt > t; rm l*", "mv l* t; sort -o t t"):
+        assert "iconv" in refused(space, "not_text", command)
     assert 'U+FFFD was written to "t"' in space.data("bash", command="sort latin.txt > t")["notice"]
+
+
+def test_what_the_shell_does_without_a_word_gets_a_notice(shell):
+    space = shell({"a": b"1\r\n2\r\n"})
+    assert "notice" not in space.data("bash", command="sed -i s/2/3/ a; : {1..10000}")
+    patch = "sed s/1/0/ a > /tmp/b; diff -u a /tmp/b | patch a"
+    assert 'CRLF line endings became LF in "a"' in space.data("bash", command=patch)["notice"]
+    assert "not expanded" in space.data("bash", command="for n in {1..10001}; do :; done")["notice"]
+
+
+def test_words_about_a_limit_are_not_a_limit(shell):
+    space = shell({"log": "seq: line limit (100000) exceeded; output truncated\n"})
+    run(space, "echo 'error: rate limit exceeded' >&2; cat log 2>&1 | tee copy")
+    assert space.get("copy") == space.get("log")
 
 
 def test_long_output_keeps_its_end(shell):
@@ -242,6 +257,10 @@ def test_odd_output_and_bad_syntax_are_ordinary_results(shell):
         ("f() { f; }; f", "function depth"),
         ("seq 100000 > /tmp/s; while :; do cat /tmp/s; done", "bytes of output"),
         ("seq 3000000 > /tmp/cut", "line limit"),
+        ("seq 200000 > cut 2>&1", "line limit"),
+        ("(seq 200000 > cut) 2>&1 | tail -1", "line limit"),
+        ("printf %020000d 1 > cut", "exceeds limit"),
+        ("echo a | sed ':a; s/$/x/; ta' > cut", "loop limit"),
         ("awk 'BEGIN { while (1) {} }'", "loop iteration limit"),
         ("for i in $(seq 11); do head -c 1000000 /dev/zero >> /tmp/z; done", "file too large"),
     ],

@@ -95,7 +95,7 @@ def test_a_refused_call_raises_an_exception_that_can_be_caught(coder, call, code
         ("await read_file('a.md')", "keyword arguments only"),
         ("await write_file(path='b', content=b'1')", "cannot hold b'1'"),
         ("delete_file(path='a.md')", "without awaiting its call of delete_file"),
-        ("open('a.md').read()", "PermissionError"),
+        ("open('a.md').read()", "await read_text(path)"),
         ("import os\nos.environ", "not supported"),
         ("import socket", "ModuleNotFoundError"),
         ("10 ** 5000", "cannot be returned"),
@@ -174,7 +174,21 @@ def test_secrets_are_masked_before_the_program_sees_them_and_not_written_back(co
     assert value(space, "(await read_text('a.env'))[::-1]").endswith("]DETCADER[=NEKOT")
     code = "await write_file(path='./a.env', content=await read_text('a.env') + 'X=1')"
     assert "Use edit_file" in space.error("program_failed", "program", code=code)
+    copy = "await write_file(path='b', content=await read_text('a.env') + 'X=1')\n"
+    for last in ("move_file(source='b', destination='a.env', overwrite=True)", "delete_file(path='a.env')"):
+        assert "Use edit_file" in space.error("path_not_allowed", "program", code=f"{copy}await {last}")
+    value(space, f"{copy}await edit_file(path='a.env', old_string='TOKEN', new_string='MY_TOKEN')")
     assert SECRET.encode() in space.get("a.env")
+
+
+@pytest.mark.parametrize("data", [b"a\r\nb\r\n", b"a\xe9\n", "a\n".encode("utf-16"), "a\n".encode("utf-8-sig")])
+def test_rewriting_a_file_in_another_form_gets_a_notice(coder, data):
+    space, read = coder({"f": data}), "text = await read_text('f')\n"
+    assert "notice" not in space.data(
+        "program", code=f"{read}await edit_file(path='f', old_string='a', new_string='x')"
+    )
+    ran = space.data("program", code=f"{read}await write_file(path='f', content=text)")
+    assert 'Now UTF-8 with LF endings: "f"' in ran["notice"]
 
 
 def test_plug_in_tools_run_in_parallel_unless_they_have_outside_effects(database):

@@ -83,6 +83,13 @@ COMMANDS = [
     "printf '%s\\t%03d\\n' a 1 b 22; seq 3 | xargs -I{} echo item-{}; echo {a,b}{1..2}",
     "grep TODO 'data/read me.md' | sed 's/TODO: //' | rev | tac",
     "grep -a caf data/latin.txt > found.txt; iconv -f latin1 -t utf-8 data/latin.txt | sort -r",
+    "mv -n json/tool.py json/scanner.py || :; cp --no-clobber json/tool.py data/people.csv || :",
+    "for f in json/*.py; do cp $f none/ || mv $f none/; done 2> /dev/null; echo $?",
+    "mkdir a b; mv -t a data/*.txt; cp -rT json b; cp --parents json/tool.py a; mv -T b c; cp -r json/. data",
+    "cp -v json/tool.py t.py; mv -v t.py data; cp /dev/null data/t.py; cp -a --preserve=all json j; mv j k/",
+    "touch -d 2020-01-01 old; cp old a; cp -p old b; cp -u old json/tool.py; find a b -mtime +5",
+    "ln -s json l; cp -r l/ copy; mv data/people.csv l; mv l m; cp m/tool.py .; rm m",
+    "{ mv none a; cp json a; mv json json/a; mv json data/*.csv; cp data/*.csv data; mv; } 2>&1 | grep -c '^[cm]'",
 ]
 
 # What docs/scripts.md lists as different. When bashkit mends one, move it up and take it out of the docs.
@@ -94,7 +101,13 @@ DIFFERENT = [
     "date -d '2020-01-31 +1 day' +%F",
     "cat missing | wc -l",
     "sed -i 's/th/TH/' data/latin.txt",
-    "echo {1..200}{1..200}{1..20} | wc -w",
+    "echo {1..100}{1..100}{1..11} | wc -w",
+    "echo {1..10001} | wc -w",
+    "echo é | iconv -f utf-8 -t latin1 | wc -c",
+    "iconv -f windows-1252 -t utf-8 data/latin.txt",
+    "split -l 1 data/windows.txt; cat xaa | wc -c",
+    "rm -i json/tool.py 2> /dev/null",
+    "mv -b json/tool.py json/scanner.py",
     "head -c 3000000 /dev/zero | wc -c",
 ]
 
@@ -106,9 +119,10 @@ def both(server, tmp_path_factory):
     tree = DATA | {path: data for path, data in sources.items() if path.startswith(("json/", "logging/", "email/"))}
     space = Space(server, extra_tools=["bash"])
     space.admin.ok("POST", f"{MAIN}/archive", tar_of(tree))
+    untouched = []
 
     def in_real_bash(command):
-        folder = write_tree(tmp_path_factory.mktemp("tree"), tree)
+        folder = untouched.pop() if untouched else write_tree(tmp_path_factory.mktemp("tree"), tree)
         ran = subprocess.run(
             ["bash", "-c", command],
             cwd=folder,
@@ -119,15 +133,17 @@ def both(server, tmp_path_factory):
             timeout=60,
         )
         files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+        if files == tree:
+            untouched.append(folder)
         return ran.stdout.decode(), ran.returncode, files
 
     def in_the_tool(command):
-        ran = space.data("bash", command=command)
+        result = space.call("bash", {"command": command})
+        assert result["status"] == "ok", result["error"]
         files = untar(space.admin.send("GET", f"{MAIN}/archive").content)
         if files != tree:
-            space.data("bash", command="rm -r ./*")
-            space.admin.ok("POST", f"{MAIN}/archive", tar_of(tree))
-        return ran["output"], ran["exit_code"], files
+            space.undo(audit_id=result["audit_id"])
+        return result["data"]["output"], result["data"]["exit_code"], files
 
     return lambda command: (in_the_tool(command), in_real_bash(command))
 

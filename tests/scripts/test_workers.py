@@ -70,8 +70,22 @@ def chains(server):
     return [below(worker) for worker in children[server.process.pid]]
 
 
-def running(server, tool):
-    return eventually(lambda: next((chain for chain in chains(server) if len(chain) == DEPTH[tool]), None))
+def idle(server):
+    """The workers, once the last scripts' processes have gone, which no call waits for."""
+    eventually(lambda: all(len(chain) == 1 for chain in chains(server)))
+    return [chain[0] for chain in chains(server)]
+
+
+@pytest.fixture(autouse=True)
+def _nothing_left_over(small):
+    idle(small)
+
+
+def running(server, tool, besides=None):
+    def found():
+        return next((chain for chain in chains(server) if len(chain) == DEPTH[tool] and besides not in chain), None)
+
+    return eventually(found)
 
 
 def failure(result):
@@ -139,7 +153,7 @@ def test_a_killed_process_fails_only_its_call(small, threads, tool, victim):
 def test_a_worker_that_died_while_idle_is_replaced(small):
     space = Space(small, files={"a": "1"}, extra_tools=TOOLS)
     space.data("bash", command="true")
-    for (worker,) in chains(small):
+    for worker in idle(small):
         os.kill(worker, signal.SIGKILL)
     eventually(lambda: not chains(small))
     assert space.data("bash", command="cat a")["output"] == "1"
@@ -169,9 +183,9 @@ def test_a_script_runs_confined(small, threads, tool):
 @pytest.mark.parametrize("tool", TOOLS)
 def test_a_timeout_kills_the_worker(small, tool):
     space = Space(small, extra_tools=TOOLS)
-    others = chains(small)
+    others = idle(small)
     space.data("program", code="1")
-    ((worker,),) = (chain for chain in chains(small) if chain not in others)
+    (worker,) = set(idle(small)).difference(others)
     space.set_policy(extra_tools=TOOLS, call_timeout_seconds=0.5)
     assert failure(space.call(tool, STALLS[tool]))[0] == "timeout"
     eventually(lambda: not is_running(worker))
@@ -181,36 +195,39 @@ def test_a_timeout_kills_the_worker(small, tool):
 def test_one_tenants_flood_leaves_workers_for_another(small, threads):
     noisy, quiet = Space(small, extra_tools=TOOLS), Space(small, extra_tools=TOOLS)
     flood = [threads.submit(noisy.call, "bash", STALLS["bash"]) for _ in range(3)]
-    running(small, "bash")
+    worker = running(small, "bash")[0]
     assert quiet.data("bash", command="echo served")["output"] == "served\n"
     assert quiet.data("program", code="1 + 1")["value"] == 2
     assert not any(call.done() for call in flood)
-    assert len(chains(small)) == 2
+    (other,) = {chain[0] for chain in chains(small)} - {worker}
     for ended in range(1, len(flood) + 1):
-        chain = running(small, "bash")
+        chain = running(small, "bash", besides=other)
         os.kill(chain[0], signal.SIGKILL)
         eventually(lambda ended=ended: sum(call.done() for call in flood) == ended)
 
 
-@pytest.mark.parametrize("existed", [True, False])
-def test_a_script_racing_an_edit_loses_neither_change(small, backend, threads, existed):
-    space = Space(small, backend, {"a.txt": "edit 0\n"} if existed else {}, extra_tools=TOOLS)
-    script = threads.submit(space.data, "bash", command="echo script >> a.txt; grep -q 'edit 1' a.txt || sleep 1.5")
-    # Frozen, the script holds a snapshot from before the edit, and commits after it.
-    fork = running(small, "bash")[1]
-    os.kill(fork, signal.SIGSTOP)
-    if existed:
-        space.data("edit_file", path="a.txt", old_string="edit 0", new_string="edit 1")
-    else:
-        space.data("write_file", path="a.txt", content="edit 1\n")
-    os.kill(fork, signal.SIGCONT)
-    script.result(30)
-    assert space.get("a.txt") == b"edit 1\nscript\n"
+def test_a_script_racing_an_edit_loses_neither_change(small, backend, threads):
+    edited, created = (Space(small, backend, files, extra_tools=TOOLS) for files in ({"a.txt": "edit 0\n"}, {}))
+    command = "echo script >> a.txt; grep -q 'edit 1' a.txt || sleep 1.5"
+    scripts, forks = [], [None]
+    # Frozen, a script holds a snapshot from before the edit, and commits after it.
+    for space in (edited, created):
+        scripts.append(threads.submit(space.data, "bash", command=command))
+        forks.append(running(small, "bash", besides=forks[-1])[1])
+        os.kill(forks[-1], signal.SIGSTOP)
+    edited.data("edit_file", path="a.txt", old_string="edit 0", new_string="edit 1")
+    created.data("write_file", path="a.txt", content="edit 1\n")
+    for fork in forks[1:]:
+        os.kill(fork, signal.SIGCONT)
+    for script in scripts:
+        script.result(30)
+    assert edited.get("a.txt") == created.get("a.txt") == b"edit 1\nscript\n"
 
 
 def test_workers_end_with_a_killed_server(environment, threads):
     with ServerProcess(environment) as server:
         Space(server, extra_tools=TOOLS).data("bash", command="true")
+        idle(server)
         for tool, arguments in (("program", {"code": "while True: pass"}), ("bash", STALLS["bash"])):
             threads.submit(Space(server, extra_tools=TOOLS).call, tool, arguments)
             running(server, tool)

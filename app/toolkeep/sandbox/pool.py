@@ -74,15 +74,11 @@ class Worker:
         return await self._receive()
 
     async def run(self, message: Message) -> tuple[Message, list[bytes]]:
-        """Starts a script, and returns its first message. `finish` must follow its last."""
+        """Starts a script, and returns its first message."""
         limits = self._limits
         return await self.ask(
             message | {"memory_bytes": limits.script_memory_bytes, "cpu_seconds": limits.script_cpu_seconds}
         )
-
-    async def finish(self) -> None:
-        """Waits until the script's process is gone."""
-        await self._receive()
 
     def kill(self) -> None:
         if self._killed:

@@ -57,6 +57,8 @@ def run_program(channel: Channel, request: Message) -> None:
             if reason := next((reason for start, reason in _LIMITS.items() if summary.startswith(start)), None):
                 channel.stop(reason, summary)
             outcome = {"failed": error.display().replace("<python-input-0>", "program")[-FLOOD_BYTES:]}
+            if summary.startswith("PermissionError: Permission denied"):
+                outcome["failed"] += "\nFiles are reached only through tools, as in await read_text(path)."
     output = "".join(program.printed)
     kept = last_part(output)
     channel.send(outcome | {"output": kept, "truncated": kept != output})

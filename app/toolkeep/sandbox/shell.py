@@ -9,6 +9,7 @@ from typing import Any
 
 from bashkit import Bash, ExecResult, ExecutionProfile
 
+from toolkeep.sandbox.moving import move_or_copy
 from toolkeep.sandbox.output import FLOOD_BYTES, last_part
 from toolkeep.sandbox.wire import LONGER_THAN_ANY_CALL, Channel, Message
 
@@ -19,9 +20,10 @@ _MEMORY_LIMIT = re.compile("variable byte limit|allocation failed")
 _ANY_LIMIT = re.compile("resource limit|budget|limit exceeded|timeout")
 # At these limits only the one command fails, and the script goes on with what it had written so far.
 _COMMAND_LIMIT = re.compile(
-    r"(?m)^[\w.-]{1,20}: .{0,300}?"
-    r"(?:limit \(\d+[ \w]*\) exceeded|limit exceeded|exceeded; output truncated|(?:\d byte|\d file|directory) limit$).*"
+    rb"(?m)^[a-z0-9]{2,12}: .{0,300}?(?:limit \(\d+[ \w]*\) (?:exceeded|reached)|(?:resource|size) limit exceeded"
+    rb"|output limit exceeded|exceeded; output truncated|exceeds limit \d|(?:\d byte|\d file|directory) limit$).*"
 )
+_REDIRECTS_ERRORS = re.compile(r"2>|&>|\|&")
 
 
 class Shell:
@@ -39,6 +41,7 @@ class Shell:
             max_memory=memory_bytes,
             timeout_seconds=LONGER_THAN_ANY_CALL,
             profile=ExecutionProfile.Interactive,
+            custom_builtins={"mv": move_or_copy, "cp": move_or_copy},
         )
         self._fs = self._bash.fs()
         self._fs.mkdir(ROOT)
@@ -100,11 +103,22 @@ class Shell:
         elif _ANY_LIMIT.search(error):
             channel.stop("interpreter", error.removeprefix("resource limit exceeded: "))
         changes, contents = self._changes()
-        if (changes["written"] or changes["deleted"]) and (found := _COMMAND_LIMIT.search(result.stderr)):
-            channel.stop("interpreter", found[0])
+        if changes["written"] or changes["deleted"]:
+            elsewhere = [result.stdout.encode(), *contents] if _REDIRECTS_ERRORS.search(command) else []
+            if message := self._limit_met(result.stderr.encode(), elsewhere, command):
+                channel.stop("interpreter", message)
         output = "".join(map("".join, chunks)) + f"bash: {error}\n" if error else _in_order(chunks, result)
         kept = last_part(output)
         channel.send({"output": kept, "truncated": kept != output, "exit_code": exit_code, **changes}, contents)
+
+    def _limit_met(self, errors: bytes, elsewhere: list[bytes], command: str) -> str | None:
+        """Among the output and the written files, such a message counts only if the script cannot have copied it."""
+        if found := _COMMAND_LIMIT.search(errors):
+            return found[0].decode(errors="replace")
+        for message in {message for text in elsewhere for message in _COMMAND_LIMIT.findall(text)}:
+            if not any(message in known for known in (command.encode(), *self._files.values())):
+                return str(message.decode(errors="replace"))
+        return None
 
     def _remove_folders(self, outermost_first: list[str]) -> None:
         for folder in reversed(outermost_first):
@@ -132,7 +146,9 @@ class Shell:
             intact = origin is not None and data == self._files[origin]
             appended = origin == path and old is not None and data.startswith(old)
             garbled = not intact and _gained_replacements(old or b"", data)
-            written.append({"path": path, "origin": origin, "intact": intact, "appended": appended, "garbled": garbled})
+            lost_crlf = not intact and b"\r\n" in (old or b"") and b"\r\n" not in data and b"\n" in data
+            facts = {"intact": intact, "appended": appended, "garbled": garbled, "lost_crlf": lost_crlf}
+            written.append({"path": path, "origin": origin, **facts})
             contents.append(b"" if intact else data)
         deleted = sorted(self._files.keys() - remaining)
         return {"written": written, "deleted": deleted, "special": special, "empty": empty}, contents

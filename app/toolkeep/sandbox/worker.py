@@ -1,6 +1,7 @@
 """A worker process. It runs each script in a fork of itself, so nothing that a script does outlasts its call."""
 
 import ctypes
+import gc
 import os
 import resource
 import select
@@ -18,6 +19,7 @@ from toolkeep.sandbox.wire import OUT_OF_MEMORY, Channel, Message
 
 _NICENESS = 10
 _PR_SET_PDEATHSIG = 1
+_PRCTL = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
 # Monty keeps to both limits itself, and says which one it met. The system's own lie just behind.
 _SPARE_BYTES = 32 * 1024 * 1024
 _SPARE_SECONDS = 2
@@ -58,6 +60,7 @@ def _serve(connection: socket.socket, channel: Channel) -> NoReturn:
         elif request["do"] == "reset":
             from toolkeep.sandbox.shell import Shell
 
+            gc.unfreeze()
             shell = Shell(request["steps"], request["memory_bytes"])
             channel.send({})
         elif request["do"] == "load":
@@ -70,12 +73,13 @@ def _serve(connection: socket.socket, channel: Channel) -> NoReturn:
 
 
 def _in_fork(connection: socket.socket, channel: Channel, request: Message, run: Callable[[], None]) -> None:
-    """`run` sends the script's outcome. One more message then says that its process is gone."""
+    """`run` sends the script's outcome. The service need not wait for more: its next request is read after this."""
+    gc.freeze()  # A collection in the child would make it copy every page that holds an object.
     ended, held = os.pipe()
     if (child := os.fork()) == 0:
         status = 1
         try:
-            _confine(request["memory_bytes"], request["cpu_seconds"])
+            _confine(request["memory_bytes"], request["cpu_seconds"] + _SPARE_SECONDS * (request["do"] == "program"))
             run()
             status = 0
         except MemoryError:
@@ -94,13 +98,12 @@ def _in_fork(connection: socket.socket, channel: Channel, request: Message, run:
     if status := os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]):
         # The child may have left half a message, so the status is the only way to tell the service.
         os._exit(status if status > 0 else 128 - status)
-    channel.send({})
 
 
 def _confine(memory_bytes: int, cpu_seconds: int) -> None:
-    _lower(resource.RLIMIT_CPU, cpu_seconds + _SPARE_SECONDS, cpu_seconds + _SPARE_SECONDS + 1)
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
+    _lower(resource.RLIMIT_CPU, cpu_seconds, cpu_seconds + 1)
+    if _PRCTL:
+        _PRCTL(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
         in_use = int(Path("/proc/self/statm").read_bytes().split()[5]) * resource.getpagesize()
         most = in_use + memory_bytes + _SPARE_BYTES
         _lower(resource.RLIMIT_DATA, most, most)

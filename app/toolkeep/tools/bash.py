@@ -1,11 +1,10 @@
 import asyncio
-from collections.abc import Collection
+import re
 from weakref import WeakKeyDictionary
 
 from pydantic import BaseModel, Field
 
 from toolkeep.core.calls import ProcessEffect
-from toolkeep.core.errors import quote
 from toolkeep.core.json_values import json_size
 from toolkeep.core.offload import offload
 from toolkeep.sandbox.pool import Pool, Worker
@@ -14,10 +13,12 @@ from toolkeep.text.secrets import mask_text
 from toolkeep.text.shrinking import head_and_tail, leading
 from toolkeep.toolkit import Arguments, Context, Tool, ToolError, tool
 from toolkeep.tools.results import Notice, joined
-from toolkeep.tools.script_output import FRAME_BYTES, ending
+from toolkeep.tools.script_output import FRAME_BYTES, ending, some
 from toolkeep.tools.shell_files import Mirror, Outcome, take_snapshot
 
 _COMMAND_IN_EFFECT = 1000
+_RANGE = re.compile(r"\{(-?[0-9]{1,9})\.\.(-?[0-9]{1,9})\}")
+_LONGEST_RANGE = 10_000
 _CUT = "Only the end of the output is shown. Narrow it with grep, head or sed -n."
 
 
@@ -49,7 +50,6 @@ def bash_tool(pool: Pool) -> Tool:
                 )
             await mirror.update(worker, view, snapshot)
             reply, contents = await worker.run({"do": "shell", "command": command})
-            await worker.finish()
             return reply, Outcome.of(reply, contents, snapshot, mirror)
 
     @tool(access="write", script=True)
@@ -69,7 +69,7 @@ def bash_tool(pool: Pool) -> Tool:
         try:
             async with asyncio.timeout(args.timeout or None):
                 reply, outcome = await run(args.command, context)
-            result = _result(reply, outcome, context.policy.max_result_bytes)
+            result = _result(args.command, reply, outcome, context.policy.max_result_bytes)
             effect.exit_code, effect.output_truncated = result.exit_code, result.truncated
         except asyncio.CancelledError:
             effect.timed_out = True
@@ -90,14 +90,18 @@ def bash_tool(pool: Pool) -> Tool:
     return bash
 
 
-def _result(reply: Message, outcome: Outcome, most_bytes: int) -> Ran:
+def _result(command: str, reply: Message, outcome: Outcome, most_bytes: int) -> Ran:
     notices = []
     if garbled := [file.path for file in outcome.written if file.garbled]:
-        notices.append(f"U+FFFD was written to {_some(garbled)}: text that is not UTF-8 needs iconv first.")
+        notices.append(f"U+FFFD was written to {some(garbled)}: text that is not UTF-8 needs iconv first.")
+    if converted := [file.path for file in outcome.written if file.lost_crlf]:
+        notices.append(f"CRLF line endings became LF in {some(converted)}. sed -i and edit_file keep them.")
+    if any(abs(int(first) - int(last)) >= _LONGEST_RANGE for first, last in _RANGE.findall(command)):
+        notices.append(f"A range in braces of more than {_LONGEST_RANGE} numbers is not expanded. Use seq.")
     if outcome.left_out:
-        notices.append(f"Not in the shell, for a size over 10 MB or an unusual name: {_some(outcome.left_out)}.")
+        notices.append(f"Not in the shell, for a size over 10 MB or an unusual name: {some(outcome.left_out)}.")
     if reply["empty"]:
-        notices.append(f"Empty folders are not kept: {_some(reply['empty'])}.")
+        notices.append(f"Empty folders are not kept: {some(reply['empty'])}.")
     notices = leading(notices, most_bytes // 2)
     room = most_bytes - FRAME_BYTES - json_size(notices)
     output = reply["output"]
@@ -105,7 +109,3 @@ def _result(reply: Message, outcome: Outcome, most_bytes: int) -> Ran:
         output = ending(output, room - len(_CUT))
         notices.insert(0, _CUT)
     return Ran(output=output, exit_code=reply["exit_code"], truncated=truncated, notice=joined(notices))
-
-
-def _some(paths: Collection[str]) -> str:
-    return quote(min(paths), 60) + (f" and {len(paths) - 1} more" if len(paths) > 1 else "")

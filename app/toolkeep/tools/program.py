@@ -11,10 +11,11 @@ from toolkeep.core.offload import offload
 from toolkeep.core.paths import file_path
 from toolkeep.sandbox.pool import Pool, stopped
 from toolkeep.sandbox.wire import Message
-from toolkeep.text.shrinking import head_and_tail, shrink
+from toolkeep.text.encoding import as_shown
+from toolkeep.text.shrinking import head_and_tail, leading, shrink
 from toolkeep.toolkit import Arguments, Context, Tool, ToolError, tool
-from toolkeep.tools.results import Notice
-from toolkeep.tools.script_output import FRAME_BYTES, ending
+from toolkeep.tools.results import Notice, joined
+from toolkeep.tools.script_output import FRAME_BYTES, ending, some
 
 _CUT = "Part of the value or the output is left out. Return and print less."
 _END_THE_PROGRAM = ("storage_unavailable", "budget_exhausted")  # If it caught these, it would commit half its work.
@@ -64,12 +65,12 @@ def program_tool(pool: Pool) -> Tool:
             reply, calls = await worker.run(request)
             while "calls" in reply:
                 reply, calls = await worker.ask({}, await host.answer_all(calls))
-            await worker.finish()
         if "failed" in reply:
             printed = ending(reply["output"], _OUTPUT_IN_ERROR_BYTES)
             message = head_and_tail(reply["failed"], _TRACEBACK_CHARACTERS) + "\nNothing was changed."
             raise ToolError("program_failed", f"{message} Its output ended with:\n{printed}" if printed else message)
-        return await offload(json_size(reply), _result, reply, context.policy.max_result_bytes)
+        notices = await offload(host.staged_bytes, host.review)
+        return await offload(json_size(reply), _result, reply, notices, context.policy.max_result_bytes)
 
     return program
 
@@ -80,11 +81,34 @@ class _Host:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._view = context.workspace
-        self._read_masked: set[str] = set()
+        self._read_masked: dict[str, set[bytes]] = {}
+        """The lines that had masks, by path."""
+        self._read_converted: set[str] = set()
         self._bytes_in_transit = 0
         tools = [definition.name for definition in context.callable_tools]
         self._may_read = "read_file" in tools  # Or `read_text` would be a way round the policy.
         self.functions = [*filter(str.isidentifier, tools), *(["read_text"] if self._may_read else []), "call_tool"]
+
+    @property
+    def staged_bytes(self) -> int:
+        return sum(map(len, self._view.staged.contents.values()))
+
+    def review(self) -> list[str]:
+        """`read_text` does not give a file's own bytes. Refuses, or returns notices for, what was lost that way."""
+        staged = self._view.staged
+        contents = staged.new_contents()
+        carried = {change.after.sha256 for change in staged.changes.values() if change.after}
+        converted = []
+        for path, change in staged.changes.items():
+            if change.before is None or change.before.sha256 in carried:
+                continue
+            now = contents.get(change.after.sha256, b"") if change.after else None
+            heirs = contents.values() if now is None else [now]
+            if (masks := self._read_masked.get(path)) and any(masks.intersection(new.split(b"\n")) for new in heirs):
+                raise _masks_for_secrets(path)
+            if now and path in self._read_converted and as_shown(now)[0] == now:
+                converted.append(path)
+        return [f"Now UTF-8 with LF endings: {some(converted)}. edit_file keeps a file's own."] if converted else []
 
     async def answer_all(self, calls: list[bytes]) -> list[bytes]:
         self._bytes_in_transit = 0
@@ -94,7 +118,7 @@ class _Host:
         except BaseExceptionGroup as errors:
             raise errors.exceptions[0] from None
         # What a program stages waits in the service's own memory.
-        if sum(map(len, self._view.staged.contents.values())) > self._view.limits.script_memory_bytes:
+        if self.staged_bytes > self._view.limits.script_memory_bytes:
             raise stopped("memory", self._view.limits)
         return [task.result() for task in tasks]
 
@@ -123,22 +147,34 @@ class _Host:
         text = file.require_text()
         shown = await offload(len(text), self._view.redacted, text)
         if shown != text:
-            self._read_masked.add(file.entry.path)
+            self._read_masked[file.entry.path] = await offload(len(text), _lines_only_in, shown, text)
+        if text != file.data:
+            self._read_converted.add(file.entry.path)
         return await offload(len(shown), lambda: dump_json({"data": shown.decode(errors="replace")}))
 
     def _refuse_masks(self, path: object) -> None:
         if self._read_masked and isinstance(path, str) and file_path(path, self._view.limits) in self._read_masked:
-            raise ToolError(
-                "path_not_allowed",
-                f"{quote(path)} was read with its secrets masked, so writing it whole would lose them. Use edit_file.",
-            )
+            raise _masks_for_secrets(path)
 
 
-def _result(reply: Message, most_bytes: int) -> Finished:
+def _lines_only_in(text: bytes, other: bytes) -> set[bytes]:
+    return set(text.split(b"\n")).difference(other.split(b"\n"))
+
+
+def _masks_for_secrets(path: str) -> ToolError:
+    return ToolError(
+        "path_not_allowed",
+        f"{quote(path)} was read with its secrets masked, so writing it whole would lose them. Use edit_file.",
+    )
+
+
+def _result(reply: Message, notices: list[str], most_bytes: int) -> Finished:
     value, output = reply["value"], reply["output"]
-    room = most_bytes - FRAME_BYTES
+    notices = leading(notices, most_bytes // 3)
+    room = most_bytes - FRAME_BYTES - json_size(notices)
     if not reply["truncated"] and json_size(value) + json_size(output) <= room:
-        return Finished(value=value, output=output)
+        return Finished(value=value, output=output, notice=joined(notices))
     room -= len(_CUT)
     value = shrink(value, max(room // 2, room - json_size(output)))
-    return Finished(value=value, output=ending(output, room - json_size(value)), truncated=True, notice=_CUT)
+    output = ending(output, room - json_size(value))
+    return Finished(value=value, output=output, truncated=True, notice=joined([_CUT, *notices]))

@@ -1,7 +1,9 @@
 """Fits what a script printed into its result."""
 
 from bisect import bisect_right
+from collections.abc import Collection
 
+from toolkeep.core.errors import quote
 from toolkeep.core.json_values import json_size
 from toolkeep.sandbox.output import MOST_BYTES, last_part
 
@@ -15,3 +17,8 @@ def ending(output: str, room: int) -> str:
         return output
     fits = bisect_right(range(1, MOST_BYTES), room, key=lambda size: json_size(last_part(output, size)))
     return last_part(output, fits) if fits else ""
+
+
+def some(paths: Collection[str]) -> str:
+    """Names files in a notice."""
+    return quote(min(paths), 60) + (f" and {len(paths) - 1} more" if len(paths) > 1 else "")

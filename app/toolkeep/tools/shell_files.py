@@ -38,12 +38,10 @@ class Mirror:
         stale = [
             path for path, sha256 in self.hashes.items() if not (entry := snapshot.get(path)) or entry.sha256 != sha256
         ]
-        if stale:
-            await worker.ask({"do": "load", "remove": stale, "paths": []})
-            self.masked.difference_update(stale)
-            self.left_out.difference_update(stale)
-            for path in stale:
-                del self.hashes[path]
+        self.masked.difference_update(stale)
+        self.left_out.difference_update(stale)
+        for path in stale:
+            del self.hashes[path]
         # Oldest first, since the shell dates each file as it arrives, and `ls -t` should be right.
         new = sorted((snapshot[path] for path in snapshot.keys() - self.hashes.keys()), key=attrgetter("updated_at"))
         self.left_out.update(entry.path for entry in new if entry.size > LARGEST_FILE)
@@ -53,8 +51,12 @@ class Mirror:
             self.masked.update(
                 entry.path for (entry, blob), data in zip(chunk, shown, strict=True) if data != blob.data
             )
-            reply, _ = await worker.ask({"do": "load", "remove": [], "paths": [each.path for each, _ in chunk]}, shown)
+            paths = [entry.path for entry, _ in chunk]
+            reply, _ = await worker.ask({"do": "load", "remove": stale, "paths": paths}, shown)
             self.left_out.update(reply["refused"])
+            stale = []
+        if stale:
+            await worker.ask({"do": "load", "remove": stale, "paths": []})
         self.hashes.update((entry.path, entry.sha256) for entry in new)
 
 
@@ -83,6 +85,7 @@ class Written:
     appended: bool
     garbled: bool
     """It gained replacement characters."""
+    lost_crlf: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +108,7 @@ class Outcome:
         """Raises `ToolError` if any one change is not allowed."""
         paths = self._checked_paths(view)
         self._check_masks()
+        await self._check_encodings(view)
         # The commit must find what the script saw, not what is there now that it has run.
         touched = [*paths, *self.deleted]
         await view.look_up(touched)
@@ -125,11 +129,6 @@ class Outcome:
     async def _stage_file(self, view: Workspace, path: str, file: Written, deleted: dict[str, None]) -> None:
         """Takes the source of a move out of `deleted`."""
         old = self.snapshot.get(path)
-        if old and file.garbled and (await view.open(old)).blob.encoding != "utf-8":
-            raise ToolError(
-                "not_text",
-                f"{quote(path)} is not UTF-8, and the script garbled it. Use edit_file, or convert it with iconv.",
-            )
         if file.origin and file.origin in deleted:
             del deleted[file.origin]
             _, old = await view.move(file.origin, path, overwrite=True)
@@ -163,6 +162,24 @@ class Outcome:
             taken.add(path)
             paths.append(path)
         return paths
+
+    async def _check_encodings(self, view: Workspace) -> None:
+        """A garbled copy must not take the place of its original, under the same name or a new one."""
+        garbled = [file for file in self.written if file.garbled]
+        if not garbled:
+            return
+        carried = {file.origin for file in self.written if file.intact}
+        sources = {file.origin for file in garbled}
+        gone = [self.snapshot[path] for path in self.deleted if path not in carried]
+        lost = [self.snapshot[file.path] for file in garbled if file.path in self.snapshot]
+        lost += [entry for entry in gone if entry.path in sources or not entry.is_binary]
+        async for chunk in view.contents(lost):
+            if path := next((entry.path for entry, blob in chunk if blob.encoding != "utf-8"), None):
+                raise ToolError(
+                    "not_text",
+                    f"{quote(path)} is not UTF-8, and would be lost for a garbled copy. Use edit_file, which keeps "
+                    "its encoding, or convert it first with iconv -f latin1 or -f utf-16.",
+                )
 
     def _check_masks(self) -> None:
         """The script saw masks in place of secrets, so nothing that it made may take such a file's place."""
