@@ -2,6 +2,7 @@
 
 import base64
 import json
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 from typing import Annotated
 
@@ -228,17 +229,20 @@ def test_a_call_is_sent_again_only_if_it_certainly_did_nothing(ws, site, case):
 
 
 def test_a_stall_before_the_call_is_transient_and_one_during_it_is_not(ws, site):
-    server = Scripted(site)
-    add_provider(ws, **server.body)
-    ws.set_policy(call_timeout_seconds=3)
-    server.answers["tools/call"] = site.stall
-    ws.error("outcome_unknown", "crm__act")
-    server.answers["initialize"] = site.stall
-    assert "did not answer" in ws.error("provider_unavailable", "crm__act")
-    assert server.methods.count("tools/call") == 1
+    early, late = Scripted(site), Scripted(site)
+    add_provider(ws, "early", **early.body)
+    add_provider(ws, "late", **late.body)
+    ws.set_policy(extra_tools=["early__*", "late__*"], call_timeout_seconds=3)
+    early.answers["initialize"] = late.answers["tools/call"] = site.stall
+    with ThreadPoolExecutor() as pool:
+        before = pool.submit(ws.error, "provider_unavailable", "early__act")
+        ws.error("outcome_unknown", "late__act")
+    assert "did not answer" in before.result()
+    assert [server.methods.count("tools/call") for server in (early, late)] == [0, 1]
 
 
-async def test_a_server_that_stalls_at_every_step_does_not_keep_the_tenants_place(site):
+async def test_a_server_that_stalls_at_every_step_does_not_keep_the_tenants_place(site, monkeypatch):
+    monkeypatch.setattr("toolkeep.remote.mcp_session._GOODBYE_SECONDS", 0.1)
     server = Scripted(site)
     server.answers["notifications/initialized"] = site.stall
     guard = Guard(parse_networks("127.0.0.1"), Limits(max_outbound_calls=1, provider_list_seconds=1))

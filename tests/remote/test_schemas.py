@@ -7,7 +7,10 @@ from toolkeep.core.errors import ToolError
 from toolkeep.core.limits import Limits
 from toolkeep.formats import FORMATS
 from toolkeep.formats.strict import ANTHROPIC, OPENAI, strict_schema
+from toolkeep.remote.credentials import Credentials
+from toolkeep.remote.mcp_tools import sort_out
 from toolkeep.remote.models import ToolSpec
+from toolkeep.remote.schemas import PatternBudget
 from toolkeep.remote.tools import check_tool, remote_tool
 from toolkeep.toolkit.tools import ToolDefinition
 from toolkeep.toolkit.validation import ArgumentReader
@@ -27,7 +30,7 @@ def nested(levels, wrap, inner):
 
 def read(schema, arguments):
     spec = ToolSpec(name="t", description="d", parameters=schema)
-    check_tool("p", spec)
+    check_tool("p", spec, PatternBudget())
     return ArgumentReader(remote_tool("p", spec, None, None, None), Limits(), mend=True).read(arguments)
 
 
@@ -46,7 +49,17 @@ UNUSABLE = [
     (of({"description": "x" * 200_000}), "bytes"),
     (of({"pattern": "("}), "its schema"),
     (of({"pattern": r"(\p{L}{100}){100}"}), "cannot be compiled"),
+    (of({"patternProperties": {f"^(.|a){{1,{1000 + n}}}x": STRING for n in range(2000)}}), "bytes to compile"),
 ]
+
+
+def test_a_providers_patterns_have_a_bound_in_all():
+    costly = of({"allOf": [{"pattern": f"^(.|a){{1,{200 + n}}}x"} for n in range(8)]})
+    usual = of({"allOf": [{"pattern": r"^[\w.+-]+@[a-z0-9.-]+$"}, {"pattern": r"^(?!\.)\d{4}-\d\d$"}]})
+    schemas = [usual] * 100 + [costly] * 8 + [of(STRING)]
+    entries = [{"name": f"t{n}", "inputSchema": schema} for n, schema in enumerate(schemas)]
+    _, skipped = sort_out("p", entries, Credentials(url="https://p.example"))
+    assert [(each.name, "provider's compiled patterns" in each.reason) for each in skipped] == [("t107", True)]
 
 
 @pytest.mark.parametrize(("schema", "cause"), UNUSABLE)

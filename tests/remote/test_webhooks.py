@@ -5,10 +5,12 @@ import httpx
 import pytest
 
 from tests.support.pictures import picture
+from tests.support.postgres import sql, tenant_id
 from tests.support.servers import ServerProcess
 from tests.support.spaces import MAIN, as_calls, error_message
 from tests.support.upstreams import SECRET, Hook, add_hook, hook_tool, refusing_url
 from tests.support.waiting import eventually
+from toolkeep.execution.retries import SIGN_OF_LIFE
 
 
 def test_a_call_is_signed_validated_audited_and_sent_once(ws, site):
@@ -88,6 +90,13 @@ def test_without_a_usable_answer_the_outcome_is_unknown_and_nothing_is_sent_agai
     assert cause in ws.error("provider_unavailable", "crm__look")
 
 
+@pytest.mark.parametrize(("status", "field"), [(200, "error"), (422, "detail")])
+def test_a_reason_in_another_shape_reaches_the_model_without_the_credentials(ws, site, status, field):
+    hook = Hook(site, lambda _: (status, {}, {field: f"bad id at {site.requests[-1].path}"}))
+    add_hook(ws, hook, url=f"{hook.url}?token=ab%2Bcd%2Fef%3D%3D123")
+    assert 'it said "bad id at /page0?token=[REDACTED]"' in ws.error("outcome_unknown", "crm__act")
+
+
 def test_a_webhook_that_is_down_or_has_moved_did_nothing(ws, site):
     elsewhere = Hook(site)
     add_hook(ws, Hook(site, (307, {"Location": f"{elsewhere.url}?token=x"}, b"")))
@@ -100,7 +109,7 @@ def test_a_webhook_that_is_down_or_has_moved_did_nothing(ws, site):
 
 def test_a_slow_webhook_runs_into_the_timeout(ws, site):
     add_hook(ws, hook := Hook(site, site.stall))
-    ws.set_policy(call_timeout_seconds=3)
+    ws.set_policy(call_timeout_seconds=2)
     with ThreadPoolExecutor() as pool:
         looked = pool.submit(ws.error, "timeout", "crm__look")
         for _ in range(2):
@@ -124,15 +133,17 @@ def test_more_stalled_calls_than_database_connections_hold_up_nobody(new_space, 
             site.closing.set()
 
 
-def test_a_server_that_is_killed_during_a_call_does_not_send_it_again(ws, site, outbound_environment):
+def test_a_server_that_is_killed_during_a_call_does_not_send_it_again(ws, site, outbound_environment, database):
     add_hook(ws, hook := Hook(site, site.stall))
-    ws.set_policy(call_timeout_seconds=5)
     with ServerProcess(outbound_environment) as doomed, ThreadPoolExecutor() as pool:
         first = pool.submit(ws.via(doomed).call, "crm__act", {"amount": 5}, turn="t")
         eventually(lambda: hook.calls)
         doomed.process.kill()
         assert isinstance(first.exception(), httpx.TransportError)
     assert ws.audit(tool="crm__act")[0]["arguments"] == {"amount": 5}
+    # Stands for the time that a retry waits for a sign of life.
+    later = "UPDATE call_records SET running_until = running_until - $2::interval WHERE tenant_id = $1"
+    sql(database, later, tenant_id(database, ws), SIGN_OF_LIFE)
     error_message(ws.call("crm__act", {"amount": 5}, turn="t"), "outcome_unknown")
     assert len(site.requests) == 1
 

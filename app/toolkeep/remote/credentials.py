@@ -47,7 +47,8 @@ class Credentials(BaseModel):
     def _values(self) -> list[str]:
         url = URL(self.url)
         values = {url.password or url.username, basic_token(url), (self.secret or "").removeprefix("whsec_")}
-        for name, value in (*self.headers.items(), *url.params.multi_items()):
+        as_sent = (pair.partition("=")[::2] for pair in url.query.decode().split("&"))
+        for name, value in (*self.headers.items(), *url.params.multi_items(), *as_sent):
             if _NAMES_A_CREDENTIAL.search(name) or len(value) >= _LONG_AS_A_TOKEN:
                 values |= {value, value.rpartition(" ")[2]}
         return sorted((value for value in values if len(value) >= _SHORTEST_HIDDEN), key=len, reverse=True)

@@ -16,6 +16,7 @@ from toolkeep.remote.faults import Fault, reported
 from toolkeep.remote.mcp_session import Session
 from toolkeep.remote.models import MOST_TOOLS, Skipped, ToolSpec
 from toolkeep.remote.outputs import Reply
+from toolkeep.remote.schemas import PatternBudget
 from toolkeep.remote.tools import check_tool
 from toolkeep.text.shrinking import head_and_tail
 from toolkeep.toolkit import Context
@@ -54,7 +55,7 @@ async def list_tools(guard: Guard, credentials: Credentials, tenant: str) -> lis
 def sort_out(provider: str, entries: list[Any], credentials: Credentials) -> tuple[list[ToolSpec], list[Skipped]]:
     """The tools that can be offered, and why the others cannot."""
     usable: dict[str, ToolSpec] = {}
-    skipped = []
+    skipped, budget = [], PatternBudget()
     for entry in credentials.hidden_in(entries):
         checkpoint()
         entry = entry if isinstance(entry, dict) else {}
@@ -64,7 +65,7 @@ def sort_out(provider: str, entries: list[Any], credentials: Credentials) -> tup
                 raise ValueError("an earlier tool has the same name")
             if len(usable) == MOST_TOOLS:
                 raise ValueError(f"a provider may have {MOST_TOOLS} tools")
-            check_tool(provider, tool)
+            check_tool(provider, tool, budget)
             if fault := find_invalid_x_mcp_header(tool.parameters):
                 raise ValueError(f"its schema has a bad x-mcp-header: {fault[:200]}")
             usable[tool.name] = tool

@@ -24,6 +24,7 @@ from toolkeep.remote.credentials import Credentials, new_secret
 from toolkeep.remote.faults import Fault
 from toolkeep.remote.mcp_tools import list_tools, sort_out
 from toolkeep.remote.models import MOST_HEADERS, ChangedProvider, NewProvider, Provider, ProviderPatch, ToolSpec
+from toolkeep.remote.schemas import PatternBudget
 from toolkeep.remote.tools import check_tool, offered_name
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed
 from toolkeep.toolkit import Registry
@@ -231,13 +232,13 @@ def _refuse_strays(provider_type: str, body: NewProvider | ProviderPatch) -> Non
 
 
 def _check_declared(provider: str, tools: list[ToolSpec]) -> None:
-    names = set()
+    names, budget = set(), PatternBudget()
     for position, tool in enumerate(tools):
         checkpoint()
         try:
             if tool.name in names:
                 raise ValueError("an earlier tool has the same name")
-            check_tool(provider, tool)
+            check_tool(provider, tool, budget)
         except ValueError as error:
             raise InvalidRequest(f"tools[{position}]: {error}.") from None
         names.add(tool.name)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
@@ -18,8 +19,11 @@ _DEEPEST = 48
 _ARGUMENT_NAME = re.compile(r"[A-Za-z0-9_.-]{1,64}")  # Anthropic refuses a request with any other.
 _NOT_AT_THE_ROOT = ("anyOf", "oneOf", "allOf", "not", "enum", "const")
 _ON_THE_SAME_VALUE = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas", "dependencies")
-_LINEAR = RegexOptions(size_limit=2 * MIB)
-_BACKTRACKING = FancyRegexOptions(size_limit=2 * MIB, backtrack_limit=20_000)
+_PATTERN_SIZES = (16 * KIB, 128 * KIB, 2 * MIB)
+_PATTERN_BYTES_OF_A_TOOL = 16 * MIB  # The library compiles a whole schema without letting another thread run.
+_PATTERN_BYTES_OF_A_PROVIDER = 128 * MIB
+_LINEAR = RegexOptions(size_limit=_PATTERN_SIZES[-1])
+_BACKTRACKING = FancyRegexOptions(size_limit=_PATTERN_SIZES[-1], backtrack_limit=20_000)
 _LONGEST_TO_BACKTRACK = 1024
 _MOST_STEPS = 10_000
 _CANNOT_EXPLAIN = "do not fit its schema, and nest too deeply to say where"
@@ -49,6 +53,24 @@ def vet(schema: dict[str, Any]) -> None:
             raise ValueError("has a dynamic reference")
         if "$ref" in node and (left := left - _steps(schema, node, {}, left)) < 0:
             raise ValueError("has references that go round in a circle, or multiply too often")
+
+
+class PatternBudget:
+    """One provider's. A pattern of twenty characters can take megabytes once it is compiled."""
+
+    def __init__(self) -> None:
+        self._left = _PATTERN_BYTES_OF_A_PROVIDER
+
+    def spend(self, schema: dict[str, Any]) -> None:
+        """Raises `ValueError`. A schema that is refused has cost its share too, which bounds the time spent."""
+        spent = 0
+        for pattern in _patterns(schema):
+            size = next((size for size in _PATTERN_SIZES[:-1] if _fits(pattern, size)), _PATTERN_SIZES[-1])
+            spent, self._left = spent + size, self._left - size
+            if spent > _PATTERN_BYTES_OF_A_TOOL:
+                raise ValueError(f"has patterns that may take more than {_PATTERN_BYTES_OF_A_TOOL} bytes to compile")
+            if self._left < 0:
+                raise ValueError(f"takes the provider's compiled patterns past {_PATTERN_BYTES_OF_A_PROVIDER} bytes")
 
 
 class BoundedValidator:
@@ -106,6 +128,25 @@ class _Pattern:
                 raise ValueError(f"must have at most {self._longest} characters, for its pattern to be checked")
             if not self._matcher.is_valid(instance):
                 raise ValueError(f"must match the pattern {self._pattern}")
+
+
+def _patterns(value: Any) -> Iterator[str]:
+    """Anywhere in it, since a reference can make a schema of any part."""
+    if isinstance(value, dict):
+        if isinstance(pattern := value.get("pattern"), str):
+            yield pattern
+        if isinstance(by_pattern := value.get("patternProperties"), dict):
+            yield from by_pattern
+    for child in children(value):
+        yield from _patterns(child)
+
+
+def _fits(pattern: str, size: int) -> bool:
+    for options in (RegexOptions(size_limit=size), FancyRegexOptions(size_limit=size)):
+        with suppress(ValidationError):
+            jsonschema_rs.validator_for({"pattern": pattern}, pattern_options=options)
+            return True
+    return False
 
 
 def _is_deeper(value: Any, levels: int) -> bool:

@@ -11,7 +11,7 @@ from toolkeep.remote.credentials import Credentials
 from toolkeep.remote.faults import Fault
 from toolkeep.remote.models import ToolSpec
 from toolkeep.remote.outputs import Reply, to_output
-from toolkeep.remote.schemas import BoundedValidator, vet
+from toolkeep.remote.schemas import BoundedValidator, PatternBudget, vet
 from toolkeep.toolkit import Context, Output, Tool
 
 Send = Callable[[Guard, Credentials, ToolSpec, dict[str, Any], Context], Awaitable[Reply]]
@@ -30,7 +30,7 @@ def offered_name(provider: str, tool: str) -> str:
     return f"{provider}__{tool}"
 
 
-def check_tool(provider: str, spec: ToolSpec) -> None:
+def check_tool(provider: str, spec: ToolSpec, budget: PatternBudget) -> None:
     """Raises `ValueError`, with the reason why the tool cannot be offered."""
     name = offered_name(provider, spec.name)
     if not _NAME.fullmatch(spec.name):
@@ -41,6 +41,7 @@ def check_tool(provider: str, spec: ToolSpec) -> None:
         raise ValueError("it needs a description")
     try:
         vet(spec.parameters)
+        budget.spend(spec.parameters)
         BoundedValidator(name, spec.parameters)
     except ValueError as error:
         raise ValueError(f"its schema {error}") from None

@@ -7,7 +7,7 @@ from typing import Any, get_args
 import httpx2
 from standardwebhooks import Webhook
 
-from toolkeep.core.errors import ErrorKind
+from toolkeep.core.errors import ErrorKind, quote
 from toolkeep.core.json_values import OverLimit, dump_json, parse_json
 from toolkeep.core.limits import Limits
 from toolkeep.core.offload import offload
@@ -51,10 +51,10 @@ async def call_webhook(
         response = await guard.request(context.tenant, context.policy.call_timeout_seconds, url, headers, body)
     except EgressError as error:
         raise Fault.of(error) from None
-    return await offload(len(response.content), _read, response, url, guard.limits)
+    return await offload(len(response.content), _read, response, credentials, guard.limits)
 
 
-def _read(response: httpx2.Response, url: httpx2.URL, limits: Limits) -> Reply:
+def _read(response: httpx2.Response, credentials: Credentials, limits: Limits) -> Reply:
     answer, flaw = None, 'something other than {"data": ...} or {"error": {"kind": ..., "message": ...}}'
     try:
         answer = parse_json(decode(response.content)[0], limits)
@@ -70,13 +70,20 @@ def _read(response: httpx2.Response, url: httpx2.URL, limits: Limits) -> Reply:
         if response.is_success:  # With another status it may be a gateway's error, which says nothing of the call.
             raise reported("fatal", message)
     if not response.is_success:
-        raise Fault.of_status(response, url)
+        fault = Fault.of_status(response, httpx2.URL(credentials.url))
+        raise Fault(f"{fault}{_reason(answer, credentials)}", may_have_acted=fault.may_have_acted)
     if "data" not in answer or error is not None:
-        raise Fault(f"answered with {flaw}")
+        raise Fault(f"answered with {flaw}{_reason(answer, credentials)}")
     parts = answer.get("parts")
     return Reply(
         answer["data"], list(map(_part, parts if isinstance(parts, list) else ())), answer.get("terminate") is True
     )
+
+
+def _reason(answer: dict[str, Any], credentials: Credentials) -> str:
+    """Web frameworks have shapes of their own for an error, and the model needs its words to mend the call."""
+    said = next((text for name in ("error", "detail", "message") if isinstance(text := answer.get(name), str)), "")
+    return f" (it said {quote(credentials.hidden_in(said), 300)})" if said else ""
 
 
 def _part(part: Any) -> tuple[str, str]:
