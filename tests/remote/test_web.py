@@ -62,8 +62,14 @@ def test_a_charset_is_read_as_a_browser_would(data, charset, text):
 
 @pytest.mark.parametrize(
     ("html", "words"),
-    [("", []), ("<p>Hi", ["Hi"]), ("<script>x()</script>", []), ("<li>a</li>" * 20_000, ["a"] * 20_000)],
-    ids=range(4),
+    [
+        ("", []),
+        ("<p>Hi", ["Hi"]),
+        ("<script>x()</script>", []),
+        ("<li>a</li>" * 20_000, ["a"] * 20_000),
+        ("<font>a " * 1000, ["a"] * 1000),
+    ],
+    ids=range(5),
 )
 def test_any_html_yields_its_text(html, words):
     assert read_html(html, "https://a.example/")[1].split() == words

@@ -14,6 +14,7 @@ _BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _OF_THE_WEB = re.compile(r"utf-16.*|iso8859-\d+|iso2022_jp|cp\d+|koi8-.|mac-.*|gb.*|big5.*|euc_..|shift_jis|tis-620")
 _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
 _MOST_ELEMENTS = 15_000  # Finding the main content costs far more than linear time.
+_DEEPEST = 256
 _UNSEEN = ("script", "style", "template", "svg", "head")
 _BLOCKS = ("p", "div", "br", "li", "tr", "pre", "dt", "dd", "section", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6")
 
@@ -40,13 +41,14 @@ def read_html(html: str, url: str) -> tuple[str | None, str]:
     import lxml.html
     import trafilatura
 
-    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    # Without `huge_tree`, a page ends at its 256th unclosed tag.
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     try:
         tree = lxml.html.document_fromstring(html.encode(), parser)
     except lxml.etree.LxmlError:
         return None, ""
     title = " ".join((tree.findtext("head/title") or "").split()) or None
-    if tree.xpath("count(//*)") <= _MOST_ELEMENTS:
+    if tree.xpath("count(//*)") <= _MOST_ELEMENTS and not tree.xpath(f"boolean({'/*' * _DEEPEST})"):
         try:
             tree.make_links_absolute(url, handle_failures="ignore")
             main = trafilatura.extract(
