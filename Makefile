@@ -9,7 +9,9 @@ INSTALLED := $(VENV)/installed
 serve: $(INSTALLED)
 	@exec $(BIN)/toolkeep serve $(ARGS)
 
+# The tests start the service many times, so it is compiled first even where Python is told to keep no bytecode.
 test: $(INSTALLED)
+	@$(BIN)/python -m compileall -q app
 	$(BIN)/pytest --numprocesses $(JOBS) --dist loadfile $(ARGS)
 
 lint: $(INSTALLED)

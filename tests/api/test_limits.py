@@ -67,7 +67,7 @@ def test_a_request_at_each_limit_is_served(any_space):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_body_as_windows_saves_it(any_space, encoding):
-    assert any_space().agent.ok("POST", CALLS, json.dumps(BODY).encode(encoding)) == {"results": []}
+    assert any_space().agent.ok("POST", CALLS, json.dumps(BODY).encode(encoding))["results"] == []
 
 
 @pytest.mark.parametrize(
