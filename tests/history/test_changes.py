@@ -1,6 +1,8 @@
 import os
+import random
 import subprocess
 
+from tests.support.source_tree import tar_of
 from tests.support.spaces import MAIN, as_calls, file_url
 
 CHANGES = f"{MAIN}/changes"
@@ -88,3 +90,45 @@ def test_the_history_of_a_hidden_path_is_hidden(any_space):
     reader.refused(403, "path_not_allowed", "GET", f"{MAIN}/versions/secret")
     reader.refused(403, "path_not_allowed", "GET", file_url("secret"), version=1)
     assert [each["from_path"] for each in reader.items(f"{MAIN}/versions/open")] == [None]
+
+
+def test_git_applies_the_net_diff_of_random_moves_between_files_and_folders(any_space, tmp_path):
+    names = ["a", "a/in side", "d", "d/e", " lead", "trail ", '"q"', "x b/y", "2026-01-01 10:00:00"]
+    contents = [b"", b"x\n", b"1\r\n2\r", b"\xe9\n", b"\0\1", b"-- a\n" * 2000 + b"\0"]
+    ws, rng = any_space(), random.Random(1)
+    for turn in map(str, range(25)):
+        before = ws.files()
+        for _ in range(6):
+            path, other = rng.sample(names, 2)
+            if rng.random() < 0.5:
+                ws.call("move_file", {"source": path, "destination": other, "overwrite": True}, turn=turn)
+            else:
+                content = rng.choice([*contents, None, None])
+                headers = IN_TURN | {"Toolkeep-Turn-Id": turn}
+                ws.admin.send("DELETE" if content is None else "PUT", file_url(path), content, headers)
+        patch = "".join(each["diff"] for each in ws.admin.items(CHANGES, session_id="s", turn_id=turn, binary=True))
+        (tmp_path / turn).mkdir()
+        assert (applied(tmp_path / turn, before, patch) if patch else before) == ws.files(), patch
+
+
+def test_a_long_list_of_changes_keeps_renames_whose_ends_are_pages_apart(any_space):
+    ws = any_space({"a": "1", "z": "2"})
+    middle = [f"m/{number:04}" for number in range(2100)]
+    ws.admin.ok("POST", f"{MAIN}/archive", tar_of(dict.fromkeys(middle, b"")), IN_TURN)
+    for source, destination in [("a", "n"), ("n", "y"), ("z", "b")]:
+        ws.data("move_file", source=source, destination=destination)
+    items = ws.admin.items(CHANGES, limit=700, session_id="s")
+    assert [each["path"] for each in items] == ["b", *middle, "y"]
+    assert [items[0]["from_path"], items[-1]["from_path"]] == ["z", "a"]
+    assert ws.undo(session_id="s")["changes_total"] == len(items)
+    assert ws.files() == {"a": b"1", "z": b"2"}
+
+
+def test_a_rename_is_interleaved_if_its_source_was(any_space):
+    ws = any_space({"a": "0"})
+    ws.data("write_file", path="a", content="1")
+    ws.put("a", "theirs")
+    ws.data("move_file", source="a", destination="b")
+    assert [(each["op"], each.get("interleaved")) for each in ws.admin.items(CHANGES, session_id="s")] == [
+        ("rename", True)
+    ]

@@ -1,5 +1,6 @@
 """Takes back a call, a turn or a session, as one new change set."""
 
+import asyncio
 from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool
@@ -7,18 +8,20 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool
 from toolkeep.core.access import Grant
 from toolkeep.core.calls import Origin
 from toolkeep.core.errors import RequestError, ToolError, quote
+from toolkeep.core.offload import offload
 from toolkeep.execution.operations import UNRESTRICTED, OperationFailed, operate
 from toolkeep.execution.retries import retry_digest
 from toolkeep.execution.serving import Serving
 from toolkeep.execution.storage import Storage
 from toolkeep.execution.work import Answer, Work
 from toolkeep.history.diffs import Diffs, FileChange
-from toolkeep.history.net import NetChange, Span, content_of, net_change
-from toolkeep.vfs.changes import FileEntry
+from toolkeep.history.net import BYTES_PER_PATH, NetChange, Span, content_of, net_change, require_kept
+from toolkeep.vfs.changes import Change, FileEntry
 from toolkeep.vfs.preview import Difference, differences
 from toolkeep.vfs.view import Workspace
 
 _NAMED_IN_A_MESSAGE = 5
+_FILES_PER_PAUSE = 1000
 
 
 class UndoRequest(Span):
@@ -84,11 +87,25 @@ class _Undo:
         """For a repeat that was answered from the first failure's record, which does not hold the list."""
         view = self._serving.view(work, self._serving.db)
         await self.plan(view)
-        return self._conflicts(await self._present(view))
+        return await offload(self._size, self._conflicts, await self._present(view))
 
     async def stage(self, view: Workspace) -> Answer:
+        steps = await offload(self._size, self._steps, await self._present(view))
+        for count, (change, came_from) in enumerate(steps, 1):
+            await view.restore(change.path, change.before, came_from)
+            if count % _FILES_PER_PAUSE == 0:
+                await asyncio.sleep(0)
+        self.made = await offload(self._size, differences, view.staged)
+        listed = [FileChange.of(each).model_dump() for each in self.made[: view.limits.max_listed_effects]]
+        return Answer({"changes": listed, "changes_total": len(self.made)}, self.asked)
+
+    @property
+    def _size(self) -> int:
+        return len(self._net.states) * BYTES_PER_PATH
+
+    def _steps(self, now: dict[str, FileEntry | None]) -> list[tuple[Change, str | None]]:
+        """The changes to take back, in order, each with the path that its file comes back from."""
         changes = self._net.changes
-        now = await self._present(view)
         if not now:
             raise ToolError(
                 "nothing_to_undo",
@@ -100,23 +117,27 @@ class _Undo:
         to_restore = [change for change in to_restore if not _same(now[change.path], change.before)]
         if not to_restore:
             raise ToolError("already_undone", "Its files are already as they were before it.", kind="stale")
+        for change in to_restore:
+            require_kept(change.before)
         if self.conflicts and not self._request.force:
             names = ", ".join(map(quote, self.conflicts[:_NAMED_IN_A_MESSAGE]))
             more = f" and {extra} more" if (extra := len(self.conflicts) - _NAMED_IN_A_MESSAGE) > 0 else ""
             message = f"Something else has changed {names}{more}. Undo that first, or overwrite it with force."
             raise ToolError("undo_conflict", message, kind="stale")
         moved_to = {source: path for path, source in changes.renames().items()}
-        for change in sorted(to_restore, key=lambda change: change.path not in moved_to):
-            await view.restore(change.path, change.before, moved_to.get(change.path) if change.before else None)
-        self.made = differences(view.staged)
-        listed = [FileChange.of(each).model_dump() for each in self.made[: view.limits.max_listed_effects]]
-        return Answer({"changes": listed, "changes_total": len(self.made)}, self.asked)
+        to_restore.sort(key=lambda change: change.path not in moved_to)
+        return [(change, moved_to.get(change.path) if change.before else None) for change in to_restore]
 
     async def _present(self, view: Workspace) -> dict[str, FileEntry | None]:
         """What is now at each path that was left changed."""
-        paths = [path for path, change in self._net.changes.changes.items() if not _same(change.before, change.after)]
-        await view.look_up(paths)
-        return {path: view.staged.observed[path] for path in paths}
+        changes = list(self._net.changes.changes.values())
+        now: dict[str, FileEntry | None] = {}
+        for start in range(0, len(changes), _FILES_PER_PAUSE):
+            some = changes[start : start + _FILES_PER_PAUSE]
+            paths = [change.path for change in some if not _same(change.before, change.after)]
+            await view.look_up(paths)
+            now |= {path: view.staged.observed[path] for path in paths}
+        return now
 
     def _conflicts(self, now: dict[str, FileEntry | None]) -> list[str]:
         if all(_same(entry, self._net.changes.changes[path].before) for path, entry in now.items()):

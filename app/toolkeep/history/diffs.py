@@ -10,10 +10,9 @@ from toolkeep.core.limits import MIB
 from toolkeep.core.offload import offload
 from toolkeep.core.pages import Page, name_after, name_cursor
 from toolkeep.db.database import Database
-from toolkeep.history.net import Span, net_change
+from toolkeep.history.net import BYTES_PER_PATH, Span, net_change_in_parts, require_kept
 from toolkeep.text.diff import file_patch
 from toolkeep.vfs.blobs import Blobs
-from toolkeep.vfs.changes import FileEntry
 from toolkeep.vfs.preview import Difference, differences
 
 _PAGE_BYTES = 16 * MIB
@@ -43,10 +42,16 @@ class Diffs:
         self, workspace: WorkspaceRef, span: Span, *, binary: bool = False, limit: int, cursor: str | None
     ) -> Page[FileChange]:
         """In path order. A page of large files ends early."""
-        after = name_after(cursor)
-        net = await net_change(self._db.of(workspace.tenant.id), workspace, span)
-        rest = [each for each in differences(net.changes) if each.path > after]
-        items = await self.first_of(workspace, rest[:limit], binary=binary, interleaved=net.interleaved)
+        rest: list[Difference] = []
+        interleaved: set[str] = set()
+        db = self._db.of(workspace.tenant.id)
+        async for paths, net in net_change_in_parts(db, workspace, span, name_after(cursor)):
+            found = await offload(len(net.states) * BYTES_PER_PATH, differences, net.changes)
+            rest += [each for each in found if each.path in paths]
+            interleaved |= net.interleaved
+            if len(rest) > limit:
+                break
+        items = await self.first_of(workspace, rest[:limit], binary=binary, interleaved=interleaved)
         return Page(items=items, next_cursor=name_cursor(items[-1].path) if len(rest) > len(items) else None)
 
     async def first_of(
@@ -62,24 +67,19 @@ class Diffs:
         for each in changes:
             if size >= _PAGE_BYTES:
                 break
+            require_kept(each.old)
+            require_kept(each.new)
             chosen.append(each)
-            size += sum(entry.size for entry in _to_compare(each))
-        hashes = {entry.sha256 for each in chosen for entry in _to_compare(each)}
+            size += sum(entry.size for entry in each.to_compare)
+        hashes = {entry.sha256 for each in chosen for entry in each.to_compare}
         blobs = await self._blobs.get(self._db.of(workspace.tenant.id), workspace.backend, hashes)
+        contents = {sha256: blob.data for sha256, blob in blobs.items()}
 
         def shown(each: Difference) -> FileChange:
-            data = {entry.sha256: blobs[entry.sha256].data for entry in _to_compare(each)}
-            old, new = (data.get(entry.sha256, b"") if entry else None for entry in (each.old, each.new))
+            old, new = each.sides(contents)
             change = FileChange.of(each)
             change.diff = file_patch(each.old_path, old, each.path, new, binary=binary)
-            change.interleaved = each.path in interleaved or None
+            change.interleaved = each.path in interleaved or each.old_path in interleaved or None
             return change
 
         return await offload(size, lambda: list(map(shown, chosen)))
-
-
-def _to_compare(change: Difference) -> list[FileEntry]:
-    """A plain rename needs no content."""
-    if change.old and change.new and change.old.sha256 == change.new.sha256:
-        return []
-    return [entry for entry in (change.old, change.new) if entry]

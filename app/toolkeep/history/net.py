@@ -1,22 +1,39 @@
 """What a call, a turn or a session changed, all told."""
 
+from collections import defaultdict
+from collections.abc import AsyncIterator, Collection
 from dataclasses import dataclass, field
 from typing import Self
 from uuid import UUID
 
-import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.ids import Storable
 from toolkeep.core.offload import offload
 from toolkeep.db.database import Row, TenantDb
-from toolkeep.db.tables import file_versions
 from toolkeep.history.versions import past_retention
 from toolkeep.vfs.changes import Change, ChangeSet, FileEntry
 
+BYTES_PER_PATH = 256
+"""About the text that could be handled in the time that one path takes."""
+
 _ENTRY = ("path", "sha256", "size", "content_type", "is_binary", "version", "created_at")
-_BYTES_PER_ROW = 256  # About the text that could be handled in the time that one row takes.
+_SHA256_BYTES = 32
+_PATHS_AT_ONCE = 2000
+_SAME_PATH = "FROM file_versions WHERE tenant_id = $1 AND workspace_id = $2 AND path = own.path"
+# Each LIMIT keeps a look-up by key from becoming a join, which is quadratic until a new workspace has statistics.
+# Within a change set, a rename's destination comes before its source's deletion.
+_STEPS = f"""
+    SELECT {", ".join(f"own.{name}" for name in _ENTRY)}, before.*, own.from_path,
+           (SELECT CASE WHEN by_undo THEN version END {_SAME_PATH} ORDER BY version DESC LIMIT 1) AS undone_to
+    FROM (SELECT * {{}}) AS own LEFT JOIN LATERAL (
+        SELECT {", ".join(_ENTRY)} {_SAME_PATH} AND version < own.version ORDER BY version DESC LIMIT 1
+    ) AS before ON true
+    ORDER BY own.change_number, own.from_path IS NULL
+"""
+_MOVES = "SELECT path, from_path {} AND from_path IS NOT NULL"
+_NEXT_PATHS = f"SELECT DISTINCT path {{}} AND path > ${{}} ORDER BY path LIMIT {_PATHS_AT_ONCE}"
 
 
 class Span(BaseModel):
@@ -46,34 +63,68 @@ class NetChange:
     """The latest version of each path that an undo was the last to change."""
 
 
-async def net_change(db: TenantDb, workspace: WorkspaceRef, span: Span) -> NetChange:
-    own, before, latest = file_versions, file_versions.alias("before"), file_versions.alias("latest")
-    same_path = ("tenant_id", "workspace_id", "path")
-    undone_to = (
-        sa.select(sa.case((latest.c.by_undo, latest.c.version)))
-        .where(*(latest.c[name] == own.c[name] for name in same_path))
-        .order_by(latest.c.version.desc())
-        .limit(1)
-    )
-    previous = sa.and_(*(before.c[name] == own.c[name] for name in same_path), before.c.version == own.c.version - 1)
-    chosen = span.model_dump(include=set(Span.model_fields), exclude_none=True)
-    query = (
-        sa.select(*own.c[_ENTRY], *before.c[_ENTRY], own.c.from_path, undone_to.scalar_subquery().label("undone_to"))
-        .select_from(own.outerjoin(before, previous))
-        .where(own.c.tenant_id == workspace.tenant.id, own.c.workspace_id == workspace.id)
-        .where(*(own.c[name] == value for name, value in chosen.items()))
-        # Within a change set, a rename's destination comes before its source's deletion.
-        .order_by(own.c.change_number, own.c.from_path.is_(None))
-    )
+async def net_change(
+    db: TenantDb, workspace: WorkspaceRef, span: Span, paths: Collection[str] | None = None
+) -> NetChange:
+    """Its entries may have expired: see `require_kept`."""
+    source, arguments = _rows_of(workspace, span)
+    if paths is not None:
+        arguments.append(list(paths))
+        source += f" AND path = ANY(${len(arguments)})"
     async with db.transaction() as tx:
-        rows = await tx.rows(query)
-    return await offload(len(rows) * _BYTES_PER_ROW, _summed, rows)
+        rows = await tx.rows(_STEPS.format(source), *arguments)
+    return await offload(len(rows) * BYTES_PER_PATH, _summed, rows)
+
+
+async def net_change_in_parts(
+    db: TenantDb, workspace: WorkspaceRef, span: Span, after: str
+) -> AsyncIterator[tuple[set[str], NetChange]]:
+    """Runs of the span's paths, in order, each with a net change that is right for those paths."""
+    source, arguments = _rows_of(workspace, span)
+    async with db.transaction() as tx:
+        moves = await tx.rows(_MOVES.format(source), *arguments)
+    while True:
+        async with db.transaction() as tx:
+            paths = [row[0] for row in await tx.rows(_NEXT_PATHS.format(source, len(arguments) + 1), *arguments, after)]
+        if paths:
+            linked = await offload(len(moves) * BYTES_PER_PATH, _linked_by, moves, paths)
+            yield set(paths), await net_change(db, workspace, span, linked)
+        if len(paths) < _PATHS_AT_ONCE:
+            return
+        after = paths[-1]
+
+
+def require_kept(entry: FileEntry | None) -> None:
+    if entry and len(entry.sha256) != _SHA256_BYTES:
+        raise past_retention(entry.path)
+
+
+def _rows_of(workspace: WorkspaceRef, span: Span) -> tuple[str, list[object]]:
+    """A FROM clause and its arguments."""
+    equal = {"tenant_id": workspace.tenant.id, "workspace_id": workspace.id}
+    equal |= span.model_dump(include=set(Span.model_fields), exclude_none=True)
+    conditions = " AND ".join(f"{name} = ${number}" for number, name in enumerate(equal, 1))
+    return f"FROM file_versions WHERE {conditions}", list(equal.values())
+
+
+def _linked_by(moves: list[Row], paths: list[str]) -> set[str]:
+    """The paths, and all that a chain of moves joins to them."""
+    neighbours = defaultdict(list)
+    for path, source in moves:
+        neighbours[path].append(source)
+        neighbours[source].append(path)
+    linked, waiting = set(paths), list(paths)
+    while waiting:
+        found = neighbours.pop(waiting.pop(), [])
+        linked.update(found)
+        waiting += found
+    return linked
 
 
 def _summed(rows: list[Row]) -> NetChange:
     net = NetChange()
     for row in rows:
-        path = row["path"]
+        path = row[0]
         after, before = _entry(row[: len(_ENTRY)]), _entry(row[len(_ENTRY) : 2 * len(_ENTRY)])
         states = net.states.setdefault(path, {content_of(before)})
         if content_of(before) not in states:
@@ -89,9 +140,8 @@ def _entry(columns: tuple[object, ...]) -> FileEntry | None:
     entry = FileEntry._make(columns)
     if entry.size is None:
         return None
-    if entry.sha256 is None:
-        raise past_retention(entry.path)
-    return entry
+    # An expired version has lost its hash. Its number stands in, so that it equals itself and no other.
+    return entry if entry.sha256 else entry._replace(sha256=b"%d" % entry.version)
 
 
 def content_of(entry: FileEntry | None) -> bytes | None:

@@ -1,5 +1,6 @@
 """A change set as a unified diff."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from toolkeep.core.access import WorkspaceRef
@@ -10,6 +11,8 @@ from toolkeep.text.diff import file_diff
 from toolkeep.vfs.changes import ChangeSet, FileEntry
 from toolkeep.vfs.commit import PreparedChanges, read_usage
 from toolkeep.vfs.view import Workspace
+
+_BYTES_PER_CHANGE = 256  # About the text that could be handled in the time that one change takes.
 
 
 class Difference(NamedTuple):
@@ -23,6 +26,19 @@ class Difference(NamedTuple):
         if self.old and self.new:
             return "modify" if self.path == self.old_path else "rename"
         return "create" if self.new else "delete"
+
+    @property
+    def to_compare(self) -> list[FileEntry]:
+        """A plain rename needs no content."""
+        if self.old and self.new and self.old.sha256 == self.new.sha256:
+            return []
+        return [entry for entry in (self.old, self.new) if entry]
+
+    def sides(self, contents: Mapping[bytes, bytes]) -> tuple[bytes | None, bytes | None]:
+        """The old and the new content, as a diff takes them. `contents` has those of `to_compare`."""
+        data = {entry.sha256: contents[entry.sha256] for entry in self.to_compare}
+        old, new = (data.get(entry.sha256, b"") if entry else None for entry in (self.old, self.new))
+        return old, new
 
 
 def differences(staged: ChangeSet) -> list[Difference]:
@@ -53,20 +69,23 @@ async def checked_diff(
     masked: bool = True,
 ) -> str:
     """Makes the checks that a commit would make, of the staged changes on top of `earlier`, and shows them."""
-    if workspace.staged.changes:
-        together = PreparedChanges(ref, earlier.followed_by(workspace.staged), restores=restores)
+    staged = workspace.staged
+    weight = (len(earlier.changes) + len(staged.changes)) * _BYTES_PER_CHANGE
+    if staged.changes:
+        together = await offload(weight, lambda: PreparedChanges(ref, earlier.followed_by(staged), restores=restores))
         async with db.transaction() as tx:
             await together.verify(tx, await read_usage(tx, ref, lock=False))
     if restores:  # An undo shows its own diffs, file by file.
         return ""
-
-    async def content(entry: FileEntry | None) -> bytes | None:
-        return (await workspace.open(entry)).data if entry else None
-
-    parts = []
+    changes = await offload(weight, differences, staged)
+    contents: dict[bytes, bytes] = {}
+    async for chunk in workspace.contents([entry for each in changes for entry in each.to_compare]):
+        contents |= {entry.sha256: blob.data for entry, blob in chunk}
     redact = masked and workspace.policy.redact_secrets
-    for each in differences(workspace.staged):
-        old, new = await content(each.old), await content(each.new)
-        size = len(old or b"") + len(new or b"")
-        parts.append(await offload(size, file_diff, each.old_path, old, each.path, new, redact=redact))
-    return "".join(parts)
+
+    def shown(each: Difference) -> str:
+        old, new = each.sides(contents)
+        return file_diff(each.old_path, old, each.path, new, redact=redact)
+
+    size = weight + sum(entry.size for each in changes for entry in each.to_compare)
+    return await offload(size, lambda: "".join(map(shown, changes)))
