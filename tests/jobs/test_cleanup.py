@@ -1,16 +1,24 @@
 """Retention, collection and checking, on a server that cleans up all the time and gives no grace."""
 
+import asyncio
 import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from functools import partial
 
+import asyncpg
 import pytest
 
 from tests.support.postgres import new_database, sql, tenant_id
 from tests.support.servers import SECRETS, ServerProcess
 from tests.support.spaces import MAIN, Space, as_calls, file_url
 from tests.support.waiting import eventually
+from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.ids import first_id_at, new_id
+from toolkeep.db.database import Database
+from toolkeep.db.migrate import prepare_database
+from toolkeep.jobs.cleanup import Cleaner
+from toolkeep.vfs.bucket import Bucket
 
 AT_ONCE = {"version_days": 1e-9}
 
@@ -153,3 +161,62 @@ def test_a_check_names_lost_content_and_wrong_counters(space, database, s3, back
         ("content_lost", "lost", 1),
     ]
     ws.new_key(scopes=["manage"]).refused(403, "missing_scope", "POST", f"{ws.home}/workspaces/main/check")
+
+
+@pytest.mark.parametrize("backend", ["postgres"])
+def test_expired_drafts_stop_neither_the_diff_nor_the_undo_of_what_a_session_created(space):
+    ws = space()
+    ws.set_tenant(retention=AT_ONCE)
+    draft = ws.call("write_file", {"path": "a", "content": "draft\n"})
+    ws.data("write_file", path="a", content="final\n")
+    eventually(lambda: ws.admin.items(f"{MAIN}/versions/a")[-1]["expired"])
+    (change,) = ws.admin.items(f"{MAIN}/changes", session_id="s")
+    assert change["diff"].endswith("@@\n+final\n") and "interleaved" not in change
+    ws.admin.refused(409, "past_retention", "GET", f"{MAIN}/changes", audit_id=draft["audit_id"])
+    ws.admin.refused(409, "undo_conflict", "POST", f"{MAIN}/undo", {"audit_id": draft["audit_id"]})
+    ws.undo(session_id="s")
+    assert ws.files() == {}
+
+
+@pytest.mark.parametrize("backend", ["postgres"])
+def test_the_collector_never_waits_for_a_commit_that_is_taking_up_old_content(space, database):
+    ws = space({"taken": "1", "free": "22"})
+    for path in ("taken", "free"):
+        ws.data("delete_file", path=path)
+    tenant = tenant_id(database, ws)
+
+    async def as_a_commit_would():
+        connection = await asyncpg.connect(database)
+        try:
+            async with connection.transaction():
+                await connection.execute("SELECT FROM blobs WHERE tenant_id = $1 AND size = 1 FOR KEY SHARE", tenant)
+                ws.set_tenant(retention=AT_ONCE)
+                await asyncio.to_thread(eventually, lambda: count(database, ws, "blobs") == 1)
+        finally:
+            await connection.close()
+
+    asyncio.run(as_a_commit_would())
+    eventually(lambda: count(database, ws, "blobs") == 0)
+
+
+def test_every_tenant_has_its_turn_though_the_bucket_fails_each(cluster, s3, monkeypatch):
+    url, day = new_database(cluster), timedelta(days=1)
+    for name, value in s3.environment().items():
+        monkeypatch.setenv(name, str(value))
+    asyncio.run(prepare_database(url, upgrade=True))
+    for slug in "abc":
+        sql(url, "INSERT INTO tenants (tenant_id, slug, cleaned_at) VALUES ($1, $2, 'epoch')", new_id(), slug)
+
+    async def one_round():
+        db = await Database.open(url, pool_size=1, timeout_seconds=30)
+        endpoint_url = s3.environment()["TOOLKEEP_S3_ENDPOINT_URL"]
+        bucket = Bucket("missing", endpoint_url=endpoint_url, prefix="", timeout_seconds=30)
+        try:
+            await Cleaner(db, bucket, interval=day, keep_retries=day, grace=day).run_once()
+        finally:
+            bucket.close()
+            await db.close()
+
+    with pytest.raises(StorageUnavailable):
+        asyncio.run(one_round())
+    assert sql(url, "SELECT slug FROM tenants WHERE cleaned_at = 'epoch'") == []

@@ -27,9 +27,13 @@ _FREE = f"""
         history_bytes = history_bytes - (SELECT sum(superseded_bytes) FROM file_versions WHERE {_CHANGES})
     WHERE {_HERE}
 """
+# By ctid, since a join would be quadratic until a new workspace has statistics.
 _EXPIRE = f"""
-    UPDATE file_versions SET sha256 = NULL WHERE {_HERE} AND sha256 IS NOT NULL
-      AND (path, version) IN (SELECT path, version - 1 FROM file_versions WHERE {_CHANGES})
+    UPDATE file_versions SET sha256 = NULL WHERE ctid = ANY(ARRAY(
+        SELECT (SELECT CASE WHEN sha256 IS NOT NULL THEN ctid END FROM file_versions
+                WHERE {_HERE} AND path = change.path AND version < change.version ORDER BY version DESC LIMIT 1)
+        FROM file_versions AS change WHERE {_CHANGES} AND version > 1
+    ))
 """
 
 

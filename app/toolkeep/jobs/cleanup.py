@@ -5,6 +5,7 @@ from uuid import UUID
 
 import sqlalchemy as sa
 
+from toolkeep.core.errors import StorageUnavailable
 from toolkeep.db import tables
 from toolkeep.db.database import Database
 from toolkeep.db.erase import erase_batch
@@ -40,14 +41,21 @@ class Cleaner:
         )
 
     async def run_once(self) -> None:
+        """One tenant's failure does not cost the others their turn. The last failure is raised at the end."""
+        failure = None
         async with self._db.across_tenants() as tx:
             due = await tx.value("SELECT now() - $1::interval", self._interval)
         while True:
             async with self._db.across_tenants() as tx:
                 claimed = await tx.row(_CLAIM, due)
             if claimed is None:
-                return
-            await self._clean(*claimed)
+                break
+            try:
+                await self._clean(*claimed)
+            except StorageUnavailable as error:
+                failure = error
+        if failure:
+            raise failure
 
     async def _clean(self, tenant_id: UUID, version_days: float | None) -> None:
         if version_days is not None:

@@ -1,12 +1,11 @@
 """Removes content that nothing refers to: what expired, and what a refused or crashed call left behind."""
 
 import time
-from contextlib import suppress
 from datetime import timedelta
 from uuid import UUID
 
 from toolkeep.core.ids import first_id_at
-from toolkeep.db.database import Database, ReferenceBroken
+from toolkeep.db.database import Database
 from toolkeep.db.erase import BATCH_ROWS
 from toolkeep.vfs.bucket import Bucket
 from toolkeep.vfs.purge import UNHELD, release_blobs
@@ -14,6 +13,12 @@ from toolkeep.vfs.purge import UNHELD, release_blobs
 _NEXT_BLOBS = f"""
     SELECT backend, sha256, created_at < now() - $4::interval AND {UNHELD} AS is_garbage FROM blobs
     WHERE tenant_id = $1 AND backend = $2 AND sha256 > $3 ORDER BY sha256 LIMIT {BATCH_ROWS}
+"""
+# Waiting for a commit that is taking up several of them could deadlock, and fail that commit.
+_LOCK_IF_FREE = """
+    SELECT free.sha256 FROM unnest($3::bytea[]) AS wanted, LATERAL (
+        SELECT sha256 FROM blobs WHERE tenant_id = $1 AND backend = $2 AND sha256 = wanted FOR UPDATE SKIP LOCKED
+    ) AS free
 """
 _ORPHANS = """
     SELECT name FROM unnest($2::uuid[]) AS name
@@ -36,9 +41,9 @@ async def collect_blobs(db: Database, tenant_id: UUID, grace: timedelta) -> None
             async with db.transaction(tenant_id) as tx:
                 rows = await tx.rows(_NEXT_BLOBS, tenant_id, backend, position, grace)
             if garbage := [row["sha256"] for row in rows if row["is_garbage"]]:
-                with suppress(ReferenceBroken):  # A call has just taken one up. The next round gets the others.
-                    async with db.transaction(tenant_id) as tx:
-                        await release_blobs(tx, tenant_id, backend, garbage)
+                async with db.transaction(tenant_id) as tx:
+                    free = [row[0] for row in await tx.rows(_LOCK_IF_FREE, tenant_id, backend, garbage)]
+                    await release_blobs(tx, tenant_id, backend, free)
             if len(rows) < BATCH_ROWS:
                 break
             position = rows[-1]["sha256"]
