@@ -7,21 +7,22 @@ from toolkeep.db.database import Database
 from toolkeep.db.erase import BATCH_ROWS
 
 _HERE = "tenant_id = $1 AND workspace_id = $2"
-_DUE = """
+_BY_NUMBER = "change_number > 0"  # The condition of the index on it.
+_DUE = f"""
     SELECT workspace_id FROM workspaces AS w WHERE tenant_id = $1 AND deleted_at IS NULL AND (
         SELECT created_at FROM file_versions
         WHERE tenant_id = $1 AND workspace_id = w.workspace_id AND change_number > w.expired_through
-        ORDER BY change_number LIMIT 1
+          AND {_BY_NUMBER} ORDER BY change_number LIMIT 1
     ) < now() - $2::interval
 """
 _LOCK = f"SELECT expired_through FROM workspaces WHERE {_HERE} FOR NO KEY UPDATE"
 _LAST_DUE = f"""
     SELECT max(change_number) FROM (
-        SELECT change_number, created_at FROM file_versions WHERE {_HERE} AND change_number > $3
+        SELECT change_number, created_at FROM file_versions WHERE {_HERE} AND {_BY_NUMBER} AND change_number > $3
         ORDER BY change_number LIMIT {BATCH_ROWS}
     ) AS oldest WHERE created_at < now() - $4::interval
 """
-_CHANGES = f"{_HERE} AND change_number > $3 AND change_number <= $4"
+_CHANGES = f"{_HERE} AND {_BY_NUMBER} AND change_number > $3 AND change_number <= $4"
 _FREE = f"""
     UPDATE workspaces SET expired_through = $4,
         history_bytes = history_bytes - (SELECT sum(superseded_bytes) FROM file_versions WHERE {_CHANGES})
