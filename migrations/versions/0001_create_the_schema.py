@@ -504,7 +504,12 @@ def create_tables() -> None:
     )
     op.create_index("file_versions_blob", "file_versions", ["sha256", "tenant_id", "backend"])
     op.create_index("file_versions_call", "file_versions", ["audit_id"])
-    op.create_index("file_versions_change", "file_versions", ["tenant_id", "workspace_id", "change_number"])
+    op.create_index(
+        "file_versions_change",
+        "file_versions",
+        ["tenant_id", "workspace_id", "change_number"],
+        postgresql_where=sa.text("change_number > 0"),
+    )
     op.create_index(
         "file_versions_turn",
         "file_versions",

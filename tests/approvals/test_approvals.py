@@ -155,3 +155,16 @@ def test_over_mcp_calling_again_collects_the_result(ws):
     ws.set_policy(max_calls_per_session=5)
     refused = ws.agent.ok("POST", f"{MAIN}/mcp", message, headers)["result"]
     assert refused["structuredContent"]["error"]["code"] == "session_required"
+
+
+def test_a_batch_of_held_reads_needs_each_decision_only_once(any_space):
+    ws = any_space(dict.fromkeys("abc", "1"), approval=[{"tools": ["read_file"]}])
+    calls = as_calls(*(("read_file", {"path": path}) for path in "abc"))
+    for position, decision in enumerate(["approve", "deny", "approve"]):
+        results = ws.batch(calls, turn="t")
+        assert statuses(results).index("pending") == position
+        ws.decide(results[position], decision)
+    results = ws.batch(calls, turn="t")
+    assert statuses(results) == ["ok", "error", "ok"]
+    assert [result["replayed"] for result in results] == [True, True, False]
+    assert statuses(ws.batch(calls, turn="later")) == ["pending"] * 3

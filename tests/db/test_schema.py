@@ -11,6 +11,7 @@ from tests.support.servers import SECRETS, ServerProcess
 from tests.support.spaces import MAIN, Space
 from tests.support.upstreams import add_provider, hook_tool
 from toolkeep.core.errors import SetupError
+from toolkeep.core.ids import new_id
 from toolkeep.db.database import Database
 from toolkeep.db.migrate import engine_for, prepare_database
 from toolkeep.db.tables import metadata
@@ -93,5 +94,22 @@ async def test_row_level_security_alone_stops_a_query_that_forgets_its_tenant(po
                 await tx.execute("INSERT INTO discarded_objects VALUES ($1, gen_random_uuid())", theirs)
         async with db.transaction(theirs) as tx:
             assert await tx.value("SELECT count(*) FROM files") == 1
+    finally:
+        await db.close()
+
+
+async def test_a_version_is_found_by_its_key_before_postgres_has_statistics(empty):
+    await prepare_database(empty, upgrade=True)
+    db, owner = await Database.open(empty, pool_size=1, timeout_seconds=60), new_id()
+    fill = """
+        INSERT INTO file_versions (tenant_id, workspace_id, path, version, change_number, op, backend, audit_id,
+                                   created_at)
+        SELECT $1, $1, 'm/' || n, 1, 1, 'create', 'postgres', $1, now() FROM generate_series(1, 4000) AS n
+    """
+    find = "SELECT op FROM file_versions WHERE tenant_id = $1 AND workspace_id = $1 AND path = 'm/1' AND version = 1"
+    try:
+        async with db.transaction(owner) as tx:
+            await tx.execute(fill, owner)
+            assert "file_versions_pkey" in str(await tx.rows(f"EXPLAIN {find}", owner))
     finally:
         await db.close()

@@ -85,6 +85,8 @@ def test_a_tenants_rate_holds_across_replicas_and_says_when_to_come_back(any_spa
         assert 100 < int(refused.headers["retry-after"]) <= 200
     assert [row["error"]["code"] for row in ws.audit(type="request")] == ["rate_limited"] * 2
     assert neighbour.call(*READ)["status"] == "ok"
+    ws.set_tenant(limits={"calls_per_second": 100})
+    assert ws.call(*READ)["status"] == "ok"
 
 
 def test_a_tenant_runs_only_so_many_requests_at_once(any_space):

@@ -161,7 +161,13 @@ file_versions = sa.Table(
     _holds_blob(),
     sa.Index("file_versions_blob", "sha256", "tenant_id", "backend"),
     sa.Index("file_versions_call", "audit_id"),
-    sa.Index("file_versions_change", "tenant_id", "workspace_id", "change_number"),
+    # Every row meets this condition, but only a query that states it can use the index. Until a workspace has
+    # statistics, Postgres would otherwise take it for look-ups by key too, and read the whole workspace for each.
+    sa.Index(
+        "file_versions_change",
+        *("tenant_id", "workspace_id", "change_number"),
+        postgresql_where=sa.text("change_number > 0"),
+    ),
     sa.Index(
         "file_versions_turn",
         *("tenant_id", "workspace_id", "session_id", "turn_id"),

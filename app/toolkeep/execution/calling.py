@@ -82,7 +82,8 @@ class Calling:
             paths=named_paths(arguments, limits),
             weight=len(canonical),
         )
-        if acts and not serving.dry_run:
+        may_be_held = tool is not None and (tool.needs_approval or serving.policy.holds(call.name))
+        if (acts or may_be_held) and not serving.dry_run:
             # The hash does not show a repeated key, and the corrected call must not replay that failure.
             work.retry_digest = retry_digest(
                 origin.session_id, origin.turn_id, call_id, call_hash, first_fault(arguments)

@@ -151,7 +151,7 @@ class _Run:
 
     async def _run_one(self, work: Work) -> CallResult:
         while True:
-            if work.writes or work.outside_effects:
+            if work.writes or work.retry_digest or work.outside_effects:
                 result = await self._transactor.run_alone(work)
             else:
                 (result,) = await self._transactor.run_together([work])

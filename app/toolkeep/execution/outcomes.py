@@ -133,7 +133,9 @@ async def _staged(
 
 async def _made_final(serving: Serving, staged: Staged, db: TenantDb, result: CallResult | None = None) -> Staged:
     staged.ran, staged.final = True, not serving.dry_run
-    if digest := staged.work.retry_digest:
+    work = staged.work
+    # A read that has used up a decision is recorded too, or sending its batch again would ask for another.
+    if (digest := work.retry_digest) and (work.writes or work.outside_effects or work.attempt.approval_id):
         staged.record = await prepare_record(db, serving.storage.blobs, serving.grant, digest, result or staged.result)
     return staged
 

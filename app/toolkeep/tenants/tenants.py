@@ -10,7 +10,7 @@ from toolkeep.core.errors import RequestError
 from toolkeep.core.ids import new_id
 from toolkeep.core.pages import Page, name_after, name_cursor
 from toolkeep.db.database import Row, Transaction
-from toolkeep.db.tables import tenants
+from toolkeep.db.tables import call_rates, tenants
 from toolkeep.tenants.access import NoSuchTenant
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed
 from toolkeep.tenants.models import Deletion, NewTenant, Retention, Tenant, TenantLimits, TenantPatch
@@ -52,6 +52,8 @@ class Tenants:
         values = {"name": tenants.c.name} | _columns(given)
 
         async def change(tx: Transaction) -> Changed[Tenant]:
+            if "calls_per_second" in values:  # What it owed was time at the old rate.
+                await tx.execute(call_rates.delete().filter_by(tenant_id=tenant.id))
             return Changed(_tenant(await tx.one(_update(tenant).values(values).returning(tenants))))
 
         return await self._changes.make(actor, tenant, "tenant.update", given, Tenant, change)
