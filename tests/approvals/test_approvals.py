@@ -168,3 +168,14 @@ def test_a_batch_of_held_reads_needs_each_decision_only_once(any_space):
     assert statuses(results) == ["ok", "error", "ok"]
     assert [result["replayed"] for result in results] == [True, True, False]
     assert statuses(ws.batch(calls, turn="later")) == ["pending"] * 3
+
+
+def test_sending_a_held_batch_again_costs_the_session_nothing(ws):
+    ws.set_policy(max_calls_per_session=3)
+    calls = as_calls(READ, ("write_file", {"path": "free", "content": ""}), APPEND)
+    for _ in range(4):
+        held = ws.batch(calls, turn="t")
+        assert statuses(held) == ["ok", "ok", "pending"]
+    ws.decide(held[2])
+    assert statuses(ws.batch(calls, turn="t")) == ["ok"] * 3
+    error_message(ws.call(*READ), "budget_exhausted")

@@ -19,6 +19,7 @@ _SPEND = """
         failures = $6 + CASE WHEN used.failing_call = $5 THEN used.failures ELSE 0 END
     RETURNING calls
 """
+_REFUND = "UPDATE session_budgets SET calls = calls - $4 WHERE tenant_id = $1 AND workspace_id = $2 AND session_id = $3"
 
 
 def calls_spent(most: int | None) -> ToolError:
@@ -63,11 +64,19 @@ async def spend(tx: Transaction, serving: Serving, staged: Sequence[Staged]) -> 
         if not each.final or work.type != "call" or attempt.refusal:
             continue
         count = 0 if attempt.sent else 1 + sum(not inner.work.attempt.refusal for inner in attempt.inner)
+        attempt.counted = each.record is None and count > 0
         undecided = each.result.status == "pending"
         failing_call = work.call_hash if each.result.error or undecided else None
         calls = await tx.value(_SPEND, *_session(serving), count, failing_call, int(not undecided))
         if count and policy.max_calls_per_session is not None and calls > policy.max_calls_per_session:
             raise RunAgain
+
+
+async def refund_reads(serving: Serving, works: Sequence[Work]) -> None:
+    """For the calls before one that is held. Those with no retry record run, and count, when the batch comes again."""
+    if count := sum(work.attempt.counted for work in works):
+        async with serving.db.transaction() as tx:
+            await tx.execute(_REFUND, *_session(serving), count)
 
 
 def _session(serving: Serving) -> tuple[object, ...]:

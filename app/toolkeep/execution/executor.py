@@ -12,6 +12,7 @@ from toolkeep.core.errors import RequestError, ToolError, quote
 from toolkeep.core.json_values import well_formed
 from toolkeep.core.offload import offload
 from toolkeep.execution.admission import Admission
+from toolkeep.execution.budgets import refund_reads
 from toolkeep.execution.calling import Calling
 from toolkeep.execution.holding import wait_for_decision
 from toolkeep.execution.seats import standing_aside
@@ -102,6 +103,7 @@ class _Run:
             ended = await self._run_group(group)
             results += self._report(group, ended)
             if held := next((result for result in ended if result.status == "pending"), None):
+                await refund_reads(self._serving, works[: len(results)])
                 if rest := works[len(results) :]:
                     self._announce(rest)
                     results += self._report(rest, await self._transactor.hold(rest, held))
@@ -151,7 +153,7 @@ class _Run:
 
     async def _run_one(self, work: Work) -> CallResult:
         while True:
-            if work.writes or work.retry_digest or work.outside_effects:
+            if work.writes or work.retry_digest:
                 result = await self._transactor.run_alone(work)
             else:
                 (result,) = await self._transactor.run_together([work])

@@ -49,6 +49,8 @@ class Attempt:
     refusal: ToolError | None = None
     """A budget's or a lease's, known before it starts."""
     inner_calls_left: int | None = None
+    counted: bool = False
+    """It has been counted against the session's calls, and a repeat would be counted again."""
     sent: bool = False
     """It has outside effects, and is on record as having started."""
 

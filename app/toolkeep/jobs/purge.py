@@ -35,7 +35,7 @@ class Purger:
         # the calls that are writing now have ended, nothing more can be written for those listed above.
         if (workspaces or tenants) and await audit_log.settled_position(self._db) is not None:
             for tenant_id, workspace_id in workspaces:
-                with suppress(_NotNow, ReferenceBroken):
+                with suppress(_NotNow, ReferenceBroken, StorageUnavailable):
                     await self._purge_workspace(tenant_id, workspace_id)
             for tenant in tenants:
                 with suppress(_NotNow, ReferenceBroken, StorageUnavailable):
