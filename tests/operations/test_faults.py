@@ -1,0 +1,33 @@
+import pytest
+
+from benchmarks.faults.trial import NETWORK_FAULTS, PROCESS_FAULTS, Trial
+from tests.support.postgres import sql
+
+
+@pytest.fixture(scope="module")
+def trial(s3):
+    with Trial(s3, seed=7, clients_per_backend=2) as trial:
+        trial.run(0, PROCESS_FAULTS, NETWORK_FAULTS)
+        yield trial
+
+
+def test_nothing_is_lost_doubled_or_unaudited_under_faults(trial):
+    assert trial.problems() == []
+    assert {"connection refused", "503 storage_unavailable", "result storage_unavailable"} <= set(trial.setbacks)
+
+
+def test_the_checks_notice_what_they_look_for(trial):
+    ws, client = trial.space("postgres"), trial.clients[0]
+    lost, doubled, *rest = ws.get("edited.txt").decode().splitlines()
+    ws.put("edited.txt", "\n".join([doubled, doubled, *rest]))
+    ws.put("stray", "")
+    client.audit_ids.add("unrecorded")
+    sql(trial.database, "UPDATE file_versions SET audit_id = gen_random_uuid() WHERE path = 'stray'")
+    assert set(trial.discrepancies("postgres")) == {
+        f"edited.txt has lost {lost}",
+        f"edited.txt has {doubled} once too often",
+        "stray is not as the committed changes left it",
+        "a result was given without its audit row, unrecorded",
+        "a version of stray has no audit row",
+        "an audited change of stray has no version",
+    }
