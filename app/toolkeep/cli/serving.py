@@ -17,6 +17,7 @@ from pathlib import Path
 import uvicorn
 from fastapi import FastAPI
 from pydantic import SecretStr
+from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
 from toolkeep.cli.welcome import local_url, welcome
@@ -69,12 +70,23 @@ def run_service(host: str, port: int, data_dir: Path | None, workers: int) -> No
         print(welcome(address, token_file, is_new=not asyncio.run(has_tenants(url))), flush=True)
         if workers > 1:
             with metrics.shared_by_workers():
-                Multiprocess(config, sockets=[listener]).run()
-            return
-        server = uvicorn.Server(config)
-        server.run(sockets=[listener])
-        if not server.started:
+                supervisor = _Supervisor(config, sockets=[listener])
+                supervisor.run()
+            started = all(worker.exitcode != STARTUP_FAILURE for worker in supervisor.processes)
+        else:
+            server = uvicorn.Server(config)
+            server.run(sockets=[listener])
+            started = server.started
+        if not started:
             raise SetupError("The service could not start. The log above has the cause.")
+
+
+class _Supervisor(Multiprocess):
+    def terminate_all(self) -> None:
+        """While the port stayed open here, new connections would hang until the last worker had drained."""
+        for listener in self.sockets:
+            listener.close()
+        super().terminate_all()
 
 
 def run_migration(data_dir: Path | None) -> str:
