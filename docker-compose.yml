@@ -25,6 +25,8 @@ services:
         condition: service_healthy
       seaweedfs:
         condition: service_healthy
+    # Long enough for a batch in flight to finish.
+    stop_grace_period: 330s
     restart: unless-stopped
 
   postgres:

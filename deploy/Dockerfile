@@ -4,7 +4,7 @@ WORKDIR /src
 COPY pyproject.toml constraints.txt README.md LICENSE ./
 COPY app app
 COPY migrations migrations
-RUN python -m venv /opt/toolkeep && /opt/toolkeep/bin/pip install --no-cache-dir --constraint constraints.txt .
+RUN python -m venv /opt/toolkeep && /opt/toolkeep/bin/pip install --no-cache-dir --constraint constraints.txt ".[otlp]"
 
 FROM python:3.13-slim
 RUN useradd --uid 10001 --user-group --create-home toolkeep && install -d -m 0700 -o toolkeep -g toolkeep /data

@@ -1,0 +1,204 @@
+"""What is in deploy/, checked with the tools that need no container engine."""
+
+import base64
+import json
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import kubernetes_validate
+import pytest
+import yaml
+
+from tests.support.metrics import scrape
+from tests.support.programs import docker_compose, helm, promtool
+from tests.support.servers import clean_environment
+from tests.support.spaces import Bearer
+from toolkeep import __version__
+from toolkeep.settings import Settings
+
+ROOT = Path(__file__).parents[2]
+CHART, ALERTS = ROOT / "deploy/helm/toolkeep", ROOT / "deploy/monitoring/alerts.yml"
+RULES = yaml.safe_load(ALERTS.read_text())["groups"][0]["rules"]
+PANELS = json.loads((ROOT / "deploy/monitoring/dashboard.json").read_text())["panels"]
+QUERIES = [target["expr"] for panel in PANELS for target in panel["targets"]]
+
+IMAGE = {"image": {"repository": "registry.example/toolkeep"}}
+SECRETS = {
+    "TOOLKEEP_DATABASE_URL": "postgresql://toolkeep:p%23'\"{{x}}@db.example/toolkeep",
+    "TOOLKEEP_ADMIN_TOKEN": "0123",
+    "TOOLKEEP_SECRET_KEY": f"{'n' * 32},{'o' * 32}",
+    "TOOLKEEP_METRICS_TOKEN": "true",
+}
+EVERYTHING = IMAGE | {
+    "secrets": SECRETS,
+    "env": {"TOOLKEEP_BLOB_CACHE_BYTES": 2**30, "TOOLKEEP_S3_PREFIX": "a: #b"},
+    "autoscaling": {"enabled": True},
+    "serviceMonitor": {"enabled": True, "labels": {"release": "prometheus"}},
+    "serviceAccountName": "with-s3",
+    "tolerations": [{"operator": "Exists"}],
+    "podAnnotations": {"team": "agents"},
+}
+
+
+def run(*command, text="", cwd=None):
+    return subprocess.run(command, input=text, cwd=cwd, env=clean_environment(), capture_output=True, text=True)
+
+
+def output(*command, **options):
+    ran = run(*command, **options)
+    assert ran.returncode == 0, ran.stdout + ran.stderr
+    return ran.stdout
+
+
+def rendered(values):
+    """Each object by its kind and name, once it has passed Kubernetes's own schema."""
+    output(helm(), "lint", "--strict", CHART, "--values=-", text=json.dumps(values))
+    manifests = output(helm(), "template", "toolkeep", CHART, "--values=-", text=json.dumps(values))
+    objects = list(filter(None, yaml.safe_load_all(manifests)))
+    for each in objects:
+        if each["kind"] != "ServiceMonitor":
+            kubernetes_validate.validate(each, "1.33", strict=True)
+    return {f"{each['kind']}/{each['metadata']['name']}": each for each in objects}
+
+
+def environment_of(workload, objects):
+    (container,) = workload["spec"]["template"]["spec"]["containers"]
+    secret = objects[f"Secret/{container['envFrom'][0]['secretRef']['name']}"]["data"]
+    plain = {each["name"]: each["value"] for each in container["env"]}
+    return {name: base64.b64decode(value).decode() for name, value in secret.items()} | plain
+
+
+def settings_from(environment, monkeypatch):
+    for name, value in environment.items():
+        assert not name.startswith("TOOLKEEP_") or name.removeprefix("TOOLKEEP_").lower() in Settings.model_fields
+        monkeypatch.setenv(name, value)
+    return Settings.load()
+
+
+def test_the_chart_gives_the_service_what_it_was_told(monkeypatch, server):
+    objects = rendered(EVERYTHING)
+    deployment, job = objects["Deployment/toolkeep"], objects["Job/toolkeep-migrate"]
+    environment = environment_of(deployment, objects)
+    assert environment.items() >= SECRETS.items()
+    settings = settings_from(environment, monkeypatch)
+    assert (settings.blob_cache_bytes, settings.s3_prefix, settings.auto_migrate) == (2**30, "a: #b", False)
+    assert environment_of(job, objects)["TOOLKEEP_DATABASE_URL"] == SECRETS["TOOLKEEP_DATABASE_URL"]
+    assert "helm.sh/hook" in objects["Secret/toolkeep-migrate"]["metadata"]["annotations"]
+
+    pod = deployment["spec"]["template"]
+    (container,) = pod["spec"]["containers"]
+    assert container["image"] == f"registry.example/toolkeep:{__version__}"
+    assert pod["spec"]["terminationGracePeriodSeconds"] > settings.batch_timeout_seconds
+    for probe in ("startupProbe", "livenessProbe", "readinessProbe"):
+        assert server.http.get(container[probe]["httpGet"]["path"]).status_code == 200
+    assert "replicas" not in deployment["spec"]
+    assert objects["HorizontalPodAutoscaler/toolkeep"]["spec"]["scaleTargetRef"]["name"] == "toolkeep"
+
+    service, selector = objects["Service/toolkeep"], objects["Service/toolkeep"]["spec"]["selector"]
+    assert selector.items() <= pod["metadata"]["labels"].items()
+    assert selector.items() <= service["metadata"]["labels"].items()
+    assert not selector.items() <= job["spec"]["template"]["metadata"]["labels"].items()
+    for name in ("PodDisruptionBudget/toolkeep", "ServiceMonitor/toolkeep"):
+        assert objects[name]["spec"]["selector"]["matchLabels"] == selector
+
+
+@pytest.mark.parametrize("has_job", [True, False])
+def test_the_chart_with_a_secret_of_the_operators_own(has_job):
+    objects = rendered(IMAGE | {"existingSecret": "mine", "migration": {"job": has_job}})
+    kinds = {"Deployment", "Service", "PodDisruptionBudget", *(["Job"] if has_job else [])}
+    assert {each["kind"] for each in objects.values()} == kinds
+    deployment = objects["Deployment/toolkeep"]["spec"]
+    (container,) = deployment["template"]["spec"]["containers"]
+    assert (deployment["replicas"], container["envFrom"]) == (2, [{"secretRef": {"name": "mine"}}])
+    assert container["env"] == [{"name": "TOOLKEEP_AUTO_MIGRATE", "value": json.dumps(not has_job)}]
+
+
+@pytest.mark.parametrize(
+    ("values", "says"),
+    [
+        ({"existingSecret": "mine"}, "image.repository"),
+        (IMAGE, "secrets.TOOLKEEP_DATABASE_URL"),
+        (EVERYTHING | {"secrets": SECRETS | {"TOOLKEEP_METRICS_TOKEN": ""}}, "secrets.TOOLKEEP_METRICS_TOKEN"),
+        (EVERYTHING | {"existingSecret": "mine"}, "not both"),
+        (EVERYTHING | {"replicaCount": 3}, "replicaCount"),
+    ],
+)
+def test_the_chart_names_a_value_that_is_missing_or_wrong(values, says):
+    ran = run(helm(), "template", "toolkeep", CHART, "--values=-", text=json.dumps(values))
+    assert (ran.returncode, says in ran.stderr) == (1, True), ran.stderr
+
+
+def test_the_compose_file_needs_its_secrets_and_publishes_one_port_on_loopback(tmp_path, monkeypatch):
+    shutil.copy(ROOT / "docker-compose.yml", tmp_path)
+    shutil.copytree(ROOT / "deploy", tmp_path / "deploy")
+    command = [docker_compose(), "config", "--format=json"]
+    assert "run deploy/make-env" in run(*command, cwd=tmp_path).stderr
+    output(tmp_path / "deploy/make-env")
+    services = json.loads(output(*command, cwd=tmp_path))["services"]
+    assert [port["host_ip"] for each in services.values() for port in each.get("ports", [])] == ["127.0.0.1"]
+    settings = settings_from(services["toolkeep"]["environment"], monkeypatch)
+    assert services["postgres"]["environment"]["POSTGRES_PASSWORD"] in settings.database_url.get_secret_value()
+
+
+def test_the_alerts_the_dashboard_and_the_manual_name_what_the_service_reports(server, any_space):
+    any_space().data("list_files")
+    labels = {sample.name: {"job", "instance", *sample.labels} for sample in scrape(server)}
+    for query in [*QUERIES, *(rule["expr"] for rule in RULES[1:])]:
+        names = re.findall(r"toolkeep_\w+", query)
+        assert set(names) <= set(labels), query
+        used = re.findall(r"\w+", " ".join(re.findall(r"by \(([^)]*)", query))) + re.findall(r'(\w+)[=!][=~]?"', query)
+        assert set(used) <= set.intersection(*(labels[name] for name in names)), query
+    exposition = Bearer(server, server.admin_token).send("GET", "/metrics").text
+    output(promtool(), "check", "metrics", text=exposition)
+    reported = set(re.findall(r"# TYPE (toolkeep_\w+)", exposition))
+    assert reported == set(re.findall(r"\| `(toolkeep_\w+)`", (ROOT / "docs/operations.md").read_text()))
+
+
+def test_the_dashboards_queries_are_valid(tmp_path):
+    rules = [{"record": f"q{n}", "expr": query.replace("$__rate_interval", "5m")} for n, query in enumerate(QUERIES)]
+    (tmp_path / "rules").write_text(json.dumps({"groups": [{"name": "dashboard", "rules": rules}]}))
+    output(promtool(), "check", "rules", tmp_path / "rules", ALERTS)
+
+
+BUCKET = 'toolkeep_call_duration_seconds_bucket{tool="edit_file",le="%s"}'
+HEALTHY = {
+    'up{job="toolkeep"}': "1+0x30",
+    'toolkeep_requests_total{status="200"}': "0+1000x30",
+    'toolkeep_requests_total{status="503"}': "0+1x30",
+    'toolkeep_storage_failures_total{store="s3"}': "0 0 5+0x28",
+    'toolkeep_requests_shed_total{code="too_many_requests"}': "0+100x30",
+    'toolkeep_calls_total{tool="grep",status="error",code="no_match"}': "0+100x30",
+    'toolkeep_job_runs_total{name="purge",outcome="ok"}': "0+6x30",
+    'toolkeep_job_runs_total{name="purge",outcome="failed"}': "0+1x30",
+    **{BUCKET % bound: "0+100x30" for bound in ("1.0", "2.5", "+Inf")},
+}
+TROUBLES = {
+    None: {},
+    "ToolkeepDown": {'up{job="toolkeep"}': "0+0x30"},
+    "ToolkeepRequestsFailing": {'toolkeep_requests_total{status="500"}': "0+20x30"},
+    "ToolkeepStoreFailing": {'toolkeep_storage_failures_total{store="s3"}': "0+1x30"},
+    "ToolkeepContentDamaged": {'toolkeep_storage_failures_total{store="damaged_blob"}': "0 0 1+0x28"},
+    "ToolkeepOverloaded": {'toolkeep_requests_shed_total{code="overloaded"}': "0+1x30"},
+    "ToolkeepCallsSlow": {BUCKET % "1.0": "0+90x30"},
+    "ToolkeepToolCrashing": {'toolkeep_calls_total{tool="grep",status="error",code="tool_crashed"}': "0+0x25 1+0x4"},
+    "ToolkeepJobFailing": {'toolkeep_job_runs_total{name="purge",outcome="ok"}': "9+0x30"},
+}
+
+
+def test_each_alert_fires_for_its_own_trouble_only(tmp_path):
+    assert {rule["alert"] for rule in RULES} == set(filter(None, TROUBLES))
+    firing = {"expr": 'count by (alertname) (ALERTS{alertstate="firing"})', "eval_time": "30m"}
+    cases = [
+        {
+            "interval": "1m",
+            "input_series": [{"series": name, "values": values} for name, values in (HEALTHY | series).items()],
+            "promql_expr_test": [
+                firing | {"exp_samples": [{"labels": f'{{alertname="{alert}"}}', "value": 1}] if alert else []}
+            ],
+        }
+        for alert, series in TROUBLES.items()
+    ]
+    (tmp_path / "cases").write_text(json.dumps({"rule_files": [str(ALERTS)], "tests": cases}))
+    output(promtool(), "test", "rules", tmp_path / "cases")
