@@ -1,7 +1,8 @@
 import pytest
 
 from benchmarks.faults.trial import NETWORK_FAULTS, PROCESS_FAULTS, Trial
-from tests.support.postgres import sql
+from tests.support.metrics import scrape, total
+from tests.support.postgres import sql, tenant_id
 
 
 @pytest.fixture(scope="module")
@@ -14,6 +15,16 @@ def trial(s3):
 def test_nothing_is_lost_doubled_or_unaudited_under_faults(trial):
     assert trial.problems() == []
     assert {"connection refused", "503 storage_unavailable", "result storage_unavailable"} <= set(trial.setbacks)
+
+
+def test_lost_content_and_the_jobs_show_in_the_metrics(trial, s3):
+    ws, replica = trial.space("s3"), trial.replicas[1]
+    assert total(scrape(replica), "toolkeep_storage_failures_total", store="damaged_blob") == 0
+    for key in s3.keys(f"{tenant_id(trial.database, ws)}/"):
+        s3.client.delete_object(Bucket=s3.bucket, Key=key)
+    ws.error("storage_unavailable", "read_file", path="edited.txt")
+    assert total(scrape(replica), "toolkeep_storage_failures_total", store="damaged_blob") == 1
+    assert total(scrape(replica), "toolkeep_job_runs_total", name="cleanup", outcome="ok") > 0
 
 
 def test_the_checks_notice_what_they_look_for(trial):

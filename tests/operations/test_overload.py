@@ -1,11 +1,13 @@
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+import asyncpg
 import pytest
 
 from tests.support.metrics import scrape, total
 from tests.support.servers import server_thread
-from tests.support.spaces import MAIN, Space, as_calls, file_url
+from tests.support.spaces import MAIN, Bearer, Space, as_calls, file_url
 from tests.support.uploads import HalfSent
 from tests.support.waiting import eventually
 
@@ -50,6 +52,25 @@ def test_a_tenant_gets_its_share_and_a_full_process_refuses_at_once(small):
     reaches(small, "in_flight", 0)
     assert sorted(greedy.files()) == list("12345")
     assert late.agent.ok("POST", f"{MAIN}/calls", BODY)["results"][0]["replayed"] is False
+
+
+def test_tokens_that_nobody_knows_cannot_take_the_seats_of_those_that_are_known(small, database):
+    ws = Space(small)
+    ws.data("list_files")
+
+    async def flood():
+        connection = await asyncpg.connect(database)
+        async with connection.transaction():
+            await connection.execute("LOCK api_keys")  # So that they stay in authentication.
+            sent = [pool.submit(Bearer(small, f"unknown-{n}").send, "GET", f"{MAIN}/tools") for n in range(10)]
+            eventually(lambda: sum(each.done() for each in sent) == 4)
+            sent.append(pool.submit(ws.agent.send, "GET", f"{MAIN}/tools"))
+            reaches(small, "in_flight", 7)
+        await connection.close()
+        return sorted(each.result().status_code for each in sent)
+
+    with ThreadPoolExecutor(11) as pool:
+        assert asyncio.run(flood()) == [200, *[401] * 6, *[503] * 4]
 
 
 def test_requests_that_wait_for_approval_leave_their_seats_to_the_reviewer(small):

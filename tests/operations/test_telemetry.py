@@ -102,6 +102,18 @@ def test_spans_continue_the_callers_trace_and_hold_no_content(watched, collector
     assert abs((datetime.now(UTC) - datetime.fromisoformat(logged["timestamp"])).total_seconds()) < 600
 
 
+def test_a_programs_calls_are_counted_and_traced_under_it(watched, collector):
+    ws, trace_id = Space(watched, extra_tools=["program"]), uuid.uuid4().hex
+    calls = as_calls(("program", {"code": "await grep(pattern='x')"}))
+    body = {"session_id": "s", "turn_id": "t", "calls": calls}
+    ws.agent.ok("POST", f"{MAIN}/calls", body, {"traceparent": f"00-{trace_id}-{PARENT}-01"})
+    spans = eventually(lambda: len(found := spans_of(collector, trace_id)) == 3 and found)
+    outer, inner = spans["execute_tool program"], spans["execute_tool grep"]
+    assert inner.parent_span_id == outer.span_id
+    assert outer.start_time_unix_nano < inner.start_time_unix_nano < outer.end_time_unix_nano
+    assert total(scrape(watched), "toolkeep_calls_total", tool="grep", status="ok") == 1
+
+
 @pytest.mark.parametrize("carrier", ["header", "meta"])
 def test_a_call_over_mcp_joins_the_trace_too(watched, collector, carrier):
     trace_id = uuid.uuid4().hex

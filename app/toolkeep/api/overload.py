@@ -13,6 +13,7 @@ from toolkeep.execution.seats import SEAT, Room, Seat
 from toolkeep.telemetry import metrics
 
 _STRANGERS, _OPERATOR = "strangers", "operator"
+_CREDENTIALS = frozenset((b"authorization", b"cookie", b"toolkeep-tenant"))
 _MOST_REMEMBERED = 50_000
 
 
@@ -34,7 +35,7 @@ class Overload:
         if scope["type"] != "http" or scope["path"] in UNSEATED:
             return await self._app(scope, receive, send)
         # Python's hash is keyed afresh in each process, and keeps no token in memory.
-        credentials = hash(tuple([v for name, v in scope["headers"] if name in (b"authorization", b"toolkeep-tenant")]))
+        credentials = hash(tuple([value for name, value in scope["headers"] if name in _CREDENTIALS]))
         seat = Seat(self._holders.get(credentials, _STRANGERS), self._working, self._waiting)
         if not self._working.has_room_for(seat.holder):
             raise self._refusal(seat.holder)

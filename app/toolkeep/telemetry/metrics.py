@@ -7,7 +7,15 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-from prometheus_client import REGISTRY, CollectorRegistry, Counter, Gauge, Histogram, generate_latest
+from prometheus_client import (
+    REGISTRY,
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    disable_created_metrics,
+    generate_latest,
+)
 from prometheus_client.multiprocess import MultiProcessCollector, mark_process_dead
 
 from toolkeep.core.calls import CallResult
@@ -36,6 +44,7 @@ def start(installed_tools: Iterable[str], seats: int) -> None:
     """Only installed tools are named: tenants choose the names of remote ones, and models make names up."""
     _installed.update(installed_tools)
     _SEATS.set(seats)
+    disable_created_metrics()  # type: ignore[no-untyped-call]  # Several workers could not report those series.
     # A series that begins at 1 shows no increase, so an alert would miss the first event.
     for code in ("overloaded", "too_many_requests"):
         SHED.labels(code)
