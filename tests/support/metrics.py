@@ -11,5 +11,5 @@ def scrape(server):
     return [sample for family in text_string_to_metric_families(response.text) for sample in family.samples]
 
 
-def total(samples, name, **labels):
+def total(samples, name, /, **labels):
     return sum(each.value for each in samples if each.name == name and labels.items() <= each.labels.items())
