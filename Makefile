@@ -4,7 +4,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/installed
 
-.PHONY: serve test lint format bench pins
+.PHONY: serve test lint format bench faults pins
 
 serve: $(INSTALLED)
 	@exec $(BIN)/toolkeep serve $(ARGS)
@@ -26,6 +26,9 @@ format: $(INSTALLED)
 
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks $(ARGS)
+
+faults: $(INSTALLED)
+	$(BIN)/python -m benchmarks.faults $(ARGS)
 
 # Adds what pyproject.toml gained. `make pins ARGS=--upgrade` moves every pin forward.
 pins:

@@ -108,3 +108,11 @@ def test_a_message_that_is_not_a_call_gets_a_json_rpc_error(any_space, body):
     response = any_space().agent.send("POST", MCP, body, JSON)
     assert response.status_code in (200, 400)
     assert response.json()["error"]["code"] in (-32700, -32600, -32602)
+
+
+@pytest.mark.parametrize("headers", [{}, {"Content-Type": "application/x-www-form-urlencoded"}])
+def test_the_body_is_json_whatever_its_type_says(any_space, headers):
+    agent = any_space().agent
+    assert agent.ok("POST", MCP, {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}, headers)["result"]["tools"]
+    empty = agent.send("POST", MCP, headers=headers)
+    assert (empty.status_code, empty.json()["jsonrpc"]) == (400, "2.0")

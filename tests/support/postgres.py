@@ -6,9 +6,9 @@ import uuid
 import asyncpg
 
 
-def sql(url, query, *args):
+def sql(url, query, *args, **options):
     async def run():
-        connection = await asyncpg.connect(url)
+        connection = await asyncpg.connect(url, **options)
         try:
             return await connection.fetch(query, *args)
         finally:

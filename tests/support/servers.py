@@ -89,7 +89,7 @@ class ServerProcess(Server):
 @contextmanager
 def server_thread(database_url, registry, **settings):
     secrets = {name.removeprefix("TOOLKEEP_").lower(): value for name, value in SECRETS.items()}
-    app = create_app(Settings(database_url=database_url, **secrets, **settings), registry)
+    app = create_app(Settings(database_url=database_url, **secrets | settings), registry)
     runner = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none", timeout_keep_alive=75))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=runner.run, args=[[listener]], daemon=True)

@@ -21,6 +21,7 @@ from toolkeep.toolkit.tools import ToolDefinition
 ListTools = Callable[[], Awaitable[list[ToolDefinition]]]
 RunCall = Callable[[Call], Awaitable[CallResult]]
 
+_IS_JSON = (b"content-type", b"application/json")
 _EXCHANGE = "toolkeep.mcp"
 
 
@@ -59,7 +60,9 @@ class McpEndpoint:
             name = params.get("name")
             exchange.call = Call(name if isinstance(name, str) else "", params.get("arguments"))
             message = message | {"params": params | {"name": exchange.call.name, "arguments": {}}}
-        sent = await self._through_sdk({**scope, _EXCHANGE: exchange}, dump_json(message))
+        # The body has been read as JSON whatever its type. The SDK would refuse another type in plain text.
+        headers = [*(each for each in scope["headers"] if each[0] != b"content-type"), _IS_JSON]
+        sent = await self._through_sdk({**scope, "headers": headers, _EXCHANGE: exchange}, dump_json(message))
         if exchange.failure:
             raise exchange.failure
         response = Response(b"".join(part.get("body", b"") for part in sent[1:]), sent[0]["status"])
