@@ -1,0 +1,216 @@
+"""A form: values as text and back again, and each error beside its field."""
+
+import hashlib
+import json
+import math
+import re
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pydantic import ByteSize, TypeAdapter, ValidationError
+
+from toolkeep.console.visit import Visit
+from toolkeep.console.wording import SIZE_UNITS
+from toolkeep.core.errors import RequestError, ToolError, location
+from toolkeep.core.json_values import OverLimit, first_fault, parse_json
+from toolkeep.core.limits import Limits
+from toolkeep.execution.operations import OperationFailed
+from toolkeep.tenants.access import Unauthenticated
+
+Kind = Literal["text", "area", "number", "size", "date", "select", "check", "checks", "words", "lines", "json", "file"]
+
+NAME_HELP = "Up to 63 lower-case letters, digits, - and _, starting with a letter or a digit."
+
+_SIZE = TypeAdapter(ByteSize)
+_PLAINER = {
+    "missing": "Fill this in",
+    "string_pattern_mismatch": "This is not in the form that is needed",
+    "datetime_from_date_parsing": "Enter a date, or a time such as 2026-12-31 14:30",
+    "extra_forbidden": "is not a known field",
+}
+_SENT_TWICE = "This form was sent before with other values. Send it again to go ahead with these too."
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    name: str
+    """Dots nest it, as in `limits.calls_per_second`."""
+    label: str
+    kind: Kind = "text"
+    help: str = ""
+    options: Mapping[str, str] = field(default_factory=dict)
+    placeholder: str = ""
+    required: bool = False
+    codes: Sequence[str] = ()
+    """Of the refusals that are about this field, although their messages do not start with its name."""
+
+
+class _Unreadable(Exception):
+    pass
+
+
+class Form:
+    def __init__(self, visit: Visit, fields: Iterable[Field], values: Mapping[str, Any] | None = None) -> None:
+        self._visit = visit
+        self.fields = {each.name: each for each in fields}
+        self.errors: dict[str, str] = {}
+        """By field. The empty name is for the form as a whole."""
+        self.status = 200
+        self.typed = {name: _as_typed(each, _at(values or {}, name)) for name, each in self.fields.items()}
+        self.was = " ".join(self._mark(name) for name in self.fields)
+        """What the fields held when the form was first shown."""
+        if visit.posted:
+            self.was = visit.field("was")
+            for name in self.fields:
+                self.typed[name] = [each for each in visit.sent.getlist(name) if isinstance(each, str)]
+
+    def text(self, name: str) -> str:
+        return "".join(self.typed[name][:1]).replace("\r\n", "\n")
+
+    def is_changed(self, name: str) -> bool:
+        return self._mark(name) not in self.was.split()
+
+    def filled(self) -> dict[str, Any]:
+        return _nested({name: value for name, value in self._read(self.fields).items() if value is not None})
+
+    def changes(self) -> dict[str, Any]:
+        """A merge patch. It leaves alone what the form does not show, and what others have changed meanwhile."""
+        return _nested(self._read(filter(self.is_changed, self.fields)))
+
+    @asynccontextmanager
+    async def attempt(self) -> AsyncIterator[None]:
+        """A refusal ends the block, and becomes the form's errors."""
+        try:
+            yield
+        except _Unreadable:
+            self.status = 422
+        except ValidationError as error:
+            for fault in error.errors():
+                self.blame(location(fault["loc"]), _PLAINER.get(fault["type"], fault["msg"]))
+        except (RequestError, OperationFailed, ToolError) as error:
+            if isinstance(error, Unauthenticated):
+                raise
+            if isinstance(error, RequestError):
+                await self._visit.record(error)
+            problem = self._visit.problem(error)
+            self.status = problem.status
+            if name := next((name for name, each in self.fields.items() if problem.code in each.codes), None):
+                self.errors[name] = problem.detail
+            else:
+                self.blame("", _SENT_TWICE if problem.code == "idempotency_key_reused" else problem.detail)
+
+    def blame(self, place: str, message: str) -> None:
+        """With no `place`, the message may name one or several, as the API's do."""
+        message = message.removeprefix("Value error, ")
+        if not place and (named := re.match(r"([\w.\[\]]+): (.*?)(?:; ([\w.\[\]]+: .*))?$", message, re.DOTALL)):
+            self.blame(named[1], named[2])
+            if named[3]:
+                self.blame("", named[3])
+            return
+        within = (name for name in self.fields if re.match(rf"{re.escape(name)}($|[.\[])", place))
+        name = max(within, key=len, default="")
+        rest = place.removeprefix(name).removeprefix(".")
+        if name and (item := re.fullmatch(r"\[(\d+)\]", rest)):
+            rest = f"Entry {int(item[1]) + 1}"
+        sentence = f"{rest}: {message}" if rest else message[:1].upper() + message[1:]
+        self.errors.setdefault(name, sentence.removesuffix(".") + ".")
+        self.status = 422 if self.status == 200 else self.status
+
+    def _mark(self, name: str) -> str:
+        """A browser rewrites line breaks, and drops them from a field of one line."""
+        line_break = "\n" if self.fields[name].kind in ("area", "lines", "json") else ""
+        typed = sorted(re.sub("\r\n?|\n", line_break, each) for each in self.typed[name] if each)
+        return hashlib.sha256(json.dumps([name, typed]).encode()).hexdigest()[:12]
+
+    def _read(self, names: Iterable[str]) -> dict[str, Any]:
+        values = {}
+        for name in names:
+            try:
+                values[name] = _as_value(self.fields[name], self.typed[name], self.text(name), self._visit.limits)
+            except ValueError as error:
+                self.errors[name] = str(error)
+        if self.errors:
+            raise _Unreadable
+        return values
+
+
+def _as_typed(each: Field, value: Any) -> list[str]:
+    if value is None:
+        return []
+    match each.kind:
+        case "check":
+            return ["on"] if value else []
+        case "checks":
+            return list(dict.fromkeys(value))
+        case "words":
+            return [", ".join(value)]
+        case "lines":
+            return ["\n".join(value)]
+        case "json":
+            return [json.dumps(value, indent=2, ensure_ascii=False)]
+        case "size":
+            exact = (f"{value // size} {unit}" for unit, size in SIZE_UNITS.items() if value and not value % size)
+            return [next(exact, str(value))]
+    return [str(value).removesuffix(".0") if each.kind == "number" else str(value)]
+
+
+def _as_value(each: Field, typed: list[str], text: str, limits: Limits) -> Any:
+    """None for a field that is left empty."""
+    if each.kind == "check":
+        return bool(typed)
+    if not (text := text.strip()):
+        return None
+    match each.kind:
+        case "checks":
+            return typed
+        case "words":
+            return text.replace(",", " ").split() or None
+        case "lines":
+            return [line.strip() for line in text.split("\n") if line.strip()]
+        case "number":
+            return _number(text)
+        case "size":
+            with suppress(ValueError, OverflowError):
+                if re.fullmatch(r"[\d.]+ *([kmgt]i?)?b?", text, re.IGNORECASE):
+                    return int(_SIZE.validate_python(text))
+            raise ValueError("Enter a size, such as 500 KiB or 2 GiB.")
+        case "json":
+            return _json(text, limits)
+    return text
+
+
+def _number(text: str) -> float:
+    with suppress(ValueError):
+        return int(text)
+    with suppress(ValueError):
+        if math.isfinite(value := float(text)):
+            return value
+    raise ValueError("Enter a number, such as 30 or 2.5.")
+
+
+def _json(text: str, limits: Limits) -> Any:
+    try:
+        value = parse_json(text, limits)
+    except (OverLimit, ValueError) as error:
+        raise ValueError(f"This is not usable JSON: {error}.") from None
+    if fault := first_fault(value):
+        raise ValueError(f"In this JSON, {fault}.")
+    return value
+
+
+def _at(values: Mapping[str, Any], name: str) -> Any:
+    group, _, inner = name.partition(".")
+    return _at(values.get(group) or {}, inner) if inner else values.get(name)
+
+
+def _nested(values: dict[str, Any]) -> dict[str, Any]:
+    nested: dict[str, Any] = {}
+    for name, value in values.items():
+        group, _, inner = name.partition(".")
+        if inner:
+            nested.setdefault(group, {})[inner] = value
+        else:
+            nested[name] = value
+    return nested

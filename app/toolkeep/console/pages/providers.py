@@ -1,0 +1,121 @@
+"""A tenant's webhooks and upstream MCP servers."""
+
+from typing import Any
+
+from starlette.responses import Response
+
+from toolkeep.api import providers as api
+from toolkeep.console.forms import Field, Form
+from toolkeep.console.routing import Pages
+from toolkeep.console.visit import Visit
+from toolkeep.core.errors import InvalidRequest
+from toolkeep.remote.models import ChangedProvider, NewProvider, Provider, ProviderPatch
+
+pages = Pages()
+
+_NAME = Field(
+    "name",
+    "Name",
+    help="Its tools are offered as NAME__TOOL.",
+    placeholder="crm",
+    required=True,
+    codes=["provider_exists"],
+)
+_URL_CODES = ["address_not_allowed", "provider_unavailable"]
+_HEADER = "Authorization: Bearer …"
+_TRUST = Field("trust_hints", "Trust its hints", "check", "Believe it when it says that a tool only reads.")
+_TOOLS = Field(
+    "tools",
+    "Tools",
+    "json",
+    "A list. Each has name, description, parameters (a JSON Schema) and, optionally, read_only.",
+    placeholder='[{"name": "find", "description": "Finds a customer.", "parameters": {"type": "object"}}]',
+    required=True,
+)
+_NEW_URL = Field("url", "URL", placeholder="https://", required=True, codes=_URL_CODES)
+_NEW_HEADERS = Field("headers", "Headers, one a line", "lines", "Stored encrypted.", placeholder=_HEADER)
+_NEW = {
+    "mcp": [_NAME, _NEW_URL, _NEW_HEADERS, _TRUST],
+    "webhook": [_NAME, _NEW_URL, _NEW_HEADERS, Field("secret", "Signing secret", placeholder="Generate one"), _TOOLS],
+}
+_URL = Field(
+    "url", "URL", help="Shown without its user, password and query. A change replaces those too.", codes=_URL_CODES
+)
+_HEADERS = Field(
+    "headers",
+    "Headers to set, one a line",
+    "lines",
+    "Others stay. A name with no value removes one.",
+    placeholder=_HEADER,
+)
+_RENEW = Field("renew", "Generate a new signing secret", "check", "The old one stops working at once.")
+_SETTINGS = {"mcp": [_URL, _HEADERS, _TRUST], "webhook": [_URL, _HEADERS, _TOOLS, _RENEW]}
+
+
+@pages.at("/providers")
+async def providers(visit: Visit) -> Response:
+    found = await api.list_providers(visit, visit.one_tenant(), visit.paging())
+    return await visit.page("providers.html", providers=found)
+
+
+@pages.at("/providers/new", "GET", "POST")
+async def new(visit: Visit) -> Response:
+    visit.caller.operator(tenant := visit.one_tenant())
+    kind = "webhook" if visit.param("type") == "webhook" else "mcp"
+    form = Form(visit, _NEW[kind])
+    if visit.posted:
+        async with form.attempt():
+            body = NewProvider.model_validate(_with_headers(form.filled()) | {"type": kind})
+            return await _saved(visit, await api.create_provider(visit, tenant, body, visit.once))
+    return await visit.page("new_provider.html", form.status, form=form, kind=kind)
+
+
+@pages.at("/provider", "GET", "POST")
+async def settings(visit: Visit) -> Response:
+    provider = await _provider(visit)
+    tenant, form = visit.one_tenant(), Form(visit, _SETTINGS[provider.type], provider.model_dump())
+    if visit.posted:
+        async with form.attempt():
+            if visit.field("intent") == "refresh":
+                await api.refresh_provider(visit, tenant, provider.name, visit.once)
+                return visit.go("/provider", provider=provider.name, done="refreshed")
+            changes = _with_headers(form.changes())
+            changes |= {"secret": None} if changes.pop("renew", False) else {}
+            patch = ProviderPatch.model_validate(changes)
+            return await _saved(visit, await api.update_provider(visit, tenant, provider.name, patch))
+    return await visit.page("provider.html", form.status, form=form, provider=provider)
+
+
+@pages.at("/provider/delete", "GET", "POST")
+async def delete(visit: Visit) -> Response:
+    name = (await _provider(visit)).name
+    if visit.posted:
+        await api.delete_provider(visit, visit.one_tenant(), name)
+        return visit.go("/providers", done="deleted")
+    return await visit.page(
+        "confirm.html",
+        form=Form(visit, []),
+        section="providers",
+        action="Delete provider",
+        name=name,
+        consequence="Its tools leave every workspace at once, and its credentials are erased.",
+        back=visit.here("/provider"),
+    )
+
+
+async def _provider(visit: Visit) -> Provider:
+    return await api.get_provider(visit, visit.one_tenant(), visit.param("provider") or "")
+
+
+async def _saved(visit: Visit, provider: ChangedProvider) -> Response:
+    if provider.secret:
+        return await visit.page("provider_secret.html", provider=provider)
+    return visit.go("/provider", provider=provider.name, done="saved")
+
+
+def _with_headers(values: dict[str, Any]) -> dict[str, Any]:
+    """An empty field changes no header, where null would remove them all."""
+    lines = [line.partition(":") for line in values.pop("headers", None) or ()]
+    if not all(colon for _, colon, _ in lines):
+        raise InvalidRequest("headers: write each as NAME: VALUE.")
+    return values | ({"headers": {name.strip(): value.strip() or None for name, _, value in lines}} if lines else {})

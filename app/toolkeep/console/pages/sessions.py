@@ -1,0 +1,93 @@
+"""Sessions, and one session as a timeline of turns."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from starlette.responses import Response
+
+from toolkeep.api import audit
+from toolkeep.audit.models import AuditRow
+from toolkeep.console.pages.changes import Excerpt, excerpt
+from toolkeep.console.routing import Pages
+from toolkeep.console.visit import Visit
+from toolkeep.core.calls import Effect
+from toolkeep.core.errors import InvalidRequest, RequestError, ToolError
+from toolkeep.core.limits import KIB
+from toolkeep.history.net import Span
+
+pages = Pages()
+
+_ROWS = 60
+# Other turns' diffs are fetched as they scroll into view.
+_DIFFS_AT_ONCE = 4
+_SMALL_CHANGE_BYTES = 128 * KIB
+
+
+@dataclass(slots=True)
+class Step:
+    row: AuditRow
+    inner: list[AuditRow] = field(default_factory=list)
+    earlier: list[AuditRow] = field(default_factory=list)
+    """The same call's pending rows: it was held for approval, or recorded before it was sent."""
+
+
+@dataclass(slots=True)
+class Turn:
+    id: str | None
+    steps: list[Step]
+    changes: Excerpt | None = None
+
+    @property
+    def has_changes(self) -> bool:
+        return any(step.row.committed for step in self.steps)
+
+    @property
+    def is_small(self) -> bool:
+        effects = [each for step in self.steps if step.row.committed for each in step.row.effects]
+        return sum(KIB + (each.bytes_after or 0) for each in effects if isinstance(each, Effect)) < _SMALL_CHANGE_BYTES
+
+
+@pages.at("/sessions")
+async def sessions(visit: Visit) -> Response:
+    found = await audit.list_sessions(visit, visit.parsed(audit.SessionsQuery, limit=50))
+    return await visit.page("sessions.html", sessions=found)
+
+
+@pages.at("/session")
+async def timeline(visit: Visit) -> Response:
+    visit.caller.require("audit")
+    if not (visit.tenant and visit.workspace and visit.param("session_id")):
+        raise InvalidRequest("A session's address needs its tenant, workspace and session_id.")
+    query = visit.parsed(audit.AuditQuery, limit=_ROWS, order=visit.param("order") or "asc")
+    rows = await audit.list_audit_rows(visit, query)
+    whole = audit.SessionsQuery(workspace=query.workspace, session_id=query.session_id, limit=1)
+    if not (summaries := (await audit.list_sessions(visit, whole)).items):
+        raise RequestError(404, "session_not_found", "The log has no such session.")
+    newest_first = query.order == "desc"
+    steps = _steps(rows.items[::-1] if newest_first else rows.items)
+    turns = [Turn(turn_id, list(group)) for turn_id, group in groupby(steps, lambda step: step.row.turn_id)]
+    turns = turns[::-1] if newest_first else turns
+    if visit.caller.workspace:
+        for turn in [each for each in turns if each.id and each.has_changes and each.is_small][:_DIFFS_AT_ONCE]:
+            with suppress(ToolError):  # The page's own request for this diff will show why.
+                turn.changes = await excerpt(visit, Span(session_id=query.session_id, turn_id=turn.id))
+    return await visit.page("session.html", summary=summaries[0], turns=turns, cursor=rows.next_cursor)
+
+
+def _steps(rows: list[AuditRow]) -> list[Step]:
+    """A row whose parent or outcome is on another page is a step of its own."""
+    steps = {row.id: Step(row) for row in rows}
+    undecided: dict[tuple[str | None, ...], Step] = {}
+    for row in rows:
+        if row.parent_id in steps:
+            steps[row.parent_id].inner.append(row)
+            del steps[row.id]
+        elif row.type == "call":
+            step, call = steps[row.id], (row.turn_id, row.call_id, row.call_hash)
+            if not (row.dry_run or row.replayed) and (before := undecided.pop(call, None)):
+                step.earlier = [*before.earlier, before.row]
+                del steps[before.row.id]
+            if row.status == "pending":
+                undecided[call] = step
+    return list(steps.values())
