@@ -1,0 +1,131 @@
+"""The forms for tenants, workspaces, keys and providers."""
+
+import json
+import subprocess
+
+from tests.support.servers import clean_environment
+from tests.support.spaces import MAIN
+
+TOOLS = [{"name": "find", "description": "Finds a customer.", "parameters": {"type": "object"}}]
+
+
+def policy_of(ws):
+    return ws.operator.ok("GET", f"{ws.home}/workspaces/main")["policy"]
+
+
+def test_an_error_is_beside_its_field_and_what_was_typed_stays(console, any_space):
+    ws, operator = any_space(), console()
+    for page, button, typed, name, said in [
+        ("/tenants/new", "Create tenant", {"id": "Acme Ltd", "name": '"><b>'}, "id", "form that is needed"),
+        ("/tenants/new", "Create tenant", {"id": ws.tenant}, "id", "exists already"),
+        ("/workspaces/new", "Create workspace", {"name": "b", "from_workspace": "x"}, "from_workspace", "no workspace"),
+        ("/tenant", "Save", {"limits.calls_per_second": "nan"}, "limits.calls_per_second", "Enter a number"),
+        ("/tenant", "Save", {"limits.concurrent_calls": "0"}, "limits.concurrent_calls", "greater than"),
+        ("/tenant", "Save", {"limits.max_stored_bytes": "1,5 GB"}, "limits.max_stored_bytes", "Enter a size"),
+        ("/keys/new", "Create key", {"name": "a", "policy": "{oops"}, "policy", "not usable JSON"),
+        ("/keys/new", "Create key", {"policy": '{"readonly": true}'}, "policy", "readonly"),
+        ("/keys/new", "Create key", {"expires_at": "2020-01-01"}, "expires_at", "past"),
+        ("/workspace", "Save policy", {"policy.deny_paths": "a\r\nb\\c"}, "policy.deny_paths", "Entry 2"),
+        ("/workspace", "Save policy", {"policy.allowed_tools": "grpe"}, "policy.allowed_tools", '"grpe"'),
+        ("/workspace", "Save policy", {"rule0.on": "on", "rule0.tools": "grpe"}, "rule0.tools", '"grpe"'),
+        ("/workspace", "Save policy", {"rule0.on": "on", "rule0.paths": "../a"}, "rule0.paths", "no path"),
+        ("/workspace", "Save policy", {"rule0.paths": "a"}, "rule0.on", "Tick this"),
+        ("/providers/new", "Create provider", {"name": "crm", "url": "ftp://crm.example"}, "url", "http"),
+        ("/providers/new", "Create provider", {"headers": "Bearer x"}, "headers", "NAME: VALUE"),
+    ]:
+        shown = operator.get(page, tenant=ws.tenant, workspace="main" if page == "/workspace" else None)
+        shown = shown.submit(button, typed)
+        assert 400 <= shown.status < 500 and said in shown.error_beside(name), (typed, shown.text)
+        assert {name: [value] for name, value in typed.items()}.items() <= shown.form(button)[1].items()
+
+
+def test_a_form_sent_twice_makes_one_key_whose_token_is_in_no_address(console, any_space):
+    ws = any_space()
+    form = console().get("/keys/new", tenant=ws.tenant)
+    first, second = (form.submit("Create key", {"name": "twice", "workspaces": "main"}) for _ in range(2))
+    (token,) = {page.tree.xpath("//*[@id='token']//pre/text()")[0] for page in (first, second)}
+    assert [key["workspaces"] for key in ws.operator.items(f"{ws.home}/keys") if key["name"] == "twice"] == [["main"]]
+    assert first.response.headers["cache-control"] == "no-store" and not first.response.history
+    assert not any(token in each for each in first.tree.xpath("//@*"))
+    keys = first.follow("Done")
+    assert token not in keys.response.text
+    confirm = keys.follow("Revoke")
+    assert ws.tool_names()
+    confirm.submit("Revoke key")
+    ws.agent.refused(401, "unauthenticated", "GET", f"{MAIN}/tools")
+
+
+def test_a_new_keys_snippets_work_as_pasted(console, any_space, capsys):
+    ws = any_space(files={"plan.md": "x"})
+    page = console().get("/keys/new", tenant=ws.tenant).submit("Create key")
+    token, shell, python, mcp = page.tree.xpath("//pre/text()")
+    assert b'"read_file"' in subprocess.run(["sh", "-c", shell], capture_output=True, env=clean_environment()).stdout
+    exec(python, names := {})
+    names["keep"].close()
+    assert "plan.md" in capsys.readouterr().out
+    assert json.loads(mcp)["mcpServers"]["toolkeep"] == {
+        "type": "http",
+        "url": f"{ws.agent.server.url}{MAIN}/mcp",
+        "headers": {"Authorization": f"Bearer {token}"},
+    }
+
+
+def test_the_policy_form_changes_only_what_was_changed(console, any_space):
+    odd = {"descriptions": {"grep": "Ours."}, "allowed_extensions": [], "read_only_paths": ["ends in a space "]}
+    ws = any_space(**odd, max_file_bytes=1000, approval=[{"tools": ["delete_file"]}], excluded_tools=["glob", "grep"])
+    page = console().get("/workspace", tenant=ws.tenant, workspace="main")
+    before = ws.set_policy(deny_paths=["set meanwhile"])["policy"]
+    page.submit("Save policy")
+    assert policy_of(ws) == before
+    typed = {
+        "policy.repair_arguments": [],
+        "policy.max_result_bytes": "8 KiB",
+        "rule1.on": "on",
+        "rule1.paths": "a\r\nb",
+    }
+    saved = page.submit("Save policy", typed | {"policy.excluded_tools": []})
+    rules = [{"tools": ["delete_file"], "paths": None}, {"tools": None, "paths": ["a", "b"]}]
+    changed = {"repair_arguments": False, "max_result_bytes": 8192, "approval": rules, "excluded_tools": []}
+    assert policy_of(ws) == before | changed
+    saved.submit("Save policy", {"rule0.on": []})
+    assert policy_of(ws)["approval"] == rules[1:]
+
+
+def test_the_preview_has_the_tools_that_saving_would_give(console, any_space):
+    ws = any_space(excluded_tools=["grep"])
+    before, typed = ws.tool_names(), {"policy.read_only": "on", "policy.extra_tools": "bash"}
+    previewed = console().get("/workspace", tenant=ws.tenant, workspace="main").submit("Preview tools", typed)
+    assert ws.tool_names() == before
+    previewed.submit("Save policy")
+    assert previewed.of_class("tool") == ws.tool_names() != before
+
+
+def test_erasing_needs_confirmation(console, any_space):
+    ws, operator = any_space(), console()
+    asked = operator.get("/tenant", tenant=ws.tenant).submit("Save", {"retention.audit_days": "30"})
+    assert asked.error_beside("erase") and ws.operator.ok("GET", ws.home)["retention"]["audit_days"] is None
+    asked.submit("Save", {"erase": "on"})
+    assert ws.operator.ok("GET", ws.home)["retention"]["audit_days"] == 30
+    for kind, name, address in (("workspace", "main", f"{ws.home}/workspaces/main"), ("tenant", ws.tenant, ws.home)):
+        page = operator.get(f"/{kind}/delete", tenant=ws.tenant, workspace="main")
+        assert page.submit(f"Delete {kind}", {"confirm": "yes"}).error_beside("confirm")
+        ws.operator.ok("GET", address)
+        assert "Deleted." in page.submit(f"Delete {kind}", {"confirm": name}).text
+        ws.operator.refused(404, f"{kind}_not_found", "GET", address)
+
+
+def test_a_providers_credentials_are_never_shown_again_or_lost(console, any_space):
+    ws, operator = any_space(), console()
+    typed = {"name": "crm", "url": "https://crm.example/hook?k=hush-1", "headers": "X-Key: hush-2\r\nX-Old: 1"}
+    form = operator.get("/providers/new", tenant=ws.tenant, type="webhook")
+    assert form.submit("Create provider", typed | {"tools": "[]"}).error_beside("tools")
+    created = form.submit("Create provider", typed | {"tools": json.dumps(TOOLS)})
+    page = created.follow("Done")
+    assert "whsec_" in created.text and "whsec_" not in page.text and "hush" not in page.response.text
+    assert "Saved." in page.submit("Save", {"headers": "X-Old:"}).text
+    assert ws.operator.ok("GET", f"{ws.home}/providers/crm")["header_names"] == ["X-Key"]
+    assert "whsec_" in page.submit("Save", {"renew": "on"}).text
+    assert [row["arguments"]["sets"] for row in ws.audit(tool="provider.update")] == [["headers"], ["secret"]]
+    assert "hush" not in json.dumps(ws.audit())
+    page.follow("Delete").submit("Delete provider")
+    assert ws.operator.items(f"{ws.home}/providers") == []
