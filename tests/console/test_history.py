@@ -4,6 +4,8 @@ import csv
 import io
 import json
 
+from PIL import Image
+
 from tests.support.console import Page
 from tests.support.source_tree import tar_of
 from tests.support.spaces import MAIN, as_calls
@@ -185,3 +187,14 @@ def test_a_folder_lists_each_entry_once_however_large_its_neighbours_are(console
     pages = list(through(console().get("/files", tenant=ws.tenant, workspace="main"), "Next page"))
     assert [name for page in pages for name in page.of_class("name")] == ["a", "a.txt", "a0", *loose]
     assert "≥ 499 files" in pages[0].text
+
+
+def test_a_file_is_previewed_by_what_it_is(console, any_space):
+    picture = io.BytesIO()
+    Image.new("RGB", (1, 1)).save(picture, "PNG")
+    files = {"a.png": picture.getvalue(), "a.svg": "<svg/>", "bin": b"\0", "empty": "", "long": HUGE}
+    ws, operator = any_space(files=files), console()
+    pages = {path: operator.get("/file", tenant=ws.tenant, workspace="main", path=path) for path in files}
+    assert [path for path, page in pages.items() if page.tree.xpath("//main//img")] == ["a.png"]
+    for path, said in {"a.svg": "<svg/>", "bin": "binary", "empty": "is empty", "long": "only the start"}.items():
+        assert said in pages[path].text
