@@ -14,6 +14,7 @@ from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
+from benchmarks.console import time_pages
 from tests.support.postgres import new_database, sql
 from tests.support.servers import SECRETS, ServerProcess
 from tests.support.spaces import Bearer, Space
@@ -193,6 +194,7 @@ def main(rows=1_000_000):
             print(f"{rows:,} rows\n")
             first_pages(server, limited_token)
             asyncio.run(overviews(url))
+            time_pages(server, "large", limited_token, filters()["/v1/audit"])
 
         print("\n| Whole log | Seconds | File, MB | Added to the service's memory, MB |\n| --- | --- | --- | --- |")
         print(f"| Sealing every tenant's rows | {sealing:.1f} | | |")

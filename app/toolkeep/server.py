@@ -20,6 +20,7 @@ from toolkeep.audit.export import AuditExports
 from toolkeep.audit.proofs import AuditProofs
 from toolkeep.audit.reader import AuditReader
 from toolkeep.audit.statistics import AuditStatistics
+from toolkeep.console.app import add_console
 from toolkeep.core.access import Backend
 from toolkeep.core.errors import SetupError, StorageUnavailable
 from toolkeep.core.sealing import Sealer
@@ -83,7 +84,10 @@ class Credentials:
 def create_app(settings: Settings, registry: Registry | None = None) -> FastAPI:
     """The service as an ASGI application, on an external database. `registry` replaces the installed tools."""
     tools = installed_tools(settings) if registry is None else registry
-    return build_app(partial(_open_services, settings, Credentials.of(settings), tools), settings)
+    credentials = Credentials.of(settings)
+    app = build_app(partial(_open_services, settings, credentials, tools), settings)
+    add_console(app, Sealer(credentials.secret_keys))
+    return app
 
 
 def installed_tools(settings: Settings) -> Registry:
@@ -163,6 +167,7 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
         yield Services(
             storage=storage,
             authenticator=Authenticator(db, credentials.admin_token),
+            catalog=catalog,
             executor=Executor(storage, catalog),
             audit=AuditReader(db, sealer, settings),
             audit_proofs=AuditProofs(db, chain, audit_keys),

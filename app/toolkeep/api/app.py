@@ -62,6 +62,7 @@ def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]
         telemetry={"tracing": False, "metrics": False, "logs": False},  # FastAPI's own would hold file names.
         exception_handlers=HANDLERS,
         redirect_slashes=False,
+        docs_url=None,  # The stock pages load from other hosts. The console has its own.
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )

@@ -66,7 +66,7 @@ WorkspaceFiles = Annotated[Files, Depends(_files)]
 Conditional = Annotated[Conditions, Depends(_conditions)]
 
 
-def _as_attachment(name: str, content_type: str) -> dict[str, str]:
+def as_attachment(name: str, content_type: str) -> dict[str, str]:
     """Content comes from models and strangers, so no browser may render or run it."""
     return {
         "Content-Type": content_type,
@@ -95,7 +95,7 @@ async def get_file(
     if download.data is None:
         return Response(status_code=304, headers={"ETag": info.etag})
     return Response(
-        download.data, headers={"ETag": info.etag, **_as_attachment(base_name(info.path), info.content_type)}
+        download.data, headers={"ETag": info.etag, **as_attachment(base_name(info.path), info.content_type)}
     )
 
 
@@ -134,5 +134,5 @@ async def import_archive(
 @router.get("/archive", response_class=Response, responses={200: {"content": {"application/gzip": _BYTES}}})
 async def export_archive(files: WorkspaceFiles, workspace: str) -> Response:
     """Streams the workspace, as it was at one moment, as a tar.gz."""
-    headers = _as_attachment(f"{workspace}.tar.gz", "application/gzip")
+    headers = as_attachment(f"{workspace}.tar.gz", "application/gzip")
     return StreamingResponse(await files.export_archive(), headers=headers)

@@ -23,6 +23,7 @@ from toolkeep.tenants.keys import Keys
 from toolkeep.tenants.leases import Leases
 from toolkeep.tenants.tenants import Tenants
 from toolkeep.tenants.workspaces import Workspaces
+from toolkeep.toolkit.registry import Catalog
 from toolkeep.toolkit.tools import ToolDefinition
 
 McpDoor = Callable[
@@ -36,6 +37,7 @@ McpDoor = Callable[
 class Services:
     storage: Storage
     authenticator: Authenticator
+    catalog: Catalog
     executor: Executor
     audit: AuditReader
     audit_proofs: AuditProofs

@@ -18,7 +18,7 @@ def local_url(host: str, port: int) -> str:
 
 def welcome(url: str, token_file: Path | None, *, is_new: bool) -> str:
     lines = [
-        f"Toolkeep is listening on {url} (API reference: {url}/docs)",
+        f"Toolkeep is listening on {url} (console: {url}/console, API reference: {url}/docs)",
         f"The admin token is in {token_file or 'TOOLKEEP_ADMIN_TOKEN'}",
     ]
     if is_new:

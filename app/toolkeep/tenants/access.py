@@ -157,7 +157,14 @@ class Authenticator:
         self, token: str, *, tenant: str | None, workspace: str | None, is_admin_route: bool
     ) -> Caller:
         """On an admin route the path names the tenant, so the operator's `tenant` need not even exist yet."""
-        token_hash = hash_token(token)
+        return await self.recognise(
+            hash_token(token), tenant=tenant, workspace=workspace, is_admin_route=is_admin_route
+        )
+
+    async def recognise(
+        self, token_hash: bytes, *, tenant: str | None, workspace: str | None, is_admin_route: bool = False
+    ) -> Caller:
+        """Only for the hash of a token that the caller has shown, now or when it signed in."""
         workspace = workspace if workspace and is_name(workspace) else None
         if hmac.compare_digest(token_hash, self._admin_hash):
             return await self._operator(None if is_admin_route else tenant, workspace)
