@@ -76,7 +76,7 @@ class Search:
         query, ordered = self._matching()
         order: list[Column] = [ordered.c.time, ordered.c.seq]
         if through is not None:
-            query = query.where(events.c.seq + 0 <= through)  # As a sum, it draws Postgres to no other index.
+            query = query.where(ordered.c.seq + 0 <= through)  # As a sum, it draws Postgres to no other index.
         if after:
             last = sa.tuple_(sa.literal(after[0], events.c.time.type), sa.literal(after[1], sa.BigInteger))
             query = query.where(sa.tuple_(*order) > last if ascending else sa.tuple_(*order) < last)
@@ -95,7 +95,12 @@ class Search:
         equal = [events.c[name] == value for name in _EQUAL if (value := getattr(where, name)) is not None]
         query: sa.Select[Any] = sa.select(events.c.tenant_id, events.c.seq).where(*visible_to(self._principal), *equal)
         ordered: sa.FromClause = events
-        for term in self._terms:
+        terms, tenant, key = self._terms, self._principal.tenant, self._principal.key
+        if terms and not equal and not (key and key.workspace_ids is not None):  # The terms' own index is enough.
+            ordered, terms = audit_terms.alias(), terms[1:]
+            query = sa.select(ordered.c.tenant_id, ordered.c.seq).where(ordered.c.term == self._terms[0])
+            query = query.where(ordered.c.tenant_id == tenant.id) if tenant else query
+        for term in terms:
             joined = audit_terms.alias()
             # The first is not joined by time, so that only a term's own index can give that order.
             shared = ("tenant_id", "seq") if ordered is events else ("tenant_id", "time", "seq")
@@ -113,16 +118,16 @@ class Search:
     ) -> list[Row]:
         keys = _Keys(query, order, ascending, limit)
         async with reading(self._db, self._principal) as tx:
-            lanes = await self._lanes(tx)
+            lanes = await self._lanes(tx, query.selected_columns.tenant_id)
             page = (keys.merged(*lanes) if lanes else keys.query).limit(limit).subquery()
             same = events.c.tenant_id == page.c.tenant_id, events.c.seq == page.c.seq
             whole = sa.select(*columns).where(*same).limit(1).correlate(page).lateral()
             return await tx.rows(sa.select(whole).select_from(page.join(whole, sa.true())).order_by(*keys.order(page)))
 
-    async def _lanes(self, tx: Transaction) -> tuple[Column, sa.Subquery] | None:
+    async def _lanes(self, tx: Transaction, tenant_id: Column) -> tuple[Column, sa.Subquery] | None:
         tenant, key = self._principal.tenant, self._principal.key
         if tenant is None:
-            return events.c.tenant_id, sa.text(_TENANTS_IN_THE_LOG).columns(sa.column("lane", sa.Uuid)).subquery()
+            return tenant_id, sa.text(_TENANTS_IN_THE_LOG).columns(sa.column("lane", sa.Uuid)).subquery()
         if key and key.workspace_ids and self._where.workspace is None:
             ours = workspaces.c.tenant_id == tenant.id, workspaces.c.workspace_id.in_(key.workspace_ids)
             names = [row[0] for row in await tx.rows(sa.select(workspaces.c.name).where(*ours))]
