@@ -2,9 +2,14 @@
 
 import json
 import subprocess
+from contextlib import closing
 
+from mcp.server.mcpserver import MCPServer
+
+from tests.support.console import Console
 from tests.support.servers import clean_environment
-from tests.support.spaces import MAIN
+from tests.support.spaces import MAIN, Space
+from tests.support.upstreams import serving
 
 TOOLS = [{"name": "find", "description": "Finds a customer.", "parameters": {"type": "object"}}]
 
@@ -89,6 +94,52 @@ def test_the_policy_form_changes_only_what_was_changed(console, any_space):
     assert policy_of(ws) == before | changed
     saved.submit("Save policy", {"rule0.on": []})
     assert policy_of(ws)["approval"] == rules[1:]
+
+
+def test_saving_a_list_does_not_silently_drop_what_someone_else_added(console, any_space):
+    ws = any_space()
+    page = console().get("/workspace", tenant=ws.tenant, workspace="main")
+    theirs = ws.set_policy(deny_paths=["theirs"], approval=[{"paths": ["held"]}])["policy"]
+    asked = page.submit("Save policy", {"policy.deny_paths": "ours", "rule0.on": "on"})
+    assert '["theirs"]' in asked.error_beside("policy.deny_paths") and '["held"]' in asked.error_beside("rule0.on")
+    assert policy_of(ws) == theirs
+    for _ in range(2):
+        assert "Saved." in asked.submit("Save policy", {"policy.deny_paths": "ours\r\ntheirs"}).text
+    assert policy_of(ws) == theirs | {"deny_paths": ["ours", "theirs"], "approval": [{"tools": None, "paths": None}]}
+
+
+def test_editing_a_list_leaves_its_other_entries_as_they_are(console, any_space):
+    ws = any_space(deny_paths=[" a "], approval=[{"paths": ["b "]}])
+    page = console().get("/workspace", tenant=ws.tenant, workspace="main")
+    page.submit("Save policy", {"policy.deny_paths": " a \r\n new ", "rule1.on": "on"})
+    assert (policy_of(ws)["deny_paths"], policy_of(ws)["approval"][0]["paths"]) == ([" a ", "new"], ["b "])
+
+
+def test_a_list_that_allows_nothing_does_not_look_like_one_that_allows_all(console, any_space):
+    ws = any_space(allowed_extensions=[])
+    page = console().get("/workspace", tenant=ws.tenant, workspace="main")
+    assert page.form("Save policy")[1]["policy.allowed_extensions"] == ["(none)"]
+    page.submit("Save policy", {"policy.allowed_extensions": "", "policy.allowed_tools": "(none)"})
+    assert (policy_of(ws)["allowed_extensions"], policy_of(ws)["allowed_tools"]) == (None, [])
+
+
+def test_an_mcp_provider_is_added_and_refreshed(outbound):
+    ws, upstream, operator = Space(outbound), MCPServer("upstream"), Console(outbound, outbound.admin_token)
+    upstream.tool(name="find")(lambda: "x")
+    with closing(operator.http):
+        with serving(upstream.streamable_http_app()) as url:
+            form = operator.get("/providers/new", tenant=ws.tenant)
+            wrong = form.submit("Create provider", {"name": "crm", "url": f"{url}/elsewhere"})
+            assert wrong.error_beside("url")
+            page = wrong.submit("Create provider", {"url": f"{url}/mcp"})
+            assert page.of_class("tool") == ["find"]
+            upstream.tool(name="ship")(lambda: "x")
+            unsaved = page.submit("Refresh its tools", {"headers": "X-Key: 1"})
+            assert "Save that first" in unsaved.text and unsaved.form("Save")[1]["headers"] == ["X-Key: 1"]
+            page = page.submit("Refresh its tools")
+            assert page.of_class("tool") == ["find", "ship"]
+        gone = page.submit("Refresh its tools")
+    assert gone.status == 502 and gone.error_beside("url") and gone.of_class("tool") == ["find", "ship"]
 
 
 def test_the_preview_has_the_tools_that_saving_would_give(console, any_space):

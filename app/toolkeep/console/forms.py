@@ -30,6 +30,7 @@ _PLAINER = {
     "datetime_from_date_parsing": "Enter a date, or a time such as 2026-12-31 14:30",
     "extra_forbidden": "is not a known field",
 }
+_NO_WORDS = "(none)"  # A list that allows nothing, where an empty field allows everything.
 _SENT_TWICE = "This form was sent before with other values. Send it again to go ahead with these too."
 
 
@@ -58,7 +59,8 @@ class Form:
         self.errors: dict[str, str] = {}
         """By field. The empty name is for the form as a whole."""
         self.status = 200
-        self.typed = {name: _as_typed(each, _at(values or {}, name)) for name, each in self.fields.items()}
+        self._stored = values or {}
+        self.typed = {name: _as_typed(each, _at(self._stored, name)) for name, each in self.fields.items()}
         self.was = " ".join(self._mark(name) for name in self.fields)
         """What the fields held when the form was first shown."""
         if visit.posted:
@@ -128,12 +130,18 @@ class Form:
         values = {}
         for name in names:
             try:
-                values[name] = _as_value(self.fields[name], self.typed[name], self.text(name), self._visit.limits)
+                if self.fields[name].kind == "lines":
+                    values[name] = _as_lines(self.text(name), _at(self._stored, name) or ())
+                else:
+                    values[name] = _as_value(self.fields[name], self.typed[name], self.text(name), self._visit.limits)
             except ValueError as error:
                 self.errors[name] = str(error)
+        self._stop_at_errors()
+        return values
+
+    def _stop_at_errors(self) -> None:
         if self.errors:
             raise _Unreadable
-        return values
 
 
 def _as_typed(each: Field, value: Any) -> list[str]:
@@ -145,7 +153,7 @@ def _as_typed(each: Field, value: Any) -> list[str]:
         case "checks":
             return list(dict.fromkeys(value))
         case "words":
-            return [", ".join(value)]
+            return [", ".join(value) or _NO_WORDS]
         case "lines":
             return ["\n".join(value)]
         case "json":
@@ -166,9 +174,7 @@ def _as_value(each: Field, typed: list[str], text: str, limits: Limits) -> Any:
         case "checks":
             return typed
         case "words":
-            return text.replace(",", " ").split() or None
-        case "lines":
-            return [line.strip() for line in text.split("\n") if line.strip()]
+            return [] if text == _NO_WORDS else text.replace(",", " ").split() or None
         case "number":
             return _number(text)
         case "size":
@@ -179,6 +185,11 @@ def _as_value(each: Field, typed: list[str], text: str, limits: Limits) -> Any:
         case "json":
             return _json(text, limits)
     return text
+
+
+def _as_lines(text: str, stored: Sequence[str]) -> list[str] | None:
+    """An entry that was there before keeps its spaces, without which it would match other paths."""
+    return [line if line in stored else line.strip() for line in text.split("\n") if line.strip()] or None
 
 
 def _number(text: str) -> float:

@@ -1,5 +1,7 @@
 """The form for a workspace's policy and quota."""
 
+import hashlib
+import json
 import re
 from collections.abc import Iterable
 from itertools import count, takewhile
@@ -10,6 +12,16 @@ from toolkeep.console.visit import Visit
 from toolkeep.core.policy import Policy
 from toolkeep.tenants.models import Workspace
 from toolkeep.toolkit import Registry
+
+_LISTS = (
+    "extra_tools",
+    "excluded_tools",
+    "allowed_tools",
+    "deny_paths",
+    "read_only_paths",
+    "allowed_extensions",
+    "approval",
+)
 
 
 def _field(name: str, label: str, kind: Kind, placeholder: str = "", options: Iterable[str] = ()) -> Field:
@@ -76,6 +88,10 @@ class PolicyForm(Form):
         fields = [field for group in (*self.groups.values(), *self.rules) for field in group]
         self._held: list[str] = []
         super().__init__(visit, fields, workspace.model_dump() | values)
+        stored = workspace.policy.model_dump(exclude_none=True)
+        self._lists = {name: stored.get(name) or [] for name in _LISTS}
+        if not visit.posted:
+            self.was = " ".join([self.was, *map(self._list_mark, _LISTS)])
 
     def patch(self) -> dict[str, Any]:
         for number, (on, *lists) in enumerate(self.rules):
@@ -87,7 +103,22 @@ class PolicyForm(Form):
             filled = self.filled()
             self._held = [name for name, rule in filled.items() if name.startswith("rule") and rule.pop("on")]
             patch.setdefault("policy", {})["approval"] = [filled[name] for name in self._held]
+        self._refuse_to_overwrite(patch.get("policy", {}))
         return patch
+
+    def _refuse_to_overwrite(self, changes: dict[str, Any]) -> None:
+        """Saving a list would drop what someone else has added to it since the form was opened."""
+        for name, now in self._lists.items():
+            if name in changes and (changes[name] or []) != now and self._list_mark(name) not in self.was.split():
+                self.was += f" {self._list_mark(name)}"
+                self.errors["rule0.on" if name == "approval" else f"policy.{name}"] = (
+                    f"Someone else has changed {name} meanwhile, to {json.dumps(now, ensure_ascii=False)}. "
+                    "Save again to replace that with what is here."
+                )
+        self._stop_at_errors()
+
+    def _list_mark(self, name: str) -> str:
+        return hashlib.sha256(json.dumps([name, self._lists[name]]).encode()).hexdigest()[:12]
 
     def blame(self, place: str, message: str) -> None:
         if self._held and (rule := re.match(r"policy\.approval(?:\[(\d+)\]|$)", place)):

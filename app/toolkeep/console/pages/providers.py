@@ -74,9 +74,12 @@ async def new(visit: Visit) -> Response:
 async def settings(visit: Visit) -> Response:
     provider = await _provider(visit)
     tenant, form = visit.one_tenant(), Form(visit, _SETTINGS[provider.type], provider.model_dump())
-    if visit.posted:
+    refreshes = visit.field("intent") == "refresh"
+    if refreshes and any(map(form.is_changed, form.fields)):
+        form.blame("", "Refreshing would not keep what you have changed here. Save that first")
+    elif visit.posted:
         async with form.attempt():
-            if visit.field("intent") == "refresh":
+            if refreshes:
                 await api.refresh_provider(visit, tenant, provider.name, visit.once)
                 return visit.go("/provider", provider=provider.name, done="refreshed")
             changes = _with_headers(form.changes())
