@@ -126,6 +126,8 @@ def test_a_bad_address_gets_a_page_that_says_so(console, ws):
         ("/audit", {"cursor": "x"}),
         ("/audit", {"path": "../x"}),
         ("/audit/tail", {"since": "x"}),
+        ("/audit/tail", {"model": "x"}),
+        ("/audit/export", {"self": "x"}),
         ("/audit/export", {"format": "xls"}),
         ("/audit/x", {}),
         ("/session", {"session_id": "\0"}),

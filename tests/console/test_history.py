@@ -7,10 +7,13 @@ import json
 from PIL import Image
 
 from tests.support.console import Page
+from tests.support.postgres import sql
 from tests.support.source_tree import tar_of
 from tests.support.spaces import MAIN, as_calls
 from toolkeep.console.charts import chart
 from toolkeep.console.rendering import link
+from toolkeep.console.wording import plain
+from toolkeep.core.limits import MIB, Limits
 
 HUGE = "".join(f"line {number}\n" for number in range(4000)) + "x" * 5000 + "the very end\n"
 
@@ -131,6 +134,68 @@ def test_an_undo_shows_its_conflicts_and_overwrites_only_when_told(console, any_
         assert "Undone." in renewed.submit("Undo these changes", {"force": "on"}).text
     assert ws.get("a") == b"first\n"
     assert "nothing left to undo" in operator.get("/undo", **place).text
+
+
+def test_a_forced_undo_overwrites_no_conflict_that_was_not_shown(console, any_space):
+    ws = any_space(files={"a": b"\0first", "b": b"\0first"})
+    ws.batch(as_calls(*[("write_file", {"path": path, "content": "the agent's"}) for path in "ab"]))
+    ws.put("a", b"\0seen")
+    page = console().get("/undo", tenant=ws.tenant, workspace="main", session_id="s")
+    ws.put("b", b"\0unseen")
+    assert "changed 2 of them" in page.submit("Undo these changes", {"force": "on"}).text
+    assert ws.get("b") == b"\0unseen"
+
+
+def test_no_address_hides_a_change_beside_the_button_that_makes_it(console, any_space):
+    ws, operator = any_space(approval=[{"paths": ["held"]}]), console()
+    write(ws, "a", "1")
+    write(ws, "b", "2")
+    held = write(ws, "held", "mind this")
+    assert added(operator.get(f"/approvals/{held['approval_id']}", part=2)) == ["mind this"]
+    place = {"tenant": ws.tenant, "workspace": "main", "session_id": "s"}
+    assert operator.get("/undo", path="neither", **place).of_class("path") == ["a", "b"]
+    one = operator.get("/undo", path="a", **place)
+    assert one.of_class("path") == ["a"] and one.of_class("effects") == ["delete b"]
+
+
+def test_a_change_of_encoding_alone_is_not_an_empty_diff(console, any_space):
+    ws = any_space(files={"a": "café\n".encode("cp1252")})
+    ws.admin.ok("PUT", f"{MAIN}/files/a", "café\n".encode(), {"Toolkeep-Session-Id": "s"})
+    assert "its bytes change" in console().get("/undo", tenant=ws.tenant, workspace="main", session_id="s").text
+
+
+def test_invisible_characters_are_named_but_emoji_stay_whole():
+    assert plain("a\u3164\ufe01\U000e0100") == "a⟨U+3164⟩⟨U+FE01⟩⟨U+E0100⟩"
+    assert plain("a\u200c\u200d\u200c\u200d") == "a\u200c\u200d⟨U+200C⟩⟨U+200D⟩"
+    assert plain(flaming_heart := "\u2764\ufe0f\u200d\U0001f525") == flaming_heart
+
+
+def test_a_failed_verification_says_why_and_links_only_to_a_row_that_exists(console, any_space, database):
+    ws = any_space()
+    row = write(ws, "a", "1")["audit_id"]
+    page = console().get("/audit", tenant=ws.tenant)
+    assert "The log is intact" in page.submit("Verify now").text
+
+    def verified_after(damage):
+        sql(database, f"DO $$ BEGIN SET LOCAL session_replication_role = replica; {damage} WHERE id = '{row}'; END $$")
+        return page.submit("Verify now")
+
+    try:
+        changed = verified_after("UPDATE audit_events SET tool = 'harmless'")
+        assert "fails verification" in changed.text and "harmless" in changed.follow("Open the row").text
+        removed = verified_after("DELETE FROM audit_events")
+        assert "removed ·" in removed.text and "Open the row" not in removed.text
+    finally:
+        ws.operator.ok("DELETE", ws.home)
+
+
+def test_an_upload_over_the_limit_names_it_and_stores_nothing(console, any_space):
+    ws, most = any_space(), Limits().max_upload_bytes
+    page = console().get("/files", tenant=ws.tenant, workspace="main")
+    just_over = page.submit("Upload", {"name": "kept"}, files={"file": ("a", bytes(most + 1))})
+    assert just_over.error_beside("file") and just_over.form("Upload")[1]["name"] == ["kept"]
+    far_over = page.submit("Upload", files={"file": ("a", bytes(most + MIB))})
+    assert far_over.status == 413 and "TOOLKEEP_MAX_UPLOAD_BYTES" in far_over.text and not ws.files()
 
 
 def test_an_approval_says_when_its_diff_is_in_parts_and_a_denial_reaches_the_model(console, any_space):

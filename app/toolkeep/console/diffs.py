@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from toolkeep.core.offload import checkpoint, offload
@@ -42,7 +43,9 @@ class Shown:
 
 
 async def show(diff: str, *, part: int = 1, lines: int = PART_LINES) -> Shown:
-    return await offload(len(diff), _show, diff, part, lines)
+    """A part beyond the end is the last one, so that no address makes a change look empty."""
+    shown = await offload(len(diff), _show, diff, part, lines)
+    return shown if part <= shown.parts else await show(diff, part=shown.parts, lines=lines)
 
 
 def _show(diff: str, part: int, most: int) -> Shown:
@@ -75,7 +78,7 @@ def _lines(diff: str) -> Iterator[Line]:
     if diff.startswith("# "):  # Text that is not UTF-8 has its readable diff as a comment on a binary patch.
         rows = [row[2:] for row in rows if row.startswith("# ")]
     in_hunk, old, new = False, 0, 0
-    for row in rows:
+    for row, following in pairwise([*rows, ""]):
         if in_hunk and (kind := _KINDS.get(row[:1])):
             yield Line(kind, row[1:], None if kind == "added" else old, None if kind == "removed" else new)
             old, new = old + (kind != "added"), new + (kind != "removed")
@@ -85,6 +88,8 @@ def _lines(diff: str) -> Iterator[Line]:
         elif row.startswith("diff --git "):
             in_hunk = False
             yield Line("file", _name(row.removeprefix("diff --git ")))
+        elif row.startswith("+++ ") and not _HUNK.match(following):
+            yield Line("note", "The text reads the same, but its bytes change, as with another encoding.")
         elif not row.startswith(_SAID_ELSEWHERE):
             yield Line("note", row.removeprefix("\\ ").removesuffix(" mode 100644"))
 

@@ -82,7 +82,7 @@ class Visit(ApiRequest):
         value = self.sent.get(name)
         return value if isinstance(value, str) else ""
 
-    def parsed(self, model: type[M], **fixed: Any) -> M:
+    def parsed(self, model: type[M], /, **fixed: Any) -> M:
         """From those of the address's parameters that the model has."""
         given = {name: value for name in model.model_fields if (value := self.param(name))}
         try:

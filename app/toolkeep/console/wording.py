@@ -9,10 +9,13 @@ from markupsafe import Markup, escape
 
 SIZE_UNITS = {"TiB": 1024**4, "GiB": 1024**3, "MiB": 1024**2, "KiB": 1024}
 
-# What would be invisible or would reorder its neighbours. Joiners stay, since scripts and emoji need them.
+# Scripts and emoji need one or two of these in a row. A longer run can only hide a message.
+_JOINER = "[\u200c\u200d\ufe0e\ufe0f]"
+# What would be invisible or would reorder its neighbours.
 _UNSEEN = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ud800-\udfff\ufeff"
-    "\U000e0000-\U000e007f]"
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b\u200e\u200f\u2028-\u202e"
+    "\u2060-\u206f\u3164\ud800-\udfff\ufe00-\ufe0d\ufeff\uffa0\ufff0-\ufffb\U0001bca0-\U0001bca3\U0001d173-\U0001d17a"
+    f"\U000e0000-\U000e0fff]|{_JOINER}(?<={_JOINER}{{3}})"
 )
 _SPANS = ((86400, "d"), (3600, "h"), (60, "min"))
 

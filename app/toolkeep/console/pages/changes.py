@@ -1,6 +1,7 @@
 """What a session, a turn or a call changed, and taking it back."""
 
 import hashlib
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -87,7 +88,7 @@ async def undo(visit: Visit) -> Response:
     form = Form(visit, [_FORCE])
     previewed, conflicts = await _preview(visit, workspace, span)
     shown = previewed.model_dump_json(exclude={"audit_id"}) if previewed else ""
-    seen = hashlib.sha256(shown.encode()).hexdigest()
+    seen = hashlib.sha256(json.dumps([shown, conflicts]).encode()).hexdigest()
     if visit.posted and previewed and visit.field("seen") != seen:
         form.blame("", "The files have changed since that preview, so nothing was undone. This is the new one")
         form.typed["force"] = []
@@ -97,8 +98,7 @@ async def undo(visit: Visit) -> Response:
             undone = await history.undo_changes(visit, workspace, request, visit.once)
             return visit.go(f"/audit/{undone.audit_id}" if visit.can("audit") else "", done="undone")
     listed = previewed.changes if previewed else []
-    if path := visit.param("path"):
-        listed = [each for each in listed if each.path == path]
+    alone = [each for each in listed if each.path == visit.param("path")]
     return await visit.page(
         "undo.html",
         form.status,
@@ -107,8 +107,8 @@ async def undo(visit: Visit) -> Response:
         previewed=previewed,
         seen=seen,
         conflicts=conflicts,
-        files=await _folded(listed[:_PREVIEWED_FILES], diffs.PART_LINES, visit.parsed(Part).part),
-        rest=listed[_PREVIEWED_FILES:],
+        files=await _folded(alone or listed[:_PREVIEWED_FILES], diffs.PART_LINES, visit.parsed(Part).part),
+        rest=[each for each in listed if each not in alone] if alone else listed[_PREVIEWED_FILES:],
     )
 
 
