@@ -32,6 +32,7 @@ SMALL_TENANTS = 200
 KEYS = AuditKeys([SECRETS["TOOLKEEP_SECRET_KEY"]])
 RARE = "n IN (1000, 1001, 1002)"  # Among the oldest rows, where a scan from the newest comes last.
 BUSY_KEY, OTHER_KEY, RARE_KEY = (str(uuid.UUID(int=number)) for number in (1, 2, 3))
+COMBINED = (("workspace", "rare"), ("workspace", "main"), ("session_id", "session-50"), ("status", "error"))
 
 # A session has 20 rows, and every tenth of the large tenant's is the same endless one.
 VALUES = {
@@ -170,6 +171,16 @@ def first_pages(server, limited_token):
                 for reader in readers
             ]
             print(f"| `{route}` | `{name}`, the slowest of {len(values)} | {slowest[0]:.0f} | {slowest[1]:.0f} |")
+        if route == "/v1/audit":
+            pairs = [
+                {term: value, name: other}
+                for term in ("path", "label")
+                for value in choices[term]
+                for name, other in COMBINED
+            ]
+            slowest = [max(median_ms(partial(each.ok, "GET", route, **pair)) for pair in pairs) for each in readers]
+            shown = f"`path` or `label` with another, the slowest of {len(pairs)}"
+            print(f"| `{route}` | {shown} | {slowest[0]:.0f} | {slowest[1]:.0f} |")
         limited = median_ms(partial(Bearer(server, limited_token).ok, "GET", route))
         print(f"| `{route}` | A key for one rare workspace | {limited:.0f} | |")
 

@@ -77,10 +77,11 @@ async def _matching(search: Search, settled: int, format: ExportFormat) -> Async
     render: Callable[[Sequence[Row]], bytes] = _csv_lines if format == "csv" else _json_lines
     if format == "csv":
         yield _csv([FIELDS])
-    after = None
-    while rows := await search.by_time(STORED, ascending=True, limit=PAGE_ROWS, after=after, through=settled):
-        yield await in_thread(render, rows)
-        after = rows[-1]["time"], rows[-1]["seq"]
+    for part in await search.by_tenant():  # Merging them by time would make it ten times slower.
+        after = None
+        while rows := await part.by_time(STORED, ascending=True, limit=PAGE_ROWS, after=after, through=settled):
+            yield await in_thread(render, rows)
+            after = rows[-1]["time"], rows[-1]["seq"]
 
 
 def _json_lines(items: Sequence[Link | Row]) -> bytes:

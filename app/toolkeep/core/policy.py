@@ -57,9 +57,9 @@ class Policy(BaseModel):
 
     read_only: bool = Field(False, description="Removes every tool that changes anything.")
     disable_extended: bool = Field(False, description="Removes grep, glob, edit_file, multi_edit, move_file.")
-    hide_hidden_paths: bool = Field(False, description="Removes paths with a segment that starts with . or _")
-    allowed_extensions: list[Extension] | None = Field(None, max_length=256, description="Removes all other files.")
-    deny_paths: Globs = Field([], description="Globs of paths that are removed.")
+    hide_hidden_paths: bool = Field(False, description="Hides paths with a segment that starts with . or _")
+    allowed_extensions: list[Extension] | None = Field(None, max_length=256, description="Hides all other files.")
+    deny_paths: Globs = Field([], description="Globs of paths that are hidden.")
     read_only_paths: Globs = Field([], description="Globs of paths that cannot be changed.")
     max_file_bytes: int = Field(MIB, ge=0, le=512 * MIB, description="Cap on a file written, edited or moved.")
     extra_tools: Names = Field([], description="Turns on opt-in tools.")
