@@ -12,7 +12,7 @@ from toolkeep.remote.mcp_tools import sort_out
 from toolkeep.remote.models import ToolSpec
 from toolkeep.remote.schemas import PatternBudget
 from toolkeep.remote.tools import check_tool, remote_tool
-from toolkeep.toolkit.tools import ToolDefinition
+from toolkeep.toolkit.definitions import ToolDefinition
 from toolkeep.toolkit.validation import ArgumentReader
 
 STRING = {"type": "string"}

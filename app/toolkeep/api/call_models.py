@@ -12,7 +12,7 @@ from toolkeep.core.json_values import RepeatedKeyObject
 from toolkeep.formats import FormatName
 from toolkeep.formats.base import Json, Style
 from toolkeep.formats.rendering import Render
-from toolkeep.toolkit.tools import ToolDefinition
+from toolkeep.toolkit.definitions import ToolDefinition
 
 LabelName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_.-]{1,64}$")]
 

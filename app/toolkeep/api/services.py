@@ -23,8 +23,8 @@ from toolkeep.tenants.keys import Keys
 from toolkeep.tenants.leases import Leases
 from toolkeep.tenants.tenants import Tenants
 from toolkeep.tenants.workspaces import Workspaces
+from toolkeep.toolkit.definitions import ToolDefinition
 from toolkeep.toolkit.registry import Catalog
-from toolkeep.toolkit.tools import ToolDefinition
 
 McpDoor = Callable[
     [Scope, Any, Callable[[], Awaitable[list[ToolDefinition]]], Callable[[Call], Awaitable[CallResult]]],

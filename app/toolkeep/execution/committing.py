@@ -14,7 +14,7 @@ from toolkeep.execution.outcomes import Staged
 from toolkeep.execution.retries import insert_records, require_no_record, settle_record
 from toolkeep.execution.serving import Serving
 from toolkeep.execution.staging import WorkFailed
-from toolkeep.tenants.access import Use, confirm, confirm_tenant
+from toolkeep.tenants.standing import Use, confirm, confirm_tenant
 from toolkeep.vfs.commit import Cause, PreparedChanges, Usage, read_usage
 from toolkeep.vfs.index import remember_reads
 

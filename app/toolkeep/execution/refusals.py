@@ -9,7 +9,8 @@ from toolkeep.core.errors import RequestError
 from toolkeep.core.offload import in_thread
 from toolkeep.execution.storage import Storage
 from toolkeep.execution.work import named_paths
-from toolkeep.tenants.access import Caller, confirm_tenant
+from toolkeep.tenants.access import Caller
+from toolkeep.tenants.standing import confirm_tenant
 
 
 async def record_refusal(

@@ -17,7 +17,7 @@ from toolkeep.execution.retries import SIGN_OF_LIFE, first_result, still_running
 from toolkeep.execution.serving import Serving
 from toolkeep.execution.staging import WorkFailed, prepare, stage, staged_failure
 from toolkeep.execution.work import Attempt, Work
-from toolkeep.tenants.access import Leased, PolicyChanged
+from toolkeep.tenants.standing import Leased, PolicyChanged
 from toolkeep.vfs.commit import Conflict
 
 _ATTEMPTS = 8

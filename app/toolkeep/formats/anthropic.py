@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from toolkeep.formats.base import IMAGES_AND_PDF, Answered, Json, SentCall, Style, make_call
 from toolkeep.formats.strict import ANTHROPIC, parameters_in, strict_schema
+from toolkeep.toolkit.definitions import ToolDefinition
 from toolkeep.toolkit.parts import PDF
-from toolkeep.toolkit.tools import ToolDefinition
 
 # What one request may hold of strict tools, of their optional parameters and of their union-typed ones.
 _STRICT_BUDGET = (20, 24, 16)

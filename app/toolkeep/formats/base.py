@@ -7,8 +7,8 @@ from typing import Any, Literal, Protocol
 from toolkeep.core.calls import Call, CallResult, Part
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.json_values import RepeatedKeyObject, well_formed
+from toolkeep.toolkit.definitions import ToolDefinition
 from toolkeep.toolkit.parts import PDF
-from toolkeep.toolkit.tools import ToolDefinition
 
 Json = dict[str, Any]
 Style = Literal["native", "freeform", "function"]

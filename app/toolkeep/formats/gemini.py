@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from toolkeep.core.calls import Part
 from toolkeep.formats.base import IMAGES_AND_PDF, Answered, Json, SentCall, Style, field, make_call
 from toolkeep.text.images import as_png
-from toolkeep.toolkit.tools import ToolDefinition
+from toolkeep.toolkit.definitions import ToolDefinition
 
 
 class Gemini:

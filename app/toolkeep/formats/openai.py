@@ -9,9 +9,9 @@ from toolkeep.core.errors import ToolError
 from toolkeep.formats.base import IMAGES_AND_PDF, Answered, Json, SentCall, Style, field, make_call
 from toolkeep.formats.strict import OPENAI, strict_schema, types_of
 from toolkeep.text.patch import BEGIN, END
+from toolkeep.toolkit.definitions import ToolDefinition
 from toolkeep.toolkit.parts import PDF
 from toolkeep.toolkit.subschemas import all_schemas
-from toolkeep.toolkit.tools import ToolDefinition
 
 _ACTIONS = {"create_file": "Add", "update_file": "Update", "delete_file": "Delete"}
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from toolkeep.formats.base import Answered, Json, SentCall, Style
 from toolkeep.formats.openai import OpenAIChat
-from toolkeep.toolkit.tools import ToolDefinition
+from toolkeep.toolkit.definitions import ToolDefinition
 
 
 class Text:

@@ -16,7 +16,7 @@ from toolkeep import __version__
 from toolkeep.core.calls import Call, CallResult, Part
 from toolkeep.core.json_values import dump_json
 from toolkeep.formats.rendering import render, structured
-from toolkeep.toolkit.tools import ToolDefinition
+from toolkeep.toolkit.definitions import ToolDefinition
 
 ListTools = Callable[[], Awaitable[list[ToolDefinition]]]
 RunCall = Callable[[Call], Awaitable[CallResult]]

@@ -2,18 +2,15 @@
 
 import hashlib
 import hmac
-import math
-from collections.abc import Callable, Sequence
-from dataclasses import fields, replace
-from datetime import timedelta
+from collections.abc import Callable
+from dataclasses import fields
 from functools import lru_cache, partial
-from typing import NamedTuple
 
-from toolkeep.core.access import Grant, Key, LeaseAccess, Principal, Scope, TenantRef, TenantSettings, WorkspaceRef
-from toolkeep.core.errors import AccessEnded, RequestError
+from toolkeep.core.access import Grant, Key, Principal, Scope, TenantRef, TenantSettings, WorkspaceRef
+from toolkeep.core.errors import RequestError
 from toolkeep.core.ids import is_name
 from toolkeep.core.policy import Policy
-from toolkeep.db.database import Database, Row, Transaction
+from toolkeep.db.database import Database, Row
 
 _SETTINGS = [field.name for field in fields(TenantSettings)]
 _TENANT_COLUMNS = ", ".join(f"t.{name}" for name in ("tenant_id", "slug", *_SETTINGS))
@@ -40,28 +37,7 @@ _BY_TENANT = f"""
         WHERE t.slug = wanted.slug AND t.deleted_at IS NULL LIMIT 1
     ) AS found
 """
-_STANDING = """
-    SELECT t.suspended, k.lapsed, w.revision, w.policy, held.sessions, held.writes, held.remaining
-    FROM tenants t
-    CROSS JOIN unnest($2::uuid[], $3::uuid[], $4::bigint[])
-        WITH ORDINALITY AS wanted (workspace_id, key_id, revision, n)
-    LEFT JOIN LATERAL (
-        SELECT revision, CASE WHEN revision <> wanted.revision THEN policy::text END AS policy FROM workspaces
-        WHERE tenant_id = $1 AND workspace_id = wanted.workspace_id AND deleted_at IS NULL LIMIT 1
-    ) AS w ON true
-    LEFT JOIN LATERAL (
-        SELECT revoked_at IS NOT NULL OR coalesce(expires_at <= clock_timestamp(), false) AS lapsed FROM api_keys
-        WHERE tenant_id = $1 AND key_id = wanted.key_id LIMIT 1
-    ) AS k ON true
-    CROSS JOIN LATERAL (
-        SELECT array_agg(session_id) AS sessions, bool_or(access = 'write') AS writes,
-               max(expires_at) - clock_timestamp() AS remaining
-        FROM leases WHERE tenant_id = $1 AND workspace_id = wanted.workspace_id AND expires_at > clock_timestamp()
-    ) AS held
-    WHERE t.tenant_id = $1 AND t.deleted_at IS NULL ORDER BY n
-"""
 _MOST_CALLERS = 1024
-_IS_LIVE = "SELECT true FROM tenants WHERE tenant_id = $1 AND deleted_at IS NULL"
 
 
 class Unauthenticated(RequestError):
@@ -77,17 +53,6 @@ class NoSuchTenant(RequestError):
 class NoSuchWorkspace(RequestError):
     def __init__(self) -> None:
         super().__init__(404, "workspace_not_found", "There is no such workspace.")
-
-
-class PolicyChanged(Exception):
-    def __init__(self, grant: Grant) -> None:
-        self.grant = grant
-
-
-class Leased(Exception):
-    def __init__(self, left: timedelta) -> None:
-        self.seconds = math.ceil(left.total_seconds())
-        super().__init__(f"Another session holds a lease on the workspace, for up to {self.seconds} more seconds.")
 
 
 def hash_token(token: str) -> bytes:
@@ -187,50 +152,6 @@ class Authenticator:
         raise NoSuchTenant
 
 
-class Use(NamedTuple):
-    """What a commit relies on. `access` is None where no lease can stop it."""
-
-    grant: Grant
-    session_id: str | None
-    access: LeaseAccess | None
-
-
-async def confirm(tx: Transaction, uses: Sequence[Use]) -> None:
-    """Checks, as the last step of one tenant's commit, that keys and policies stand, and no lease is in the way."""
-    keys = [(use.grant.workspace.id, use.grant.principal.key_id, use.grant.revision) for use in uses]
-    distinct = list(dict.fromkeys(keys))
-    rows = await tx.rows(_STANDING, uses[0].grant.workspace.tenant.id, *zip(*distinct, strict=True))
-    if not rows:
-        raise _gone(uses[0].grant.principal)
-    found = dict(zip(distinct, rows, strict=True))
-    for key, use in zip(keys, uses, strict=True):
-        _confirm(found[key], *use)
-
-
-def _confirm(row: Row, grant: Grant, session_id: str | None, access: LeaseAccess | None) -> None:
-    if row["lapsed"]:
-        raise AccessEnded("The key has been revoked or has expired.")
-    if grant.principal.key and row["suspended"]:
-        raise AccessEnded("The tenant is suspended.")
-    if row["revision"] is None:
-        raise AccessEnded("The workspace has been deleted.")
-    if row["policy"] is not None:
-        raise PolicyChanged(replace(grant, workspace_policy=_policy(row["policy"]), revision=row["revision"]))
-    # A write lease is the only one in force, so any other holder is its holder.
-    if access and row["sessions"] not in (None, [session_id]) and (row["writes"] or access == "write"):
-        raise Leased(row["remaining"])
-
-
-async def confirm_tenant(tx: Transaction, principal: Principal) -> None:
-    """Follows every write to the log that `confirm` does not, so that no row outlives its tenant's purge."""
-    if not (principal.tenant and await tx.value(_IS_LIVE, principal.tenant.id)):
-        raise _gone(principal)
-
-
-def _gone(principal: Principal) -> RequestError:
-    return Unauthenticated() if principal.key else NoSuchTenant()
-
-
 def tenant_of(row: Row) -> TenantRef:
     return TenantRef(row["tenant_id"], row["slug"], TenantSettings(*(row[name] for name in _SETTINGS)))
 
@@ -244,7 +165,9 @@ def _key_holder(row: Row, tenant: str | None) -> Caller:
     elif row["suspended"]:
         refusal = partial(RequestError, 403, "tenant_suspended", "The tenant is suspended.")
     return _caller(
-        row, Key(row["key_id"], frozenset(row["scopes"]), row["workspace_ids"], _policy(row["key_policy"])), refusal
+        row,
+        Key(row["key_id"], frozenset(row["scopes"]), row["workspace_ids"], stored_policy(row["key_policy"])),
+        refusal,
     )
 
 
@@ -255,10 +178,10 @@ def _caller(row: Row, key: Key | None, refusal: Callable[[], RequestError] | Non
     grant = None
     if row["workspace_id"] and (reach is None or row["workspace_id"] in reach):
         workspace = WorkspaceRef(tenant, row["workspace_id"], row["workspace"], row["backend"])
-        grant = Grant(principal, workspace, _policy(row["policy"]), row["revision"])
+        grant = Grant(principal, workspace, stored_policy(row["policy"]), row["revision"])
     return Caller(principal, grant, refusal)
 
 
 @lru_cache(maxsize=256)
-def _policy(stored: str) -> Policy:
+def stored_policy(stored: str) -> Policy:
     return Policy.model_validate_json(stored)

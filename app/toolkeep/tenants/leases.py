@@ -10,8 +10,9 @@ from toolkeep.core.access import Grant, LeaseAccess
 from toolkeep.core.errors import RequestError
 from toolkeep.core.ids import Storable, new_id, parse_id
 from toolkeep.db.database import Transaction
-from toolkeep.tenants.access import Leased, NoSuchWorkspace
+from toolkeep.tenants.access import NoSuchWorkspace
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed
+from toolkeep.tenants.standing import Leased
 
 _HERE = "tenant_id = $1 AND workspace_id = $2"
 _COLUMNS = "lease_id AS id, session_id, key_id, access, expires_at"

@@ -4,8 +4,9 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator
 
 from toolkeep.core.access import TenantRef
 from toolkeep.core.policy import Policy
+from toolkeep.toolkit.definitions import ToolDefinition
 from toolkeep.toolkit.middleware import Middleware
-from toolkeep.toolkit.tools import Tool, ToolDefinition
+from toolkeep.toolkit.tools import Tool
 
 
 class Registry:

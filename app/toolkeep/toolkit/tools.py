@@ -12,8 +12,7 @@ from pydantic import BaseModel
 from toolkeep.core.calls import Part
 from toolkeep.core.policy import Policy, names_tool
 from toolkeep.toolkit.context import Context
-from toolkeep.toolkit.definitions import Access as Access
-from toolkeep.toolkit.definitions import ToolDefinition as ToolDefinition
+from toolkeep.toolkit.definitions import Access
 
 Concurrency = Literal["auto", "beside", "sequential"]
 

@@ -10,7 +10,8 @@ from pydantic_core import core_schema
 
 from toolkeep.core.errors import ToolError, location
 from toolkeep.toolkit.context import Context
-from toolkeep.toolkit.tools import Access, Concurrency, Output, Tool
+from toolkeep.toolkit.definitions import Access
+from toolkeep.toolkit.tools import Concurrency, Output, Tool
 
 Function = Callable[..., Awaitable[Any]]
 
