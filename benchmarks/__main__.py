@@ -13,7 +13,7 @@ from benchmarks.page import ROOT, record
 # Each has `measure(quick)`, which returns a Report.
 TARGETS = ("throughput", "batches", "search", "scale", "neighbours", "memory", "history")
 # Each is a program that prints Markdown.
-PROGRAMS = ("sizes", "scripts", "audit_log", "console", "faults")
+PROGRAMS = ("sizes", "scripts", "audit_log", "faults")
 
 
 def _run(name, quick):

@@ -15,6 +15,7 @@ GREP = ("grep", {"pattern": r"class \w+Timeout\w*\("})
 BASH = ("bash", {"command": "cat asyncio/*.py | grep -c self"})
 CONNECTIONS_EACH = 8
 PAUSE_SECONDS = 0.005
+CONTROL_SECONDS = 0.025
 
 
 def _reads(caller, seconds):
@@ -25,9 +26,18 @@ def _reads(caller, seconds):
     return times
 
 
+def _oversleeps(seconds):
+    """How late a process that only sleeps wakes up, in ms: what the machine adds, whatever the service does."""
+    late, end = [], time.monotonic() + seconds
+    while (began := time.monotonic()) < end:
+        time.sleep(CONTROL_SECONDS)
+        late.append((time.monotonic() - began - CONTROL_SECONDS) * 1000)
+    return late
+
+
 def measure(quick):
     rounds, seconds = (1, 1) if quick else (3, 2)
-    idle, flooded, floods = [], [], []
+    idle, flooded, floods, control = [], [], [], []
     with Lab() as lab:
         database = lab.database()
         server = lab.server(database)
@@ -48,10 +58,11 @@ def measure(quick):
             idle += _reads(quiet, seconds)
             with flood(GREP, '"matches":') as greps, flood(BASH, '"exit_code":0') as scripts:
                 flooded += _reads(quiet, 2 * seconds)
+                control += _oversleeps(2 * seconds)
             floods.append((greps.outcome.per_second, scripts.outcome.per_second))
 
     def row(name, times, *rates):
-        return [name, len(times), percentile(times, 0.5), percentile(times, 0.99), *rates]
+        return [name, len(times), *(percentile(times, share) for share in (0.5, 0.9, 0.99)), *rates]
 
     p99s = percentile(flooded, 0.99), percentile(idle, 0.99)
     return Report(
@@ -59,12 +70,17 @@ def measure(quick):
         table(
             [
                 "The other tenant",
-                "Reads",
+                "Samples",
                 "p50, ms",
+                "p90, ms",
                 "p99, ms",
                 "Its `grep` calls a second",
                 "Its `bash` calls a second",
             ],
-            [row("Idle", idle, "", ""), row("Flooding", flooded, *map(statistics.mean, zip(*floods, strict=True)))],
+            [
+                row("Idle", idle, "", ""),
+                row("Flooding", flooded, *map(statistics.mean, zip(*floods, strict=True))),
+                row("Flooding: how late a bare `sleep` ends", control, "", ""),
+            ],
         ),
     )

@@ -10,17 +10,23 @@ from toolkeep.audit.checkpoints import digest_of, now, row_mac
 from toolkeep.audit.records import FIELDS, record
 from toolkeep.core.errors import StorageUnavailable
 from toolkeep.db import tables
-from toolkeep.db.database import Database, Transaction
+from toolkeep.db.database import DIALECT, Database, Transaction
 from toolkeep.db.erase import erase_batch
 
+_TERM_BYTES = 16
+_TYPES = ["bytea", "bytea", *(tables.audit_events.c[name].type.compile(DIALECT) for name in FIELDS)]
+# One statement for all the rows, since opening the table's indexes costs as much as a row does. An array cannot hold
+# lists of different lengths, so each row's terms come joined.
 _APPEND = f"""
     WITH event AS (
         INSERT INTO audit_events (terms, mac, {", ".join(FIELDS)})
-        VALUES ({", ".join(f"${number + 1}" for number in range(len(FIELDS) + 2))})
-        RETURNING tenant_id, time, seq
+        SELECT ARRAY(SELECT substr(terms, at, {_TERM_BYTES}) FROM generate_series(1, length(terms), {_TERM_BYTES}) at),
+               mac, {", ".join(FIELDS)}
+        FROM unnest({", ".join(f"${number}::{name}[]" for number, name in enumerate(_TYPES, 1))})
+            AS new (terms, mac, {", ".join(FIELDS)})
+        RETURNING tenant_id, time, seq, terms
     )
-    INSERT INTO audit_terms (tenant_id, term, time, seq)
-    SELECT tenant_id, term, time, seq FROM event, unnest($1::bytea[]) AS term
+    INSERT INTO audit_terms (tenant_id, term, time, seq) SELECT tenant_id, unnest(terms), time, seq FROM event
 """
 _ERASE_THROUGH = """
     WITH gone AS (DELETE FROM audit_events WHERE tenant_id = $1 AND seq <= $2 RETURNING time, seq, terms)
@@ -49,9 +55,9 @@ async def append(tx: Transaction, rows: Sequence[Mapping[str, Any]]) -> None:
     arguments = []
     for row in rows:
         values = {**row, "time": now()}
-        terms = values.pop("terms")
+        terms = b"".join(values.pop("terms"))
         arguments.append((terms, row_mac(tx.audit_key, digest_of(record(values))), *values.values()))
-    await tx.execute_many(_APPEND, arguments)
+    await tx.execute(_APPEND, *zip(*arguments, strict=True))
 
 
 async def settled_position(db: Database) -> int | None:

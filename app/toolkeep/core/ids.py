@@ -19,7 +19,7 @@ def is_name(text: str) -> bool:
 
 def require_storable(text: str) -> str:
     """Postgres `text` holds neither NUL nor a lone surrogate."""
-    if _UNSTORABLE.search(text):
+    if ("\0" in text or not text.isascii()) and _UNSTORABLE.search(text):
         raise ValueError("must not contain NUL or half of a surrogate pair")
     return text
 

@@ -28,7 +28,7 @@ APP_ROLE = "toolkeep_app"
 CONNECT_SECONDS = 5
 BYPASSES_ROW_SECURITY = "SELECT rolsuper OR rolbypassrls FROM pg_roles WHERE rolname = current_user"
 
-_DIALECT = PGDialect_asyncpg(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
+DIALECT = PGDialect_asyncpg(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
 # Connection, transaction, authorisation, missing database, resources, operator action and system errors.
 _OUTAGE_CLASSES = ("08", "25", "28", "3D", "40", "53", "55", "57", "58")
 
@@ -237,7 +237,7 @@ def _lock_number(name: bytes) -> int:
 def _compile(statement: Statement, args: tuple[Any, ...]) -> tuple[Any, ...]:
     if isinstance(statement, str):
         return statement, *args
-    compiled = statement.compile(dialect=_DIALECT, compile_kwargs={"render_postcompile": True})
+    compiled = statement.compile(dialect=DIALECT, compile_kwargs={"render_postcompile": True})
     assert isinstance(compiled, SQLCompiler)
     values = compiled.params
     return str(compiled), *(values[name] for name in compiled.positiontup or ())
@@ -258,8 +258,8 @@ def _unavailable(error: Exception) -> StorageUnavailable:
 
 async def _use_json(connection: "asyncpg.Connection[Row]") -> None:
     codec = partial(connection.set_type_codec, schema="pg_catalog", decoder=json.loads)
-    for name in ("json", "jsonb"):
-        await codec(name, encoder=lambda value: dump_json(value).decode())
+    await codec("json", encoder=dump_json, format="binary")  # In an array, text would have to be escaped again.
+    await codec("jsonb", encoder=lambda value: dump_json(value).decode())
 
 
 async def _nothing_to_reset(_connection: "asyncpg.Connection[Row]") -> None:

@@ -22,7 +22,7 @@ from toolkeep.vfs.commit import Conflict
 
 _ATTEMPTS = 8
 _RUNS_OF_A_SCRIPT = 4
-_READS_AT_ONCE = 8
+_READS_AT_ONCE = 16
 _SECONDS_UNDER_LOCK = 20
 _BUSY = ToolError("workspace_busy", "The workspace kept changing during the call, so nothing was done. Try again.")
 _OUTRUN = ToolError("file_changed", "Others kept changing its files while the script ran, so none of it was kept.")
