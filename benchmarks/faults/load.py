@@ -11,7 +11,9 @@ import httpx
 
 from tests.support.source_tree import tar_of
 from tests.support.spaces import MAIN, as_calls
+from toolkeep.core.errors import StorageUnavailable
 
+S3_MISSED = "object store unavailable"
 SHARED = {"appended.txt": "", "edited.txt": "END\n"}
 TOOLS = ["append_file", "apply_patch"]
 
@@ -128,9 +130,16 @@ class Client(threading.Thread):
 
     def _setback_in(self, response):
         if response.status_code in (429, 503):
-            return f"{response.status_code} {response.json()['code']}"
+            problem = response.json()
+            return _named(f"{response.status_code} {problem['code']}", problem["detail"])
         assert response.status_code == 200, response.text
         results = response.json().get("results", [])
         self.audit_ids.update(result["audit_id"] for result in results)
         errors = (result["error"] for result in results if result["error"])
-        return next((f"result {error['code']}" for error in errors if error["kind"] == "transient"), None)
+        transient = (error for error in errors if error["kind"] == "transient")
+        return next((_named(f"result {error['code']}", error["message"]) for error in transient), None)
+
+
+def _named(setback, message):
+    """S3's outage is an error result for a call and a 503 for an import, and any client may be stuck at either."""
+    return S3_MISSED if message == str(StorageUnavailable("object store")) else setback

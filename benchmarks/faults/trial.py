@@ -12,7 +12,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks.faults.checks import discrepancies, failed_commands
-from benchmarks.faults.load import SHARED, TOOLS, Client
+from benchmarks.faults.load import S3_MISSED, SHARED, TOOLS, Client
 from tests.support.relay import Relay
 from tests.support.servers import SECRETS, ServerProcess
 from tests.support.spaces import Space
@@ -141,8 +141,8 @@ class Trial:
             self._relay.mode = "open"
 
     def _until_s3_is_missed(self):
-        before = self.setbacks["result storage_unavailable"]
-        self._until(lambda: self.setbacks["result storage_unavailable"] > before)
+        before = self.setbacks[S3_MISSED]
+        self._until(lambda: self.setbacks[S3_MISSED] > before)
 
     def _inflict(self, faults, deadline):
         choices = random.Random(self._seed)

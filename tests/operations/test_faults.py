@@ -14,7 +14,7 @@ def trial(s3):
 
 def test_nothing_is_lost_doubled_or_unaudited_under_faults(trial):
     assert trial.problems() == []
-    assert {"connection refused", "503 storage_unavailable", "result storage_unavailable"} <= set(trial.setbacks)
+    assert {"connection refused", "503 storage_unavailable", "object store unavailable"} <= set(trial.setbacks)
 
 
 def test_lost_content_and_the_jobs_show_in_the_metrics(trial, s3):
