@@ -24,8 +24,8 @@ from toolkeep.audit.export_file import verify_export
 from toolkeep.audit.records import FIELDS
 from toolkeep.audit.statistics import AuditStatistics
 from toolkeep.core.access import Principal, TenantRef
-from toolkeep.db.database import Database
 from toolkeep.embedded.postgres import EmbeddedPostgres
+from toolkeep.store.database import Database
 
 ROUNDS = 7
 SMALL_TENANTS = 200

@@ -6,8 +6,8 @@ import os
 from alembic import context
 from sqlalchemy import Connection
 
-from toolkeep.db.migrate import engine_for
-from toolkeep.db.tables import metadata
+from toolkeep.store.migrate import engine_for
+from toolkeep.store.tables import metadata
 
 
 def run(connection: Connection) -> None:

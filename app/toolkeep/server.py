@@ -24,8 +24,6 @@ from toolkeep.console.app import add_console
 from toolkeep.core.access import Backend
 from toolkeep.core.errors import SetupError, StorageUnavailable
 from toolkeep.core.sealing import Sealer
-from toolkeep.db.database import Database
-from toolkeep.db.migrate import prepare_database
 from toolkeep.egress.addresses import parse_networks
 from toolkeep.egress.guard import Guard
 from toolkeep.execution.executor import Executor
@@ -39,6 +37,8 @@ from toolkeep.mcp.endpoint import McpEndpoint
 from toolkeep.remote.catalog import TenantCatalog
 from toolkeep.remote.providers import Providers
 from toolkeep.settings import Settings, split_keys
+from toolkeep.store.database import Database
+from toolkeep.store.migrate import prepare_database
 from toolkeep.telemetry import metrics, tracing
 from toolkeep.tenants.access import Authenticator, hash_token
 from toolkeep.tenants.changes import AdminChanges

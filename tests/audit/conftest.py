@@ -12,7 +12,7 @@ from tests.support.spaces import Space, as_calls
 from toolkeep.audit.checkpoints import AuditKeys
 from toolkeep.cli.main import main
 from toolkeep.core.access import TenantRef
-from toolkeep.db.database import Database
+from toolkeep.store.database import Database
 
 NEVER = 3600
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.postgres import sql
 from toolkeep.audit.records import FIELDS, JSON_FIELDS
-from toolkeep.db.tables import audit_events
+from toolkeep.store.tables import audit_events
 
 OTHER_ID = str(uuid.UUID(int=7))
 

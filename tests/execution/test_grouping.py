@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.postgres import sql, tenant_id
 from tests.support.spaces import as_calls, file_url
-from toolkeep.db.sharing import Shared
+from toolkeep.store.sharing import Shared
 
 WRITE = as_calls(("write_file", {"path": "a", "content": "new"}))
 

@@ -15,9 +15,9 @@ from tests.support.spaces import MAIN, Space, as_calls, file_url
 from tests.support.waiting import eventually
 from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.ids import first_id_at, new_id
-from toolkeep.db.database import Database
-from toolkeep.db.migrate import prepare_database
 from toolkeep.jobs.cleanup import Cleaner
+from toolkeep.store.database import Database
+from toolkeep.store.migrate import prepare_database
 from toolkeep.vfs.bucket import Bucket
 
 AT_ONCE = {"version_days": 1e-9}

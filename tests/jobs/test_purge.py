@@ -4,7 +4,7 @@ from tests.support.postgres import sql, tenant_id
 from tests.support.source_tree import tar_of
 from tests.support.spaces import MAIN, Space, file_url
 from tests.support.waiting import eventually
-from toolkeep.db.tables import metadata
+from toolkeep.store.tables import metadata
 
 
 def row_counts(database, internal):

@@ -16,9 +16,9 @@ from tests.support.servers import server_thread
 from tests.support.source_tree import tar_of
 from tests.support.spaces import MAIN, Space
 from tests.support.waiting import eventually
-from toolkeep.db.database import Database
 from toolkeep.embedded.account import Account
 from toolkeep.embedded.postgres import EmbeddedPostgres
+from toolkeep.store.database import Database
 
 CONFIGURATION = """
 [databases]

@@ -12,7 +12,7 @@ from toolkeep.api.problems import documented
 from toolkeep.api.services import Services
 from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.offload import in_thread
-from toolkeep.db.database import Database
+from toolkeep.store.database import Database
 from toolkeep.telemetry.metrics import exposition
 from toolkeep.tenants.access import Unauthenticated, hash_token
 

@@ -16,8 +16,8 @@ from toolkeep.core.ids import Storable, parse_id
 from toolkeep.core.limits import MIB, Limits
 from toolkeep.core.offload import offload
 from toolkeep.core.pages import BadCursor, Page, name_after, name_cursor
-from toolkeep.db.database import Row, Transaction
-from toolkeep.db.tables import approvals, tenants, workspaces
+from toolkeep.store.database import Row, Transaction
+from toolkeep.store.tables import approvals, tenants, workspaces
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed
 from toolkeep.vfs.blobs import Blobs
 from toolkeep.vfs.payloads import Payload

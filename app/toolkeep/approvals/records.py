@@ -7,7 +7,7 @@ from uuid import UUID
 from toolkeep.core.access import Grant, WorkspaceRef
 from toolkeep.core.calls import Origin
 from toolkeep.core.errors import RunAgain
-from toolkeep.db.database import Row, Transaction
+from toolkeep.store.database import Row, Transaction
 from toolkeep.vfs.payloads import Payload
 
 STATUS = """

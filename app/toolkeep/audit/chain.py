@@ -16,9 +16,9 @@ from toolkeep.audit.records import STORED, stored_record
 from toolkeep.audit.unsealed import SEALED_THROUGH
 from toolkeep.core.access import TenantRef
 from toolkeep.core.offload import offload
-from toolkeep.db.database import Database, Row, Transaction
-from toolkeep.db.tables import audit_checkpoints as checkpoints
-from toolkeep.db.tables import audit_events as events
+from toolkeep.store.database import Database, Row, Transaction
+from toolkeep.store.tables import audit_checkpoints as checkpoints
+from toolkeep.store.tables import audit_events as events
 
 _ROWS_IN_A_CHECKPOINT = 500
 _ROWS_EXPIRED_AT_ONCE = 2000

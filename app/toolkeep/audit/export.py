@@ -18,7 +18,7 @@ from toolkeep.audit.walk import PAGE_ROWS, Link, Walk
 from toolkeep.core.access import Principal, TenantRef
 from toolkeep.core.limits import Limits
 from toolkeep.core.offload import in_thread
-from toolkeep.db.database import Database, Row
+from toolkeep.store.database import Database, Row
 
 ExportFormat = Literal["jsonl", "csv"]
 

@@ -9,9 +9,9 @@ from uuid import UUID
 from toolkeep.audit.checkpoints import digest_of, now, row_mac
 from toolkeep.audit.records import FIELDS, record
 from toolkeep.core.errors import StorageUnavailable
-from toolkeep.db import tables
-from toolkeep.db.database import DIALECT, Database, Transaction
-from toolkeep.db.erase import erase_batch
+from toolkeep.store import tables
+from toolkeep.store.database import DIALECT, Database, Transaction
+from toolkeep.store.erase import erase_batch
 
 _TERM_BYTES = 16
 _TYPES = ["bytea", "bytea", *(tables.audit_events.c[name].type.compile(DIALECT) for name in FIELDS)]

@@ -23,9 +23,9 @@ from toolkeep.audit.walk import PAGE_ROWS, Link, Overtaken, Walk
 from toolkeep.core.access import Principal
 from toolkeep.core.offload import in_thread
 from toolkeep.core.pages import BadCursor, Page, name_after, name_cursor
-from toolkeep.db.database import Database, Row
-from toolkeep.db.tables import audit_checkpoints as checkpoints
-from toolkeep.db.tables import audit_events as events
+from toolkeep.store.database import Database, Row
+from toolkeep.store.tables import audit_checkpoints as checkpoints
+from toolkeep.store.tables import audit_events as events
 
 _ATTEMPTS = 5
 _LONGEST_POSITION = 18

@@ -17,8 +17,8 @@ from toolkeep.core.ids import parse_id
 from toolkeep.core.limits import Limits
 from toolkeep.core.pages import BadCursor, Page
 from toolkeep.core.sealing import Sealer
-from toolkeep.db.database import Database, Row
-from toolkeep.db.tables import audit_events as events
+from toolkeep.store.database import Database, Row
+from toolkeep.store.tables import audit_events as events
 
 T = TypeVar("T")
 

@@ -10,8 +10,8 @@ from typing import Any
 import orjson
 import sqlalchemy as sa
 
-from toolkeep.db.database import Row
-from toolkeep.db.tables import audit_events
+from toolkeep.store.database import Row
+from toolkeep.store.tables import audit_events
 
 # Logs outlive releases: a change here makes every earlier row fail verification.
 FIELDS = (

@@ -14,9 +14,9 @@ from toolkeep.core.access import Principal, TenantRef
 from toolkeep.core.errors import RequestError, ToolError
 from toolkeep.core.limits import Limits
 from toolkeep.core.paths import folder_path
-from toolkeep.db.database import Database, Row, Transaction
-from toolkeep.db.tables import audit_events as events
-from toolkeep.db.tables import audit_terms, workspaces
+from toolkeep.store.database import Database, Row, Transaction
+from toolkeep.store.tables import audit_events as events
+from toolkeep.store.tables import audit_terms, workspaces
 
 Column = sa.ColumnElement[Any]
 Place = tuple[datetime, int]

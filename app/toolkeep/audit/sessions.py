@@ -6,7 +6,7 @@ from toolkeep.audit.models import SessionFilter
 from toolkeep.audit.search import Place
 from toolkeep.audit.unsealed import BEING_SEALED, UNSEALED
 from toolkeep.core.access import Principal
-from toolkeep.db.database import Row, Transaction
+from toolkeep.store.database import Row, Transaction
 
 _KEY = "tenant_id, session_id, workspace_id"
 _COLUMNS = f"{_KEY}, tenant, workspace, turns, calls, errors, changes, started_at, last_at, last_seq"

@@ -11,7 +11,7 @@ from toolkeep.audit.checkpoints import now
 from toolkeep.audit.search import reading, require_all_workspaces
 from toolkeep.audit.unsealed import BEING_SEALED, UNSEALED
 from toolkeep.core.access import Principal
-from toolkeep.db.database import Database, Row, Transaction
+from toolkeep.store.database import Database, Row, Transaction
 
 Step = Literal["hour", "day"]
 

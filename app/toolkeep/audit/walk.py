@@ -9,8 +9,8 @@ from uuid import UUID
 from toolkeep.audit.chain import checkpoint_of, last_checkpoint, marks_of, rows_between, start_of
 from toolkeep.audit.checkpoints import Checkpoint
 from toolkeep.core.errors import StorageUnavailable
-from toolkeep.db.database import Database, Row, Statement
-from toolkeep.db.tables import audit_checkpoints as checkpoints
+from toolkeep.store.database import Database, Row, Statement
+from toolkeep.store.tables import audit_checkpoints as checkpoints
 
 PAGE_ROWS = 250
 _PAGE_CHECKPOINTS = 100

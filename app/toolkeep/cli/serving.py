@@ -22,12 +22,12 @@ from uvicorn.supervisors import Multiprocess
 
 from toolkeep.cli.welcome import local_url, welcome
 from toolkeep.core.errors import SetupError
-from toolkeep.db.migrate import has_tenants, prepare_database
 from toolkeep.embedded.folder import DataFolder
 from toolkeep.embedded.postgres import EmbeddedPostgres
 from toolkeep.logs import configure_logging
 from toolkeep.server import Credentials, create_app, installed_tools, open_bucket
 from toolkeep.settings import Settings
+from toolkeep.store.migrate import has_tenants, prepare_database
 from toolkeep.telemetry import metrics, tracing
 
 _WAIT_FOR_DATABASE_SECONDS = 15

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from toolkeep.core.access import TenantRef
 from toolkeep.core.errors import RequestError
-from toolkeep.db.database import Database
+from toolkeep.store.database import Database
 from toolkeep.tenants.access import NoSuchTenant
 
 _BURST = timedelta(seconds=1)

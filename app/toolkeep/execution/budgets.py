@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from toolkeep.core.errors import RunAgain, ToolError
-from toolkeep.db.database import Transaction
 from toolkeep.execution.outcomes import Staged
 from toolkeep.execution.serving import Serving
 from toolkeep.execution.work import Work
+from toolkeep.store.database import Transaction
 
 _USED = """
     SELECT calls, failing_call, failures FROM session_budgets

@@ -8,12 +8,12 @@ from toolkeep.approvals import records as approvals
 from toolkeep.audit import log as audit_log
 from toolkeep.core.access import LeaseAccess
 from toolkeep.core.errors import StorageUnavailable, ToolError
-from toolkeep.db.database import Transaction
 from toolkeep.execution import budgets
 from toolkeep.execution.outcomes import Staged
 from toolkeep.execution.retries import insert_records, require_no_record, settle_record
 from toolkeep.execution.serving import Serving
 from toolkeep.execution.staging import WorkFailed
+from toolkeep.store.database import Transaction
 from toolkeep.tenants.standing import Use, confirm, confirm_tenant
 from toolkeep.vfs.commit import Cause, PreparedChanges, Usage, read_usage
 from toolkeep.vfs.index import remember_reads

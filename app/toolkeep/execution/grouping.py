@@ -7,10 +7,10 @@ from contextlib import nullcontext
 from uuid import UUID
 
 from toolkeep.core.errors import StorageUnavailable, ToolError
-from toolkeep.db.database import Transaction
-from toolkeep.db.sharing import Answer
 from toolkeep.execution import committing
 from toolkeep.execution.committing import Entry
+from toolkeep.store.database import Transaction
+from toolkeep.store.sharing import Answer
 from toolkeep.vfs.commit import Conflict, PreparedChanges, lock_if_free
 
 _FEW_ROWS = 32

@@ -11,10 +11,10 @@ from toolkeep.core.errors import ToolError
 from toolkeep.core.ids import new_id
 from toolkeep.core.json_values import dump_json
 from toolkeep.core.offload import offload
-from toolkeep.db.database import TenantDb
 from toolkeep.execution.retries import retry_digest
 from toolkeep.execution.serving import Serving
 from toolkeep.execution.work import Work
+from toolkeep.store.database import TenantDb
 from toolkeep.vfs.payloads import Payload
 from toolkeep.vfs.preview import checked_diff
 from toolkeep.vfs.view import Workspace

@@ -13,10 +13,10 @@ from toolkeep.core.errors import ErrorInfo
 from toolkeep.core.ids import new_id
 from toolkeep.core.json_values import json_size, well_formed
 from toolkeep.core.offload import offload
-from toolkeep.db.database import TenantDb
 from toolkeep.execution.retries import Record, prepare_record
 from toolkeep.execution.serving import Serving, outcome_unknown
 from toolkeep.execution.work import Answer, Work
+from toolkeep.store.database import TenantDb
 from toolkeep.text.secrets import mask_text
 from toolkeep.text.shrinking import shrink
 from toolkeep.vfs.changes import ChangeSet, FileEntry

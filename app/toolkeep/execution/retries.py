@@ -10,7 +10,7 @@ from toolkeep.core.access import Grant
 from toolkeep.core.calls import CallResult
 from toolkeep.core.errors import RunAgain, ToolError
 from toolkeep.core.json_values import canonical_json
-from toolkeep.db.database import TenantDb, Transaction
+from toolkeep.store.database import TenantDb, Transaction
 from toolkeep.vfs.blobs import Blobs
 from toolkeep.vfs.payloads import Payload
 

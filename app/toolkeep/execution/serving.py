@@ -13,9 +13,9 @@ from toolkeep.core.access import Grant
 from toolkeep.core.calls import Origin
 from toolkeep.core.errors import AccessEnded, ToolError
 from toolkeep.core.policy import Policy
-from toolkeep.db.database import ReferenceBroken, TenantDb
 from toolkeep.execution.storage import Storage
 from toolkeep.execution.work import Work
+from toolkeep.store.database import ReferenceBroken, TenantDb
 from toolkeep.vfs.changes import ChangeSet
 from toolkeep.vfs.view import Workspace
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from toolkeep.core.errors import ErrorInfo, ToolError
 from toolkeep.core.offload import offload
-from toolkeep.db.database import TenantDb
 from toolkeep.execution import outcomes
 from toolkeep.execution.holding import Held, seek_approval
 from toolkeep.execution.outcomes import Staged
 from toolkeep.execution.serving import Serving
 from toolkeep.execution.work import Answer, Work
+from toolkeep.store.database import TenantDb
 from toolkeep.text.shrinking import shrink
 from toolkeep.vfs.changes import ChangeSet, FileEntry
 from toolkeep.vfs.commit import check_quota, check_stored, read_usage

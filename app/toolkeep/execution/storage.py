@@ -5,9 +5,9 @@ from typing import Any
 from uuid import UUID
 
 from toolkeep.core.limits import Limits
-from toolkeep.db.database import Database
-from toolkeep.db.sharing import Shared
 from toolkeep.execution.locks import Queues
+from toolkeep.store.database import Database
+from toolkeep.store.sharing import Shared
 from toolkeep.vfs.blobs import Blobs
 
 _THREADS_PER_TENANT = 3

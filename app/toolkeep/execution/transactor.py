@@ -7,7 +7,6 @@ from contextlib import nullcontext, suppress
 
 from toolkeep.core.calls import CallResult
 from toolkeep.core.errors import AccessEnded, ErrorInfo, RunAgain, StorageUnavailable, ToolError
-from toolkeep.db.database import ReferenceBroken
 from toolkeep.execution import committing, outcomes
 from toolkeep.execution.budgets import refuse_overspending
 from toolkeep.execution.committing import Entry
@@ -17,6 +16,7 @@ from toolkeep.execution.retries import SIGN_OF_LIFE, first_result, still_running
 from toolkeep.execution.serving import Serving
 from toolkeep.execution.staging import WorkFailed, prepare, stage, staged_failure
 from toolkeep.execution.work import Attempt, Work
+from toolkeep.store.database import ReferenceBroken
 from toolkeep.tenants.standing import Leased, PolicyChanged
 from toolkeep.vfs.commit import Conflict
 

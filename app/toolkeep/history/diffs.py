@@ -9,8 +9,8 @@ from toolkeep.core.calls import FileOp, absent
 from toolkeep.core.limits import MIB
 from toolkeep.core.offload import offload
 from toolkeep.core.pages import Page, name_after, name_cursor
-from toolkeep.db.database import Database
 from toolkeep.history.net import BYTES_PER_PATH, Span, net_change_in_parts, require_kept
+from toolkeep.store.database import Database
 from toolkeep.text.diff import file_patch
 from toolkeep.vfs.blobs import Blobs
 from toolkeep.vfs.preview import Difference, differences

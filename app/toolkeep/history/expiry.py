@@ -3,8 +3,8 @@
 from datetime import timedelta
 from uuid import UUID
 
-from toolkeep.db.database import Database
-from toolkeep.db.erase import BATCH_ROWS
+from toolkeep.store.database import Database
+from toolkeep.store.erase import BATCH_ROWS
 
 _HERE = "tenant_id = $1 AND workspace_id = $2"
 _BY_NUMBER = "change_number > 0"  # The condition of the index on it.

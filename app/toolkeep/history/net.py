@@ -11,8 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.ids import Storable
 from toolkeep.core.offload import offload
-from toolkeep.db.database import Row, TenantDb
 from toolkeep.history.versions import past_retention
+from toolkeep.store.database import Row, TenantDb
 from toolkeep.vfs.changes import Change, ChangeSet, FileEntry
 
 BYTES_PER_PATH = 256

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.calls import FileOp
 from toolkeep.core.errors import ToolError, quote
-from toolkeep.db.database import Transaction
+from toolkeep.store.database import Transaction
 from toolkeep.vfs.changes import FileEntry
 
 _OF_PATH = "FROM file_versions WHERE tenant_id = $1 AND workspace_id = $2 AND path = $3"

@@ -11,7 +11,7 @@ from toolkeep.audit.chain import Chain
 from toolkeep.audit.checkpoints import now
 from toolkeep.audit.log import settled_position
 from toolkeep.core.errors import StorageUnavailable
-from toolkeep.db.database import Database
+from toolkeep.store.database import Database
 
 _STEPS_IN_A_ROUND = 20
 

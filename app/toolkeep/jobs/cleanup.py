@@ -6,10 +6,10 @@ from uuid import UUID
 import sqlalchemy as sa
 
 from toolkeep.core.errors import StorageUnavailable
-from toolkeep.db import tables
-from toolkeep.db.database import Database
-from toolkeep.db.erase import erase_batch
 from toolkeep.history.expiry import expire_versions
+from toolkeep.store import tables
+from toolkeep.store.database import Database
+from toolkeep.store.erase import erase_batch
 from toolkeep.vfs.bucket import Bucket
 from toolkeep.vfs.collection import collect_blobs, collect_orphans
 from toolkeep.vfs.purge import remove_discarded

@@ -12,7 +12,7 @@ from toolkeep.core.calls import Origin
 from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.ids import new_id
 from toolkeep.core.limits import Limits
-from toolkeep.db.database import Database, ReferenceBroken, Transaction
+from toolkeep.store.database import Database, ReferenceBroken, Transaction
 from toolkeep.tenants import purge as records
 from toolkeep.vfs import purge as stored
 from toolkeep.vfs.bucket import Bucket

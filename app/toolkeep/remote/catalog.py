@@ -13,13 +13,13 @@ from toolkeep.core.json_values import json_size
 from toolkeep.core.limits import KIB, MIB
 from toolkeep.core.offload import checkpoint, in_thread
 from toolkeep.core.sealing import Sealer
-from toolkeep.db.database import Database, Row
 from toolkeep.egress.guard import Guard
 from toolkeep.remote import records
 from toolkeep.remote.credentials import Credentials
 from toolkeep.remote.mcp_tools import call_mcp
 from toolkeep.remote.tools import Send, remote_tool
 from toolkeep.remote.webhook import call_webhook
+from toolkeep.store.database import Database, Row
 from toolkeep.toolkit import Registry
 
 _SEND: dict[str, Send] = {"mcp": call_mcp, "webhook": call_webhook}

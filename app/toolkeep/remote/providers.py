@@ -14,8 +14,6 @@ from toolkeep.core.json_values import canonical_json
 from toolkeep.core.offload import checkpoint, in_thread
 from toolkeep.core.pages import Page, name_after, name_cursor
 from toolkeep.core.sealing import Sealer
-from toolkeep.db.database import Row, Transaction
-from toolkeep.db.tables import providers
 from toolkeep.egress.addresses import without_credentials
 from toolkeep.egress.errors import AddressNotAllowed
 from toolkeep.egress.guard import Guard
@@ -26,6 +24,8 @@ from toolkeep.remote.mcp_tools import list_tools, sort_out
 from toolkeep.remote.models import MOST_HEADERS, ChangedProvider, NewProvider, Provider, ProviderPatch, ToolSpec
 from toolkeep.remote.schemas import PatternBudget
 from toolkeep.remote.tools import check_tool, offered_name
+from toolkeep.store.database import Row, Transaction
+from toolkeep.store.tables import providers
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed
 from toolkeep.toolkit import Registry
 

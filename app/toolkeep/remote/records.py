@@ -7,9 +7,9 @@ import sqlalchemy as sa
 from toolkeep.core.access import TenantRef
 from toolkeep.core.errors import RequestError
 from toolkeep.core.ids import is_name, new_id
-from toolkeep.db.database import Row, Transaction
-from toolkeep.db.tables import providers, tenants
 from toolkeep.remote.models import Provider, ToolSpec
+from toolkeep.store.database import Row, Transaction
+from toolkeep.store.tables import providers, tenants
 
 
 class NoSuchProvider(RequestError):

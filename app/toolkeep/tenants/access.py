@@ -10,7 +10,7 @@ from toolkeep.core.access import Grant, Key, Principal, Scope, TenantRef, Tenant
 from toolkeep.core.errors import RequestError
 from toolkeep.core.ids import is_name
 from toolkeep.core.policy import Policy
-from toolkeep.db.database import Database, Row
+from toolkeep.store.database import Database, Row
 
 _SETTINGS = [field.name for field in fields(TenantSettings)]
 _TENANT_COLUMNS = ", ".join(f"t.{name}" for name in ("tenant_id", "slug", *_SETTINGS))

@@ -17,8 +17,8 @@ from toolkeep.core.errors import RequestError
 from toolkeep.core.json_values import canonical_json
 from toolkeep.core.limits import Limits
 from toolkeep.core.sealing import Sealer
-from toolkeep.db.database import Database, Transaction
-from toolkeep.db.tables import request_records, tenants
+from toolkeep.store.database import Database, Transaction
+from toolkeep.store.tables import request_records, tenants
 from toolkeep.tenants.access import NoSuchTenant, tenant_of
 
 M = TypeVar("M", bound=BaseModel)

@@ -11,8 +11,8 @@ from toolkeep.core.access import TenantRef
 from toolkeep.core.errors import InvalidRequest, RequestError
 from toolkeep.core.ids import new_id, parse_id
 from toolkeep.core.pages import BadCursor, Page, name_after, name_cursor
-from toolkeep.db.database import Row, Transaction
-from toolkeep.db.tables import api_keys, workspaces
+from toolkeep.store.database import Row, Transaction
+from toolkeep.store.tables import api_keys, workspaces
 from toolkeep.tenants import policies
 from toolkeep.tenants.access import hash_token
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed

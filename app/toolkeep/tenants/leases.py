@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from toolkeep.core.access import Grant, LeaseAccess
 from toolkeep.core.errors import RequestError
 from toolkeep.core.ids import Storable, new_id, parse_id
-from toolkeep.db.database import Transaction
+from toolkeep.store.database import Transaction
 from toolkeep.tenants.access import NoSuchWorkspace
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed
 from toolkeep.tenants.standing import Leased

@@ -5,9 +5,9 @@ from uuid import UUID
 import sqlalchemy as sa
 
 from toolkeep.core.access import TenantRef
-from toolkeep.db.database import Transaction
-from toolkeep.db.erase import erase_batch
-from toolkeep.db.tables import api_keys, call_rates, providers, request_records, tenants, workspaces
+from toolkeep.store.database import Transaction
+from toolkeep.store.erase import erase_batch
+from toolkeep.store.tables import api_keys, call_rates, providers, request_records, tenants, workspaces
 
 _AT_ONCE = 100
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from toolkeep.core.access import Grant, LeaseAccess, Principal
 from toolkeep.core.errors import AccessEnded, RequestError
-from toolkeep.db.database import Row, Transaction
+from toolkeep.store.database import Row, Transaction
 from toolkeep.tenants.access import NoSuchTenant, Unauthenticated, stored_policy
 
 _STANDING = """

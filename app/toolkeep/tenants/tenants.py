@@ -9,8 +9,8 @@ from toolkeep.core.access import TenantRef
 from toolkeep.core.errors import RequestError
 from toolkeep.core.ids import new_id
 from toolkeep.core.pages import Page, name_after, name_cursor
-from toolkeep.db.database import Row, Transaction
-from toolkeep.db.tables import call_rates, tenants
+from toolkeep.store.database import Row, Transaction
+from toolkeep.store.tables import call_rates, tenants
 from toolkeep.tenants.access import NoSuchTenant
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed
 from toolkeep.tenants.models import Deletion, NewTenant, Retention, Tenant, TenantLimits, TenantPatch

@@ -12,8 +12,8 @@ from toolkeep.core.ids import is_name, new_id
 from toolkeep.core.limits import Limits
 from toolkeep.core.pages import Page, name_after, name_cursor
 from toolkeep.core.policy import Policy
-from toolkeep.db.database import Row, Transaction
-from toolkeep.db.tables import workspaces
+from toolkeep.store.database import Row, Transaction
+from toolkeep.store.tables import workspaces
 from toolkeep.tenants import policies
 from toolkeep.tenants.access import NoSuchWorkspace
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed

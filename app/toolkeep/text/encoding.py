@@ -35,6 +35,18 @@ def is_binary(data: bytes) -> bool:
     return data[:2] not in _UTF16 and data.find(b"\0", 0, _SNIFFED_BYTES) != -1
 
 
+def binary_hint(data: bytes) -> str:
+    """A sentence to add to the refusal of a binary file that may really be text, or the empty string."""
+    sample = data[:_SNIFFED_BYTES]
+    nuls_in_one_half = bool(sample[::2].count(0)) != bool(sample[1::2].count(0))
+    return " It may be UTF-16 with no byte order mark: save it as UTF-8." if nuls_in_one_half else ""
+
+
+def encoding_notices(name: str) -> list[str]:
+    """What a reader should be told about a file in this encoding."""
+    return ["Not UTF-8: Windows-1252 is a guess."] if name == GUESSED_ENCODING else []
+
+
 def decode(data: bytes) -> tuple[str, Encoding]:
     """The text of a file that is not binary, without its BOM and with its line endings as they are."""
     if name := _UTF16.get(data[:2]):

@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 from toolkeep.core.json_values import json_size
 from toolkeep.core.limits import KIB
 from toolkeep.core.offload import in_thread, offload
-from toolkeep.text.encoding import GUESSED_ENCODING
+from toolkeep.text.encoding import encoding_notices
 from toolkeep.text.images import image_for_model, is_image
 from toolkeep.text.paging import read_page
 from toolkeep.toolkit import Arguments, Context, Output, Part, Workspace, tool
@@ -64,7 +64,7 @@ async def show_file(workspace: Workspace, args: ReadFile, how_to_resume: str) ->
     encoding = file.blob.encoding or "utf-8"
 
     def result(content: str, total_lines: int, resume: tuple[int, int] | None) -> FilePage:
-        notices = ["Not UTF-8: Windows-1252 is a guess."] if encoding == GUESSED_ENCODING else []
+        notices = encoding_notices(encoding)
         if resume:
             column = f" column={resume[1]}" if resume[1] > 1 else ""
             notices.append(f"Continue with {how_to_resume.format(resume[0])}{column}.")

@@ -10,7 +10,7 @@ from toolkeep.core.access import Backend
 from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.limits import MIB
 from toolkeep.core.offload import offload
-from toolkeep.db.database import TenantDb
+from toolkeep.store.database import TenantDb
 from toolkeep.telemetry.metrics import STORAGE_FAILURES
 from toolkeep.vfs.cache import Blob, Cache
 from toolkeep.vfs.changes import FileEntry

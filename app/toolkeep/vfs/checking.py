@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.errors import quote
 from toolkeep.core.offload import in_thread
-from toolkeep.db.database import TenantDb
+from toolkeep.store.database import TenantDb
 from toolkeep.vfs.blobs import CHUNK_FILES, Blobs, digest, in_chunks
 from toolkeep.vfs.changes import FileEntry
 

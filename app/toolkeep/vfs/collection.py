@@ -5,8 +5,8 @@ from datetime import timedelta
 from uuid import UUID
 
 from toolkeep.core.ids import first_id_at
-from toolkeep.db.database import Database
-from toolkeep.db.erase import BATCH_ROWS
+from toolkeep.store.database import Database
+from toolkeep.store.erase import BATCH_ROWS
 from toolkeep.vfs.bucket import Bucket
 from toolkeep.vfs.purge import UNHELD, release_blobs
 

@@ -10,7 +10,7 @@ from toolkeep.core.access import TenantRef, WorkspaceRef
 from toolkeep.core.errors import AccessEnded, ToolError, quote
 from toolkeep.core.offload import in_thread
 from toolkeep.core.paths import ancestors
-from toolkeep.db.database import Transaction
+from toolkeep.store.database import Transaction
 from toolkeep.vfs.changes import ChangeSet, FileEntry, operation
 from toolkeep.vfs.index import ENTRY_COLUMNS
 

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from toolkeep.db.database import Transaction
+from toolkeep.store.database import Transaction
 from toolkeep.vfs.index import ENTRY_COLUMNS
 
 _COPY = f"""

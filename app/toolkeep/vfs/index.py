@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.offload import offload
-from toolkeep.db.database import TenantDb, Transaction
+from toolkeep.store.database import TenantDb, Transaction
 from toolkeep.vfs.cache import Cache, Listing
 from toolkeep.vfs.changes import FileEntry
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from toolkeep.core.access import Backend
 from toolkeep.core.limits import KIB
-from toolkeep.db.database import TenantDb
+from toolkeep.store.database import TenantDb
 from toolkeep.vfs.blobs import Blobs, digest
 
 _INLINE_BYTES = 16 * KIB

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from toolkeep.db.database import TenantDb
+from toolkeep.store.database import TenantDb
 
 _PUT = """
     INSERT INTO blobs (tenant_id, backend, sha256, size, content) VALUES ($1, 'postgres', $2, $3, $4)

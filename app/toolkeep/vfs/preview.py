@@ -6,7 +6,7 @@ from typing import NamedTuple
 from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.calls import FileOp
 from toolkeep.core.offload import offload
-from toolkeep.db.database import TenantDb
+from toolkeep.store.database import TenantDb
 from toolkeep.text.diff import file_diff
 from toolkeep.vfs.changes import ChangeSet, FileEntry
 from toolkeep.vfs.commit import PreparedChanges, read_usage

@@ -5,9 +5,9 @@ from uuid import UUID
 
 import sqlalchemy as sa
 
-from toolkeep.db import tables
-from toolkeep.db.database import Database, Transaction
-from toolkeep.db.erase import BATCH_ROWS, erase_batch
+from toolkeep.store import tables
+from toolkeep.store.database import Database, Transaction
+from toolkeep.store.erase import BATCH_ROWS, erase_batch
 from toolkeep.vfs.bucket import Bucket
 
 _HOLDERS = (tables.file_versions, tables.call_records, tables.approvals)

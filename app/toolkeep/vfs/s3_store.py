@@ -6,7 +6,7 @@ from contextlib import suppress
 from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.ids import new_id
 from toolkeep.core.offload import offload
-from toolkeep.db.database import ReferenceBroken, TenantDb
+from toolkeep.store.database import ReferenceBroken, TenantDb
 from toolkeep.vfs.blobs import digest
 from toolkeep.vfs.bucket import Bucket
 

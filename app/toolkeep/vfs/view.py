@@ -11,8 +11,8 @@ from toolkeep.core.limits import Limits
 from toolkeep.core.offload import ahead, offload
 from toolkeep.core.paths import base_name, file_path, folder_path
 from toolkeep.core.policy import PathRules, Policy
-from toolkeep.db.database import TenantDb
-from toolkeep.text.encoding import is_binary
+from toolkeep.store.database import TenantDb
+from toolkeep.text.encoding import binary_hint, is_binary
 from toolkeep.text.secrets import mask_bytes
 from toolkeep.vfs.blobs import CHUNK_BYTES, Blobs, digest, in_chunks
 from toolkeep.vfs.cache import Blob
@@ -41,7 +41,8 @@ class File:
         if self.blob.text is None:
             raise ToolError(
                 "not_text",
-                f"{quote(self.entry.path)} is a binary file ({self.entry.content_type}, {self.entry.size} bytes).",
+                f"{quote(self.entry.path)} is a binary file ({self.entry.content_type}, {self.entry.size} bytes)."
+                + binary_hint(self.data),
             )
         return self.blob.text
 

@@ -17,7 +17,7 @@ from sqlalchemy.sql.compiler import SQLCompiler
 
 from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.json_values import dump_json
-from toolkeep.db.sharing import Answer, Shared
+from toolkeep.store.sharing import Answer, Shared
 from toolkeep.telemetry.metrics import STORAGE_FAILURES
 
 T = TypeVar("T")

@@ -12,9 +12,9 @@ from tests.support.spaces import MAIN, Space
 from tests.support.upstreams import add_provider, hook_tool
 from toolkeep.core.errors import SetupError
 from toolkeep.core.ids import new_id
-from toolkeep.db.database import Database
-from toolkeep.db.migrate import engine_for, prepare_database
-from toolkeep.db.tables import metadata
+from toolkeep.store.database import Database
+from toolkeep.store.migrate import engine_for, prepare_database
+from toolkeep.store.tables import metadata
 
 
 @pytest.fixture

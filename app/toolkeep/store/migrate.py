@@ -16,8 +16,8 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from toolkeep.core.errors import SetupError
-from toolkeep.db.database import APP_ROLE, BYPASSES_ROW_SECURITY, CONNECT_SECONDS, Database
-from toolkeep.db.tables import metadata
+from toolkeep.store.database import APP_ROLE, BYPASSES_ROW_SECURITY, CONNECT_SECONDS, Database
+from toolkeep.store.tables import metadata
 
 _OLDEST_POSTGRES = 15
 _MIGRATION_LOCK = int.from_bytes(b"toolkeep")

@@ -5,7 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from toolkeep.db.database import Row, Transaction
+from toolkeep.store.database import Row, Transaction
 
 BATCH_ROWS = 1000
 
