@@ -156,7 +156,7 @@ CALLS = [
     ("c", "read_file", "{broken"),
     ("d" * 300, "delete_file", {"path": "n.txt"}),
     ("e", None, None),
-    ("a", "delete_file", {"path": "n.txt"}),
+    ("a", "write_file", {"path": "n.txt", "content": "new"}),
     ("f", "read_file", {"path": "n.txt"}),
 ]
 
@@ -217,6 +217,21 @@ def test_every_call_id_gets_an_answer_and_a_malformed_call_fails_alone(any_space
     as_json = post(ws, format_, [ITEMS[format_](*CALLS[0])], render="json")
     assert json.loads(ANSWERS[format_](as_json["messages"])[0][1]) == {"path": "n.txt", "size": 3}
     assert as_json["results"][0]["replayed"] is True
+
+
+@pytest.mark.parametrize("format_", ITEMS)
+def test_different_calls_under_one_id_all_run_and_all_replay(any_space, format_):
+    ws = any_space({"f": "END"})
+    read = ("read_file", {"path": "f"})
+    edits = [("edit_file", {"path": "f", "old_string": "END", "new_string": f"{n}END"}) for n in (1, 2)]
+    items = [ITEMS[format_]("call_0", *call) for call in (read, *edits, read)]
+    first, again = post(ws, format_, items), post(ws, format_, items)
+    ids, texts = zip(*ANSWERS[format_](first["messages"]), strict=True)
+    assert ids == ("call_0",) * 4
+    assert [text.rpartition("\t")[2] for text in (texts[0], texts[3])] == ["END", "12END"]
+    assert [(result["id"], result["status"]) for result in first["results"]] == [("call_0", "ok")] * 4
+    assert [result["replayed"] for result in again["results"]] == [False, True, True, False]
+    assert ws.get("f") == b"12END"
 
 
 @pytest.mark.parametrize("format_", ITEMS)

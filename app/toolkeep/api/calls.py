@@ -51,6 +51,7 @@ async def run_calls(request: ApiRequest, workspace: str, body: CallsRequest) -> 
         sequential=body.sequential,
         dry_run=body.dry_run,
         cut_off=body.cut_off,
+        ids_may_repeat=body.format != "native",
         wait_seconds=body.wait_seconds,
         size=request.body_size,
     )

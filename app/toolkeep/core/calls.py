@@ -70,6 +70,8 @@ class Origin:
     labels: dict[str, str] = field(default_factory=dict)
     has_own_session: bool = True
     """False where a door made the session up."""
+    approval_scope: str | None = None
+    """Identifies a held call in place of `session_id`, where the session ends with the client's connection."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +83,8 @@ class Batch:
     sequential: bool = False
     dry_run: bool = False
     cut_off: bool = False
+    ids_may_repeat: bool = False
+    """A model's server chose the call IDs, and some servers give every call of a reply the same one."""
     wait_seconds: float = 0
     """How long a call that is held for approval may wait for the decision."""
     size: int = 0

@@ -67,6 +67,7 @@ class Executor:
 
     def _works(self, calling: Calling, batch: Batch) -> Iterator[Work]:
         used: set[str] = set()
+        changes: set[tuple[str, str | None]] = set()
         for position, call in enumerate(batch.calls, 1):
             sent_id = call.id or f"#{position}"
             call_id = well_formed(sent_id[: self._limits.max_id_length]).replace("\0", "")
@@ -81,10 +82,17 @@ class Executor:
                 refusal = ToolError(
                     "invalid_arguments", f"A call's ID must be valid text of at most {limit} characters."
                 )
-            elif call_id in used:
+            elif call_id in used and not batch.ids_may_repeat:
                 refusal = ToolError("duplicate_call_id", f"An earlier call in this batch has the ID {quote(call_id)}.")
             used.add(sent_id)
-            yield calling.work(replace(call, refusal=refusal) if refusal else call, call_id)
+            work = calling.work(replace(call, refusal=refusal) if refusal else call, call_id)
+            if work.writes or work.outside_effects:
+                # An exact repeat would get the first call's stored result, and so report a change that it did not make.
+                if (call_id, work.call_hash) in changes:
+                    message = "This reply has the very same call already. To run it again, send it in another reply."
+                    work = calling.work(replace(call, refusal=ToolError("duplicate_call_id", message)), call_id)
+                changes.add((call_id, work.call_hash))
+            yield work
 
 
 class _Run:

@@ -41,7 +41,8 @@ async def seek_approval(serving: Serving, work: Work, view: Workspace, db: Tenan
         raise ToolError("dry_run_unsupported", f"{work.name} needs approval and changes no file: it has no dry run.")
     grant = serving.grant
     # No turn and no call ID: over MCP, and from a model that simply tries again, they differ each time.
-    digest = retry_digest(str(grant.principal.key_id), serving.origin.session_id, work.call_hash)
+    scope = serving.origin.approval_scope or serving.origin.session_id
+    digest = retry_digest(str(grant.principal.key_id), scope, work.call_hash)
     change_hash = changes.fingerprint()
     async with db.transaction() as tx:
         found = await records.find_open(tx, grant.workspace, digest)
