@@ -1,31 +1,32 @@
 """Approvals, as those who decide them see them."""
 
 import json
+from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-import sqlalchemy as sa
+import structlog
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from toolkeep.approvals.records import STATUS
 from toolkeep.core.access import Principal
 from toolkeep.core.errors import RequestError
 from toolkeep.core.ids import Storable, parse_id
 from toolkeep.core.limits import MIB, Limits
 from toolkeep.core.offload import offload
-from toolkeep.core.pages import BadCursor, Page, name_after, name_cursor
+from toolkeep.core.pages import Page, id_after, name_cursor
+from toolkeep.store import approvals as approval_rows
 from toolkeep.store.database import Row, Transaction
-from toolkeep.store.tables import approvals, tenants, workspaces
+from toolkeep.telemetry.metrics import STORAGE_FAILURES
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed
 from toolkeep.vfs.blobs import Blobs
-from toolkeep.vfs.payloads import Payload
 
 ApprovalStatus = Literal["pending", "approved", "denied", "expired", "superseded"]
 
 _PAGE_BYTES = 16 * MIB
-_STATUS = sa.literal_column(STATUS, sa.Text)
+
+log = structlog.get_logger()
 
 
 class ApprovalFilter(BaseModel):
@@ -65,6 +66,9 @@ class ApprovalState(BaseModel):
 class Approval(ApprovalState):
     arguments: Any
     diff: str = Field(description="The whole change that approving allows. Empty if the call changes no file.")
+    preview_lost: bool = Field(
+        description="The store has lost `arguments` and `diff`, which are empty. The call can be denied, not approved."
+    )
 
 
 class Inbox:
@@ -76,12 +80,16 @@ class Inbox:
 
     async def page(self, principal: Principal, where: ApprovalFilter, limit: int, cursor: str | None) -> Page[Approval]:
         """Newest first. A page of large previews ends early."""
-        query = _matching(principal, where).order_by(approvals.c.approval_id.desc()).limit(limit + 1)
-        if cursor:
-            if (last := parse_id(name_after(cursor))) is None:
-                raise BadCursor
-            query = query.where(approvals.c.approval_id < last)
-        rows = await self._fetch(principal, query)
+        async with self._reading(principal) as tx:
+            rows = await approval_rows.page(
+                tx,
+                principal,
+                status=where.status,
+                workspace=where.workspace,
+                session_id=where.session_id,
+                before_id=id_after(cursor),
+                limit=limit + 1,
+            )
         items: list[Approval] = []
         room = _PAGE_BYTES
         while len(items) < min(limit, len(rows)) and room > 0:
@@ -91,8 +99,8 @@ class Inbox:
         return Page(items=items, next_cursor=name_cursor(str(items[-1].id)) if len(rows) > len(items) else None)
 
     async def count_pending(self, principal: Principal) -> int:
-        pending = _matching(principal, ApprovalFilter(status="pending"))
-        return int((await self._fetch(principal, pending.with_only_columns(sa.func.count())))[0][0])
+        async with self._reading(principal) as tx:
+            return await approval_rows.count_pending(tx, principal)
 
     async def get(self, principal: Principal, approval_id: str) -> Approval:
         return (await self._with_preview(await self._row(principal, approval_id)))[0]
@@ -102,30 +110,30 @@ class Inbox:
         row = await self._row(principal, approval_id)
         if principal.key and principal.key.id == row["key_id"]:
             raise RequestError(403, "own_call", "A key cannot decide on its own call.")
-        the_row = [approvals.c[name] == row[name] for name in ("tenant_id", "approval_id")]
         status = "approved" if decision.decision == "approve" else "denied"
         origin = replace(actor.origin, session_id=row["session_id"], turn_id=row["turn_id"])
+        # The preview is read first, so that a decision is never stored and then answered with the store's outage.
+        shown, _ = await self._with_preview(row)
 
         async def change(tx: Transaction) -> Changed[ApprovalState]:
-            if (now := await tx.value(sa.select(_STATUS).where(*the_row).with_for_update())) != "pending":
+            if (now := await approval_rows.lock_status(tx, row["tenant_id"], row["id"])) != "pending":
                 raise RequestError(409, "already_decided", f"The approval is {now or 'gone'}, and no longer pending.")
-            decided = await tx.one(
-                approvals.update()
-                .where(*the_row)
-                .values(
-                    status=status,
-                    reason=decision.reason,
-                    decided_by=principal.key_id,
-                    decided_at=sa.func.now(),
-                    expires_at=sa.func.now() + timedelta(seconds=self._limits.approval_seconds),
-                )
-                .returning(approvals)
+            if shown.preview_lost and status == "approved":
+                message = "The store has lost what this call would do, so it cannot be approved. It can be denied."
+                raise RequestError(409, "preview_lost", message)
+            decided = await approval_rows.decide(
+                tx,
+                row["tenant_id"],
+                row["id"],
+                status=status,
+                reason=decision.reason,
+                decided_by=principal.key_id,
+                valid_for=timedelta(seconds=self._limits.approval_seconds),
             )
             state = ApprovalState.model_validate({**dict(row), **dict(decided)})
             logged = {"type": "review", "origin": origin, "approval_id": state.id, "committed": False}
             return Changed(state, row["workspace_id"], row["workspace"], logged | {"call_id": row["call_id"]})
 
-        shown, _ = await self._with_preview(row)  # First, so that a store's outage cannot hide a decision.
         tenant = await self._changes.find_tenant(principal, row["tenant"])
         arguments = {"id": str(row["id"]), **decision.model_dump()}
         state = await self._changes.make(
@@ -134,37 +142,25 @@ class Inbox:
         return shown.model_copy(update=dict(state))
 
     async def _row(self, principal: Principal, approval_id: str) -> Row:
-        wanted = parse_id(approval_id)
-        query = _matching(principal, ApprovalFilter()).where(approvals.c.approval_id == wanted)
-        if wanted and (rows := await self._fetch(principal, query)):
-            return rows[0]
+        if wanted := parse_id(approval_id):
+            async with self._reading(principal) as tx:
+                if row := await approval_rows.find(tx, principal, wanted):
+                    return row
         raise RequestError(404, "approval_not_found", "There is no such approval.")
 
-    async def _fetch(self, principal: Principal, query: sa.Select[Any]) -> list[Row]:
-        tenant = principal.tenant
-        async with self._db.transaction(tenant.id) if tenant else self._db.across_tenants() as tx:
-            return await tx.rows(query)
+    def _reading(self, principal: Principal) -> AbstractAsyncContextManager[Transaction]:
+        return self._db.transaction(principal.tenant.id) if principal.tenant else self._db.across_tenants()
 
     async def _with_preview(self, row: Row) -> tuple[Approval, int]:
-        stored = Payload(row["preview"], row["sha256"])
-        body = await stored.load(self._db.of(row["tenant_id"]), self._blobs, row["backend"])
-        return Approval.model_validate({**dict(row), **await offload(len(body), json.loads, body)}), len(body)
+        """The approval, and the size of its preview."""
+        body = row["preview"] if row["sha256"] is None else await self._large_preview(row)
+        preview = await offload(len(body), json.loads, body) if body else {"arguments": None, "diff": ""}
+        return Approval.model_validate({**dict(row), **preview, "preview_lost": not body}), len(body or b"")
 
-
-def _matching(principal: Principal, where: ApprovalFilter) -> sa.Select[Any]:
-    own = [column for column in approvals.c if column.name != "status"]
-    same_workspace = [approvals.c[name] == workspaces.c[name] for name in ("tenant_id", "workspace_id")]
-    query = (
-        sa.select(*own, approvals.c.approval_id.label("id"), _STATUS.label("status"))
-        .add_columns(tenants.c.slug.label("tenant"), workspaces.c.name.label("workspace"))
-        .select_from(approvals.join(workspaces, sa.and_(*same_workspace)).join(tenants))
-        .where(workspaces.c.deleted_at.is_(None), tenants.c.deleted_at.is_(None))
-    )
-    if principal.tenant:
-        query = query.where(approvals.c.tenant_id == principal.tenant.id)
-    if principal.key and principal.key.workspace_ids is not None:
-        query = query.where(approvals.c.workspace_id.in_(principal.key.workspace_ids))
-    if where.status == "pending":  # So that the index can serve it.
-        query = query.where(approvals.c.status == "pending")
-    given = {_STATUS: where.status, workspaces.c.name: where.workspace, approvals.c.session_id: where.session_id}
-    return query.where(*(column == value for column, value in given.items() if value is not None))
+    async def _large_preview(self, row: Row) -> bytes | None:
+        """None if the store answers and does not have it intact. It skips the cache, so that all replicas agree."""
+        found = await self._blobs.store(row["backend"]).get(self._db.of(row["tenant_id"]), [row["sha256"]])
+        if not found:
+            STORAGE_FAILURES.labels("damaged_blob").inc()
+            log.warning("an approval's preview is missing or damaged", approval_id=str(row["id"]))
+        return found.get(row["sha256"])

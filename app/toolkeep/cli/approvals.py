@@ -16,6 +16,8 @@ _LONGEST_DETAIL = 60
 
 
 def _detail(approval: Approval) -> str:
+    if approval["preview_lost"]:
+        return "(preview lost)"
     arguments = approval["arguments"]
     detail = cell(arguments.get("path", arguments) if isinstance(arguments, dict) else arguments)
     return detail[:_LONGEST_DETAIL] + "…" * (len(detail) > _LONGEST_DETAIL)
@@ -54,8 +56,11 @@ def show(remote: Remote, id: str) -> None:
     approval = remote.client.get_approval(id)
     if remote.as_json:
         show_json(approval)
+        return
+    show_fields({name: value for name, value in approval.items() if name not in ("diff", "preview_lost")})
+    if approval["preview_lost"]:
+        say("\nThe store has lost this call's arguments and diff. It can be denied, and not approved.")
     else:
-        show_fields({name: value for name, value in approval.items() if name != "diff"})
         show_diff(approval["diff"] and f"\n{approval['diff']}", sys.stdout)
 
 

@@ -394,6 +394,7 @@ class Approval(TypedDict):
     reason: str | None
     arguments: Any
     diff: str
+    preview_lost: bool
 
 
 class Lease(TypedDict):

@@ -3,11 +3,12 @@
 import base64
 from collections.abc import Callable, Sequence
 from typing import Generic, Self, TypeVar
+from uuid import UUID
 
 from pydantic import BaseModel, Field
 
 from toolkeep.core.errors import RequestError
-from toolkeep.core.ids import require_storable
+from toolkeep.core.ids import parse_id, require_storable
 
 T = TypeVar("T")
 
@@ -46,3 +47,12 @@ def name_after(cursor: str | None) -> str:
     if not text.startswith(_MARK):
         raise BadCursor
     return text.removeprefix(_MARK)
+
+
+def id_after(cursor: str | None) -> UUID | None:
+    """The ID in a `name_cursor`, or None for the first page."""
+    if not cursor:
+        return None
+    if (found := parse_id(name_after(cursor))) is None:
+        raise BadCursor
+    return found

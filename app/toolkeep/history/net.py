@@ -12,28 +12,16 @@ from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.ids import Storable
 from toolkeep.core.offload import offload
 from toolkeep.history.versions import past_retention
+from toolkeep.store import versions as version_rows
 from toolkeep.store.database import Row, TenantDb
+from toolkeep.store.versions import ENTRY_COLUMNS, MadeBy
 from toolkeep.vfs.changes import Change, ChangeSet, FileEntry
 
 BYTES_PER_PATH = 256
 """About the text that could be handled in the time that one path takes."""
 
-_ENTRY = ("path", "sha256", "size", "content_type", "is_binary", "version", "created_at")
 _SHA256_BYTES = 32
 _PATHS_AT_ONCE = 2000
-_SAME_PATH = "FROM file_versions WHERE tenant_id = $1 AND workspace_id = $2 AND path = own.path"
-# Each LIMIT keeps a look-up by key from becoming a join, which is quadratic until a new workspace has statistics.
-# Within a change set, a rename's destination comes before its source's deletion.
-_STEPS = f"""
-    SELECT {", ".join(f"own.{name}" for name in _ENTRY)}, before.*, own.from_path,
-           (SELECT CASE WHEN by_undo THEN version END {_SAME_PATH} ORDER BY version DESC LIMIT 1) AS undone_to
-    FROM (SELECT * {{}}) AS own LEFT JOIN LATERAL (
-        SELECT {", ".join(_ENTRY)} {_SAME_PATH} AND version < own.version ORDER BY version DESC LIMIT 1
-    ) AS before ON true
-    ORDER BY own.change_number, own.from_path IS NULL
-"""
-_MOVES = "SELECT path, from_path {} AND from_path IS NOT NULL"
-_NEXT_PATHS = f"SELECT DISTINCT path {{}} AND path > ${{}} ORDER BY path LIMIT {_PATHS_AT_ONCE}"
 
 
 class Span(BaseModel):
@@ -67,12 +55,8 @@ async def net_change(
     db: TenantDb, workspace: WorkspaceRef, span: Span, paths: Collection[str] | None = None
 ) -> NetChange:
     """Its entries may have expired: see `require_kept`."""
-    source, arguments = _rows_of(workspace, span)
-    if paths is not None:
-        arguments.append(list(paths))
-        source += f" AND path = ANY(${len(arguments)})"
     async with db.transaction() as tx:
-        rows = await tx.rows(_STEPS.format(source), *arguments)
+        rows = await version_rows.steps(tx, _made_by(workspace, span), paths)
     return await offload(len(rows) * BYTES_PER_PATH, _summed, rows)
 
 
@@ -80,12 +64,12 @@ async def net_change_in_parts(
     db: TenantDb, workspace: WorkspaceRef, span: Span, after: str
 ) -> AsyncIterator[tuple[set[str], NetChange]]:
     """Runs of the span's paths, in order, each with a net change that is right for those paths."""
-    source, arguments = _rows_of(workspace, span)
+    made_by = _made_by(workspace, span)
     async with db.transaction() as tx:
-        moves = await tx.rows(_MOVES.format(source), *arguments)
+        moves = await version_rows.moves(tx, made_by)
     while True:
         async with db.transaction() as tx:
-            paths = [row[0] for row in await tx.rows(_NEXT_PATHS.format(source, len(arguments) + 1), *arguments, after)]
+            paths = await version_rows.changed_paths(tx, made_by, after, _PATHS_AT_ONCE)
         if paths:
             linked = await offload(len(moves) * BYTES_PER_PATH, _linked_by, moves, paths)
             yield set(paths), await net_change(db, workspace, span, linked)
@@ -99,12 +83,8 @@ def require_kept(entry: FileEntry | None) -> None:
         raise past_retention(entry.path)
 
 
-def _rows_of(workspace: WorkspaceRef, span: Span) -> tuple[str, list[object]]:
-    """A FROM clause and its arguments."""
-    equal = {"tenant_id": workspace.tenant.id, "workspace_id": workspace.id}
-    equal |= span.model_dump(include=set(Span.model_fields), exclude_none=True)
-    conditions = " AND ".join(f"{name} = ${number}" for number, name in enumerate(equal, 1))
-    return f"FROM file_versions WHERE {conditions}", list(equal.values())
+def _made_by(workspace: WorkspaceRef, span: Span) -> MadeBy:
+    return MadeBy(workspace.tenant.id, workspace.id, span.session_id, span.turn_id, span.audit_id)
 
 
 def _linked_by(moves: list[Row], paths: list[str]) -> set[str]:
@@ -122,10 +102,10 @@ def _linked_by(moves: list[Row], paths: list[str]) -> set[str]:
 
 
 def _summed(rows: list[Row]) -> NetChange:
-    net = NetChange()
+    net, width = NetChange(), len(ENTRY_COLUMNS)
     for row in rows:
         path = row[0]
-        after, before = _entry(row[: len(_ENTRY)]), _entry(row[len(_ENTRY) : 2 * len(_ENTRY)])
+        after, before = _entry(row[:width]), _entry(row[width : 2 * width])
         states = net.states.setdefault(path, {content_of(before)})
         if content_of(before) not in states:
             net.interleaved.add(path)

@@ -8,16 +8,9 @@ from pydantic import BaseModel, Field
 from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.calls import FileOp
 from toolkeep.core.errors import ToolError, quote
+from toolkeep.store import versions as version_rows
 from toolkeep.store.database import Transaction
 from toolkeep.vfs.changes import FileEntry
-
-_OF_PATH = "FROM file_versions WHERE tenant_id = $1 AND workspace_id = $2 AND path = $3"
-_LIST = f"""
-    SELECT version, op, from_path, size, content_type, encode(sha256, 'hex') AS sha256, by_undo,
-           sha256 IS NULL AND op <> 'delete' AS expired, audit_id, session_id, turn_id, call_id, created_at
-    {_OF_PATH} AND version < $4 ORDER BY version DESC LIMIT $5
-"""
-_ONE = f"SELECT path, sha256, size, content_type, is_binary, version, created_at {_OF_PATH} AND version = $4"
 
 
 class FileVersion(BaseModel):
@@ -38,11 +31,12 @@ class FileVersion(BaseModel):
 
 async def versions(tx: Transaction, workspace: WorkspaceRef, path: str, below: int, limit: int) -> list[FileVersion]:
     """Newest first."""
-    return [FileVersion(**row) for row in await tx.rows(_LIST, workspace.tenant.id, workspace.id, path, below, limit)]
+    rows = await version_rows.page(tx, workspace.tenant.id, workspace.id, path, below, limit)
+    return [FileVersion(**row) for row in rows]
 
 
 async def version_entry(tx: Transaction, workspace: WorkspaceRef, path: str, version: int) -> FileEntry:
-    row = await tx.row(_ONE, workspace.tenant.id, workspace.id, path, version)
+    row = await version_rows.find(tx, workspace.tenant.id, workspace.id, path, version)
     if row is None:
         raise ToolError("version_not_found", f"{quote(path)} has no version {version}.", kind="not_found")
     if row["size"] is None:

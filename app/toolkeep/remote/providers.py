@@ -4,9 +4,7 @@ import hashlib
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-import sqlalchemy as sa
 from httpx2 import URL
-from sqlalchemy.dialects.postgresql import insert
 
 from toolkeep.core.access import TenantRef
 from toolkeep.core.errors import InvalidRequest, RequestError
@@ -24,8 +22,8 @@ from toolkeep.remote.mcp_tools import list_tools, sort_out
 from toolkeep.remote.models import MOST_HEADERS, ChangedProvider, NewProvider, Provider, ProviderPatch, ToolSpec
 from toolkeep.remote.schemas import PatternBudget
 from toolkeep.remote.tools import check_tool, offered_name
+from toolkeep.store import providers as provider_rows
 from toolkeep.store.database import Row, Transaction
-from toolkeep.store.tables import providers
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed
 from toolkeep.toolkit import Registry
 
@@ -60,11 +58,11 @@ class Providers:
             values = self._reach(tenant, new.name, credentials) | await self._tools(
                 tenant, new.name, credentials, new.tools
             )
-            values |= {"tenant_id": tenant.id, "name": new.name, "type": new.type, "trust_hints": bool(new.trust_hints)}
+            values |= {"name": new.name, "type": new.type, "trust_hints": bool(new.trust_hints)}
 
             async def write(tx: Transaction) -> Row:
-                count = await tx.value(sa.select(sa.func.count()).where(providers.c.tenant_id == tenant.id))
-                row = await tx.row(insert(providers).values(values).on_conflict_do_nothing().returning(providers))
+                count = await provider_rows.count(tx, tenant.id)
+                row = await provider_rows.insert(tx, tenant.id, values)
                 if row is None:
                     raise RequestError(409, "provider_exists", f"The provider {new.name} exists already.")
                 if count >= _MOST_PROVIDERS:
@@ -77,9 +75,8 @@ class Providers:
         return await self._with_secret(tenant, provider, generates)
 
     async def page(self, tenant: TenantRef, limit: int, cursor: str | None) -> Page[Provider]:
-        query = records.all_of(tenant).where(providers.c.name > name_after(cursor)).limit(limit + 1)
         async with self._changes.db.transaction(tenant.id) as tx:
-            rows = await tx.rows(query)
+            rows = await provider_rows.page(tx, tenant.id, name_after(cursor), limit + 1)
         return Page[Provider].of([records.shown(row) for row in rows], limit, lambda last: name_cursor(last.name))
 
     async def get(self, tenant: TenantRef, name: str) -> Provider:
@@ -95,7 +92,7 @@ class Providers:
     async def delete(self, actor: Actor, tenant: TenantRef, name: str) -> None:
         async def change(tx: Transaction) -> Changed[Provider]:
             row = await records.find(tx, tenant, name)
-            await tx.execute(providers.delete().filter_by(tenant_id=tenant.id, name=name))
+            await provider_rows.delete(tx, tenant.id, name)
             await records.note_change(tx, tenant)
             return Changed(records.shown(row))
 
@@ -109,17 +106,16 @@ class Providers:
             before = await self._row(tenant, name)
             _refuse_strays(before["type"], patch)
             credentials = self._patched(tenant, before, patch)
-            values = self._reach(tenant, name, credentials) | {"updated_at": sa.func.clock_timestamp()}
+            values = self._reach(tenant, name, credentials)
             if "trust_hints" in given:
                 values["trust_hints"] = bool(patch.trust_hints)
             if patch.tools or (
                 before["type"] == "mcp" and (action == "provider.refresh" or given & {"url", "headers"})
             ):
                 values |= await self._tools(tenant, name, credentials, patch.tools)
-            same = providers.update().filter_by(tenant_id=tenant.id, name=name, updated_at=before["updated_at"])
 
             async def write(tx: Transaction) -> Row:
-                if row := await tx.row(same.values(values).returning(providers)):
+                if row := await provider_rows.update_if_unchanged(tx, tenant.id, name, before["updated_at"], values):
                     return row
                 raise _Overtaken
 
@@ -217,10 +213,9 @@ class Providers:
         """The secret comes from the row, so that a repeat shows the same one although no retry record holds it."""
         secret = None
         if generated:
-            same = records.all_of(tenant).filter_by(name=provider.name, updated_at=provider.updated_at)
             async with self._changes.db.transaction(tenant.id) as tx:
-                row = await tx.row(same)
-            if row and (credentials := self._opened(tenant, row)):
+                row = await provider_rows.find(tx, tenant.id, provider.name)
+            if row and row["updated_at"] == provider.updated_at and (credentials := self._opened(tenant, row)):
                 secret = credentials.secret
         return ChangedProvider(**dict(provider), secret=secret)
 

@@ -1,15 +1,12 @@
 """The providers' rows."""
 
-from typing import Any
-
-import sqlalchemy as sa
-
 from toolkeep.core.access import TenantRef
 from toolkeep.core.errors import RequestError
 from toolkeep.core.ids import is_name, new_id
 from toolkeep.remote.models import Provider, ToolSpec
-from toolkeep.store.database import Row, Transaction
-from toolkeep.store.tables import providers, tenants
+from toolkeep.store import providers as provider_rows
+from toolkeep.store import tenants as tenant_rows
+from toolkeep.store.database import Row, Statement, Transaction
 
 
 class NoSuchProvider(RequestError):
@@ -17,19 +14,19 @@ class NoSuchProvider(RequestError):
         super().__init__(404, "provider_not_found", "There is no such provider.")
 
 
-def all_of(tenant: TenantRef) -> sa.Select[Any]:
-    return sa.select(providers).filter_by(tenant_id=tenant.id).order_by(providers.c.name)
+def all_of(tenant: TenantRef) -> Statement:
+    return provider_rows.by_name(tenant.id)
 
 
 async def find(tx: Transaction, tenant: TenantRef, name: str) -> Row:
-    if is_name(name) and (row := await tx.row(all_of(tenant).where(providers.c.name == name))):
+    if is_name(name) and (row := await provider_rows.find(tx, tenant.id, name)):
         return row
     raise NoSuchProvider
 
 
 async def note_change(tx: Transaction, tenant: TenantRef) -> None:
     """Makes every process load the tenant's providers again, on its very next request."""
-    await tx.execute(tenants.update().filter_by(tenant_id=tenant.id).values(providers_revision=new_id()))
+    await tenant_rows.update(tx, tenant.id, {"providers_revision": new_id()})
 
 
 def tools_of(row: Row) -> list[ToolSpec]:

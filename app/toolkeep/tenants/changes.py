@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 from uuid import UUID
 
-import sqlalchemy as sa
 from pydantic import BaseModel
 
 from toolkeep.audit import log as audit_log
@@ -17,8 +16,9 @@ from toolkeep.core.errors import RequestError
 from toolkeep.core.json_values import canonical_json
 from toolkeep.core.limits import Limits
 from toolkeep.core.sealing import Sealer
+from toolkeep.store import request_records
+from toolkeep.store import tenants as tenant_rows
 from toolkeep.store.database import Database, Transaction
-from toolkeep.store.tables import request_records, tenants
 from toolkeep.tenants.access import NoSuchTenant, tenant_of
 
 M = TypeVar("M", bound=BaseModel)
@@ -50,7 +50,7 @@ class AdminChanges:
         if principal.key and principal.tenant:
             return principal.tenant
         async with self.db.across_tenants() as tx:
-            row = await tx.row(sa.select(tenants).where(tenants.c.slug == name, tenants.c.deleted_at.is_(None)))
+            row = await tenant_rows.find(tx, name)
         if row is None:
             raise NoSuchTenant
         return tenant_of(row)
@@ -68,8 +68,9 @@ class AdminChanges:
         # A repeat of a tenant's creation must find the first one's record, under an ID that it does not know.
         founding = action == "tenant.create"
         async with self.db.across_tenants() if founding else self.db.transaction(tenant.id) as tx:
-            if not founding:
-                await _hold_tenant(tx, tenant, to_change=action.startswith(("tenant.", "provider.")))
+            changes_tenant = action.startswith(("tenant.", "provider."))
+            if not founding and not await tenant_rows.lock(tx, tenant.id, to_change=changes_tenant):
+                raise NoSuchTenant
             retry = None
             if actor.idempotency_key is not None:
                 scope = [None if founding else str(tenant.id), str(actor.principal.key_id), actor.idempotency_key]
@@ -95,13 +96,6 @@ class AdminChanges:
             return changed.result
 
 
-async def _hold_tenant(tx: Transaction, tenant: TenantRef, *, to_change: bool) -> None:
-    """Keeps the tenant from being deleted until this transaction ends."""
-    live = sa.select(tenants.c.slug).where(tenants.c.tenant_id == tenant.id, tenants.c.deleted_at.is_(None))
-    if not await tx.value(live.with_for_update(key_share=True) if to_change else live.with_for_update(read=True)):
-        raise NoSuchTenant
-
-
 class _Retry:
     """A response may hold a new key's token, so it is sealed to the Idempotency-Key, which is not stored."""
 
@@ -112,12 +106,7 @@ class _Retry:
         self._request_hash = hashlib.sha256(canonical_json(request)).digest()
 
     async def first_response(self, tx: Transaction) -> bytes | None:
-        await tx.lock(self._digest)
-        row = await tx.row(
-            sa.select(request_records)
-            .join(tenants, tenants.c.tenant_id == request_records.c.tenant_id)
-            .where(request_records.c.digest == self._digest, tenants.c.deleted_at.is_(None))
-        )
+        row = await request_records.lock_and_find(tx, self._digest)
         if row is None:
             return None
         if row["request_hash"] != self._request_hash:
@@ -129,11 +118,5 @@ class _Retry:
         return response
 
     async def record(self, tx: Transaction, tenant: TenantRef, response: bytes) -> None:
-        await tx.execute(
-            request_records.insert().values(
-                tenant_id=tenant.id,
-                digest=self._digest,
-                request_hash=self._request_hash,
-                response=self._sealer.seal(self._purpose, response),
-            )
-        )
+        sealed = self._sealer.seal(self._purpose, response)
+        await request_records.insert(tx, tenant.id, self._digest, self._request_hash, sealed)

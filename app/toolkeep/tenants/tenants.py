@@ -2,20 +2,16 @@
 
 from typing import Any
 
-import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import insert
-
 from toolkeep.core.access import TenantRef
 from toolkeep.core.errors import RequestError
 from toolkeep.core.ids import new_id
 from toolkeep.core.pages import Page, name_after, name_cursor
+from toolkeep.store import tenants as tenant_rows
 from toolkeep.store.database import Row, Transaction
-from toolkeep.store.tables import call_rates, tenants
 from toolkeep.tenants.access import NoSuchTenant
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed
 from toolkeep.tenants.models import Deletion, NewTenant, Retention, Tenant, TenantLimits, TenantPatch
 
-_LIVE = sa.select(tenants).where(tenants.c.deleted_at.is_(None))
 _GROUPS = {"limits": list(TenantLimits.model_fields), "retention": list(Retention.model_fields)}
 _DEFAULTS = {"suspended": False, "audit_payloads": "excerpt"}
 
@@ -28,46 +24,39 @@ class Tenants:
         tenant, given = TenantRef(new_id(), new.id), new.model_dump(exclude_unset=True)
 
         async def change(tx: Transaction) -> Changed[Tenant]:
-            statement = insert(tenants).values(tenant_id=tenant.id, slug=new.id, **_columns(given))
-            if row := await tx.row(statement.on_conflict_do_nothing().returning(tenants)):
+            if row := await tenant_rows.insert(tx, tenant.id, new.id, _columns(given)):
                 return Changed(_tenant(row))
             raise RequestError(409, "tenant_exists", f"The tenant {new.id} exists already.")
 
         return await self._changes.make(actor, tenant, "tenant.create", given, Tenant, change)
 
     async def page(self, limit: int, cursor: str | None) -> Page[Tenant]:
-        query = _LIVE.where(tenants.c.slug > name_after(cursor)).order_by(tenants.c.slug).limit(limit + 1)
         async with self._changes.db.across_tenants() as tx:
-            rows = await tx.rows(query)
+            rows = await tenant_rows.page(tx, name_after(cursor), limit + 1)
         return Page[Tenant].of([_tenant(row) for row in rows], limit, lambda last: name_cursor(last.id))
 
     async def get(self, name: str) -> Tenant:
         async with self._changes.db.across_tenants() as tx:
-            if row := await tx.row(_LIVE.where(tenants.c.slug == name)):
+            if row := await tenant_rows.find(tx, name):
                 return _tenant(row)
         raise NoSuchTenant
 
     async def update(self, actor: Actor, tenant: TenantRef, patch: TenantPatch) -> Tenant:
         given = patch.model_dump(exclude_unset=True)
-        values = {"name": tenants.c.name} | _columns(given)
+        values = _columns(given)
 
         async def change(tx: Transaction) -> Changed[Tenant]:
-            if "calls_per_second" in values:  # What it owed was time at the old rate.
-                await tx.execute(call_rates.delete().filter_by(tenant_id=tenant.id))
-            return Changed(_tenant(await tx.one(_update(tenant).values(values).returning(tenants))))
+            if "calls_per_second" in values:  # Calls made under the old rate must not delay those under the new.
+                await tenant_rows.reset_call_rate(tx, tenant.id)
+            return Changed(_tenant(await tenant_rows.update(tx, tenant.id, values)))
 
         return await self._changes.make(actor, tenant, "tenant.update", given, Tenant, change)
 
     async def delete(self, actor: Actor, tenant: TenantRef) -> Deletion:
         async def change(tx: Transaction) -> Changed[Deletion]:
-            statement = _update(tenant).values(deleted_at=sa.func.now()).returning(tenants.c.deleted_at)
-            return Changed(Deletion(deleted_at=await tx.value(statement)))
+            return Changed(Deletion(deleted_at=await tenant_rows.mark_deleted(tx, tenant.id)))
 
         return await self._changes.make(actor, tenant, "tenant.delete", {}, Deletion, change)
-
-
-def _update(tenant: TenantRef) -> sa.Update:
-    return tenants.update().where(tenants.c.tenant_id == tenant.id)
 
 
 def _columns(given: dict[str, Any]) -> dict[str, Any]:

@@ -3,17 +3,14 @@
 from collections.abc import Collection
 from typing import Any
 
-import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import insert
-
 from toolkeep.core.access import Backend, TenantRef, WorkspaceRef
 from toolkeep.core.errors import InvalidRequest, RequestError, StorageUnavailable, ToolError
 from toolkeep.core.ids import is_name, new_id
 from toolkeep.core.limits import Limits
 from toolkeep.core.pages import Page, name_after, name_cursor
 from toolkeep.core.policy import Policy
+from toolkeep.store import workspaces as workspace_rows
 from toolkeep.store.database import Row, Transaction
-from toolkeep.store.tables import workspaces
 from toolkeep.tenants import policies
 from toolkeep.tenants.access import NoSuchWorkspace
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed
@@ -46,15 +43,14 @@ class Workspaces:
         async def change(tx: Transaction) -> Changed[Workspace]:
             audit_id = new_id()
             values: dict[str, Any] = {"backend": new.backend, "policy": policy, **self._default_quota}
-            source = await _source(tx, tenant, new) if new.from_workspace else None
+            source = await _source(tx, tenant, new.from_workspace, new) if new.from_workspace else None
             if source:
                 values = {name: source[name] for name in (*values, "used_bytes", "used_files")}
                 values |= {"head": 1, "head_id": audit_id} | ({} if new.policy is None else {"policy": policy})
             values |= self._quota(new.quota) if new.quota else {}
-            statement = insert(workspaces).values(tenant_id=tenant.id, workspace_id=new_id(), name=new.name, **values)
             if source:
                 await _check_room(tx, tenant, values)
-            row = await tx.row(statement.on_conflict_do_nothing().returning(workspaces))
+            row = await workspace_rows.insert(tx, tenant.id, {"workspace_id": new_id(), "name": new.name, **values})
             if row is None:
                 raise RequestError(409, "workspace_exists", f"The workspace {new.name} exists already.")
             if source:
@@ -65,25 +61,24 @@ class Workspaces:
         return await self._changes.make(actor, tenant, "workspace.create", arguments, Workspace, change)
 
     async def page(self, tenant: TenantRef, limit: int, cursor: str | None) -> Page[Workspace]:
-        query = live_workspaces(tenant).where(workspaces.c.name > name_after(cursor)).order_by(workspaces.c.name)
         async with self._changes.db.transaction(tenant.id) as tx:
-            rows = await tx.rows(query.limit(limit + 1))
+            rows = await workspace_rows.page(tx, tenant.id, name_after(cursor), limit + 1)
         return Page[Workspace].of([_workspace(row) for row in rows], limit, lambda last: name_cursor(last.name))
 
     async def get(self, tenant: TenantRef, name: str) -> Workspace:
         async with self._changes.db.transaction(tenant.id) as tx:
-            return _workspace(await _find(tx, tenant, name, lock=False))
+            return _workspace(await _find(tx, tenant, name))
 
     async def ref(self, tenant: TenantRef, name: str) -> WorkspaceRef:
         async with self._changes.db.transaction(tenant.id) as tx:
-            row = await _find(tx, tenant, name, lock=False)
+            row = await _find(tx, tenant, name)
         return WorkspaceRef(tenant, row["workspace_id"], name, row["backend"])
 
     async def update(self, actor: Actor, tenant: TenantRef, name: str, patch: WorkspacePatch) -> Workspace:
         registry = await self._catalog(tenant)
 
         async def change(tx: Transaction) -> Changed[Workspace]:
-            row = await _find(tx, tenant, name, lock=True)
+            row = await _find(tx, tenant, name, lock="change")
             if patch.backend not in (None, row["backend"]):
                 raise InvalidRequest("backend: a workspace's backend never changes.")
             values: dict[str, Any] = {"revision": row["revision"] + 1}
@@ -92,7 +87,7 @@ class Workspaces:
                 values["policy"] = policies.to_store(policy, registry, Policy.model_validate(row["policy"]))
             if "quota" in patch.model_fields_set:
                 values |= self._quota(patch.quota)
-            row = await tx.one(_update(row).values(values).returning(workspaces))
+            row = await workspace_rows.update(tx, tenant.id, row["workspace_id"], values)
             return Changed(_workspace(row), row["workspace_id"], name)
 
         arguments = patch.model_dump(exclude_unset=True)
@@ -100,8 +95,8 @@ class Workspaces:
 
     async def delete(self, actor: Actor, tenant: TenantRef, name: str) -> Deletion:
         async def change(tx: Transaction) -> Changed[Deletion]:
-            row = await _find(tx, tenant, name, lock=True)
-            at = await tx.value(_update(row).values(deleted_at=sa.func.now()).returning(workspaces.c.deleted_at))
+            row = await _find(tx, tenant, name, lock="change")
+            at = await workspace_rows.mark_deleted(tx, tenant.id, row["workspace_id"])
             return Changed(Deletion(deleted_at=at), row["workspace_id"], name)
 
         return await self._changes.make(actor, tenant, "workspace.delete", {}, Deletion, change)
@@ -113,22 +108,17 @@ class Workspaces:
         return {name: self._default_quota[name] if value is None else value for name, value in given.items()}
 
 
-def live_workspaces(tenant: TenantRef) -> sa.Select[Any]:
-    return sa.select(workspaces).where(workspaces.c.tenant_id == tenant.id, workspaces.c.deleted_at.is_(None))
-
-
-async def _find(tx: Transaction, tenant: TenantRef, name: str, *, lock: bool) -> Row:
-    query = live_workspaces(tenant).where(workspaces.c.name == name)
-    if is_name(name) and (row := await tx.row(query.with_for_update(key_share=True) if lock else query)):
+async def _find(tx: Transaction, tenant: TenantRef, name: str, lock: workspace_rows.Lock | None = None) -> Row:
+    if is_name(name) and (row := await workspace_rows.find(tx, tenant.id, name, lock)):
         return row
     raise NoSuchWorkspace
 
 
-async def _source(tx: Transaction, tenant: TenantRef, new: NewWorkspace) -> Row:
-    """Its changes wait until the fork has committed. Other forks of it do not."""
-    row = await tx.row(live_workspaces(tenant).filter_by(name=new.from_workspace).with_for_update(read=True))
+async def _source(tx: Transaction, tenant: TenantRef, name: str, new: NewWorkspace) -> Row:
+    """The workspace to fork. Its changes wait until the fork has committed. Other forks of it do not."""
+    row = await workspace_rows.find(tx, tenant.id, name, lock="share")
     if row is None:
-        raise RequestError(404, "workspace_not_found", f"from_workspace: there is no workspace {new.from_workspace}.")
+        raise RequestError(404, "workspace_not_found", f"from_workspace: there is no workspace {name}.")
     if "backend" in new.model_fields_set and new.backend != row["backend"]:
         raise InvalidRequest(f"backend: a fork keeps its source's, which is {row['backend']}.")
     return row
@@ -142,10 +132,6 @@ async def _check_room(tx: Transaction, tenant: TenantRef, fork: dict[str, Any]) 
         raise
     except ToolError as error:
         raise RequestError(413, error.info.code, error.info.message) from None
-
-
-def _update(row: Row) -> sa.Update:
-    return workspaces.update().filter_by(tenant_id=row["tenant_id"], workspace_id=row["workspace_id"])
 
 
 def _workspace(row: Row) -> Workspace:

@@ -4,12 +4,13 @@ from starlette.responses import Response
 
 from toolkeep.api import approvals as api
 from toolkeep.api.files import as_attachment
-from toolkeep.approvals.inbox import Decision
+from toolkeep.approvals.inbox import Approval, Decision
 from toolkeep.console import diffs, wording
 from toolkeep.console.forms import Field, Form
 from toolkeep.console.pages.changes import Part
 from toolkeep.console.routing import Pages
 from toolkeep.console.visit import Visit
+from toolkeep.core.errors import RequestError
 from toolkeep.core.json_values import well_formed
 
 pages = Pages()
@@ -39,12 +40,19 @@ async def decide(visit: Visit) -> Response:
 
 @pages.at("/approvals/{approval_id}/diff")
 async def whole_diff(visit: Visit) -> Response:
-    approval = await api.get_approval(visit, visit.path_params["approval_id"])
+    approval = await _to_download(visit)
     return Response(well_formed(approval.diff), headers=as_attachment(f"{approval.id}.diff", "text/x-diff"))
 
 
 @pages.at("/approvals/{approval_id}/arguments")
 async def whole_arguments(visit: Visit) -> Response:
-    approval = await api.get_approval(visit, visit.path_params["approval_id"])
+    approval = await _to_download(visit)
     text = well_formed(wording.as_text(approval.arguments))
     return Response(text, headers=as_attachment(f"{approval.id}.json", "application/json"))
+
+
+async def _to_download(visit: Visit) -> Approval:
+    approval = await api.get_approval(visit, visit.path_params["approval_id"])
+    if approval.preview_lost:  # An empty file would say that the call changes nothing.
+        raise RequestError(409, "preview_lost", "The store has lost this call's arguments and diff.")
+    return approval

@@ -1,0 +1,98 @@
+"""Approvals' rows, as those who decide them read and change them.
+
+A row that is read comes with `id`, the names `tenant` and `workspace`, and a `status` that allows for expiry.
+"""
+
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+import sqlalchemy as sa
+
+from toolkeep.core.access import Principal
+from toolkeep.store.database import Row, Transaction
+from toolkeep.store.tables import approvals, tenants, workspaces
+
+STATUS = """
+    CASE WHEN expires_at <= clock_timestamp() AND (status = 'pending' OR (status = 'approved' AND is_open))
+         THEN 'expired' ELSE status END
+"""
+"""An approval's status now. No job marks an approval as expired, so the stored status can be out of date."""
+
+_STATUS = sa.literal_column(STATUS, sa.Text)
+
+
+async def find(tx: Transaction, principal: Principal, approval_id: UUID) -> Row | None:
+    return await tx.row(_visible_to(principal).where(approvals.c.approval_id == approval_id))
+
+
+async def page(
+    tx: Transaction,
+    principal: Principal,
+    *,
+    status: str | None,
+    workspace: str | None,
+    session_id: str | None,
+    before_id: UUID | None,
+    limit: int,
+) -> list[Row]:
+    """Newest first. A filter of None matches every row."""
+    query = _with_status(_visible_to(principal), status)
+    if workspace is not None:
+        query = query.where(workspaces.c.name == workspace)
+    if session_id is not None:
+        query = query.where(approvals.c.session_id == session_id)
+    if before_id is not None:
+        query = query.where(approvals.c.approval_id < before_id)
+    return await tx.rows(query.order_by(approvals.c.approval_id.desc()).limit(limit))
+
+
+async def count_pending(tx: Transaction, principal: Principal) -> int:
+    return int(await tx.value(_with_status(_visible_to(principal), "pending").with_only_columns(sa.func.count())))
+
+
+async def lock_status(tx: Transaction, tenant_id: UUID, approval_id: UUID) -> str | None:
+    """The status, which nobody else can change until the transaction ends. None if the approval is gone."""
+    the_row = approvals.c.tenant_id == tenant_id, approvals.c.approval_id == approval_id
+    status: str | None = await tx.value(sa.select(_STATUS).where(*the_row).with_for_update())
+    return status
+
+
+async def decide(
+    tx: Transaction,
+    tenant_id: UUID,
+    approval_id: UUID,
+    *,
+    status: str,
+    reason: str | None,
+    decided_by: UUID | None,
+    valid_for: timedelta,
+) -> Row:
+    """Returns the table's own columns."""
+    times = {"decided_at": sa.func.now(), "expires_at": sa.func.now() + valid_for}
+    statement = approvals.update().filter_by(tenant_id=tenant_id, approval_id=approval_id)
+    return await tx.one(
+        statement.values(status=status, reason=reason, decided_by=decided_by, **times).returning(approvals)
+    )
+
+
+def _visible_to(principal: Principal) -> sa.Select[Any]:
+    own = [column for column in approvals.c if column.name != "status"]
+    same_workspace = [approvals.c[name] == workspaces.c[name] for name in ("tenant_id", "workspace_id")]
+    query = (
+        sa.select(*own, approvals.c.approval_id.label("id"), _STATUS.label("status"))
+        .add_columns(tenants.c.slug.label("tenant"), workspaces.c.name.label("workspace"))
+        .select_from(approvals.join(workspaces, sa.and_(*same_workspace)).join(tenants))
+        .where(workspaces.c.deleted_at.is_(None), tenants.c.deleted_at.is_(None))
+    )
+    if principal.tenant:
+        query = query.where(approvals.c.tenant_id == principal.tenant.id)
+    if principal.key and principal.key.workspace_ids is not None:
+        query = query.where(approvals.c.workspace_id.in_(principal.key.workspace_ids))
+    return query
+
+
+def _with_status(query: sa.Select[Any], status: str | None) -> sa.Select[Any]:
+    if status == "pending":  # The index has the stored status only.
+        query = query.where(approvals.c.status == "pending")
+    return query if status is None else query.where(sa.literal(status) == _STATUS)
