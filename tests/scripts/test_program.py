@@ -175,8 +175,9 @@ def test_secrets_are_masked_before_the_program_sees_them_and_not_written_back(co
     code = "await write_file(path='./a.env', content=await read_text('a.env') + 'X=1')"
     assert "Use edit_file" in space.error("program_failed", "program", code=code)
     copy = "await write_file(path='b', content=await read_text('a.env') + 'X=1')\n"
-    for last in ("move_file(source='b', destination='a.env', overwrite=True)", "delete_file(path='a.env')"):
-        assert "Use edit_file" in space.error("path_not_allowed", "program", code=f"{copy}await {last}")
+    move = "await move_file(source='b', destination='a.env', overwrite=True)"
+    assert "Use edit_file" in space.error("program_failed", "program", code=copy + move)
+    assert "Use edit_file" in space.error("path_not_allowed", "program", code=f"{copy}await delete_file(path='a.env')")
     value(space, f"{copy}await edit_file(path='a.env', old_string='TOKEN', new_string='MY_TOKEN')")
     assert SECRET.encode() in space.get("a.env")
 

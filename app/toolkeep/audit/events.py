@@ -3,7 +3,7 @@
 import hashlib
 import math
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import Any, Literal
@@ -16,7 +16,7 @@ from toolkeep.core.access import TenantRef
 from toolkeep.core.calls import AnyEffect, Origin
 from toolkeep.core.errors import ErrorInfo
 from toolkeep.core.ids import new_id
-from toolkeep.core.json_values import canonical_json, dump_json, well_formed
+from toolkeep.core.json_values import canonical_json, dump_json, map_strings, well_formed
 from toolkeep.core.limits import Limits
 from toolkeep.text.secrets import mask_json, mask_text
 from toolkeep.text.shrinking import shrink
@@ -45,6 +45,8 @@ class Event:
     call_hash: str | None = None
     arguments: Any = None
     result: Any = None
+    log_as: Mapping[str, str] | None = None
+    """Strings of the result, each with the masked form that the row keeps in its place."""
     error: ErrorInfo | None = None
     effects: Sequence[AnyEffect] = ()
     effects_total: int = 0
@@ -91,7 +93,7 @@ def to_row(event: Event, limits: Limits) -> dict[str, Any]:
         "parent_id": event.parent_id,
         "tool": _safe_tool(tool[: 2 * _LONGEST_TOOL]),
         **_payload("arguments", event.arguments, limits, hash_only),
-        **_payload("result", event.result, limits, hash_only),
+        **_payload("result", event.result, limits, hash_only, event.log_as),
         "call_hash": event.call_hash,
         "status": "error" if error else "pending" if event.pending else "ok",
         "error_kind": error["kind"] if error else None,
@@ -114,10 +116,14 @@ def to_row(event: Event, limits: Limits) -> dict[str, Any]:
     }
 
 
-def _payload(column: str, value: Any, limits: Limits, hash_only: bool) -> dict[str, Any]:
+def _payload(
+    column: str, value: Any, limits: Limits, hash_only: bool, log_as: Mapping[str, str] | None = None
+) -> dict[str, Any]:
     whole = canonical_json(value)
     kept, truncated = None, value is not None
     if value is not None and not hash_only:
+        if log_as:
+            value = map_strings(value, lambda text: log_as.get(text, text))
         # Masking comes first: a cut could leave part of a secret that no longer looks like one.
         safe = mask_json(_storable(value) if _may_be_unstorable(whole) else value)
         text = dump_json(safe)

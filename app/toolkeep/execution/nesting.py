@@ -97,6 +97,8 @@ class Nest:
                 raise ToolError(result.error.code, result.error.message, kind=result.error.kind) from None
             staged = view.staged
             self._view.absorb(view)
+            for attempt in (work.attempt, self._attempt):
+                attempt.log_as.update(answer.log_as or {})
             self._attempt.needs_approval |= work.attempt.needs_approval or view.policy.holds(work.name, staged.changes)
             result = result_of(serving, work, staged.effects(), data=answer.data, metadata=answer.metadata)
             self._attempt.inner.append(InnerCall(work, result, [*staged.reads, *staged.changes], bool(staged.changes)))

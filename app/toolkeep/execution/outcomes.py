@@ -76,6 +76,7 @@ async def success(
     size = (len(changes.changes) + len(changes.reads)) * _BYTES_PER_CHANGE
     beside = {"metadata": answer.metadata, "parts": answer.parts, "terminate": answer.terminate or None, "diff": diff}
     result = result_of(serving, work, await offload(size, changes.effects), data=answer.data, **beside)
+    work.attempt.log_as.update(answer.log_as or {})
     commits = bool(changes.changes) and not serving.dry_run
     staged = await _staged(serving, work, result, [*changes.reads, *changes.changes], committed=commits)
     if commits:
@@ -157,6 +158,7 @@ def _event(serving: Serving, work: Work, result: CallResult, paths: Sequence[str
         call_hash=work.call_hash,
         arguments=work.arguments,
         result=result.data,
+        log_as=work.attempt.log_as,
         error=result.error,
         effects=result.effects,
         effects_total=result.effects_total,

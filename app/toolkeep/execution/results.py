@@ -24,7 +24,8 @@ async def to_answer(output: Output, policy: Policy) -> Answer:
     size = json_size(data)
     if policy.redact_secrets or size > policy.max_result_bytes:
         data = await offload(size, _fit, data, policy)
-    return Answer(data, metadata, [Part.model_validate(part) for part in output.parts] or None, output.terminate)
+    parts = [Part.model_validate(part) for part in output.parts] or None
+    return Answer(data, metadata, parts, output.terminate, output.log_as)
 
 
 def _json_object(value: object) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """One audited piece of work on a workspace: a tool call, a file operation or an undo."""
 
 import time
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -26,6 +26,7 @@ class Answer:
     metadata: dict[str, Any] | None = None
     parts: list[Part] | None = None
     terminate: bool = False
+    log_as: Mapping[str, str] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +44,8 @@ class Attempt:
     audit_id: UUID = field(default_factory=new_id)
     processes: list[ProcessEffect] = field(default_factory=list)
     inner: list[InnerCall] = field(default_factory=list)
+    log_as: dict[str, str] = field(default_factory=dict)
+    """`Output.log_as`, of the work and of its inner calls."""
     needs_approval: bool = False
     """The tool asked for it, or an inner call did."""
     approval_id: UUID | None = None

@@ -3,16 +3,32 @@
 from collections.abc import Iterator
 
 from toolkeep.text.pattern import LinePattern
+from toolkeep.text.secrets import mask_bytes
 
 MAX_LINE_CHARACTERS = 500
 _CHARACTERS_BEFORE_MATCH = 200
 _LONGEST_CHARACTER = 4
 
 
-def grep_rows(path: str, text: bytes, pattern: LinePattern, context: int) -> Iterator[tuple[str, bool]]:
-    """Each row of one file in order, and whether its line was cut. Overlapping context is merged."""
+def grep_rows(
+    path: str, text: bytes, pattern: LinePattern, context: int, log_as: dict[str, str] | None = None
+) -> Iterator[tuple[str, bool]]:
+    """Each row of one file in order, and whether its line was cut. Overlapping context is merged.
+
+    Each row that shows any part of a secret is added to `log_as`, with its masked form.
+    """
+    masked: bytes | None = None
     done, number = 0, 1  # The start and the number of the first line that has been neither shown nor passed.
     trailing = 0
+
+    def row(label: str, start: int, end: int, at: int) -> tuple[str, bool]:
+        nonlocal masked
+        line, cut = _excerpt(text, start, end, at)
+        if log_as is not None:
+            masked = mask_bytes(text) if masked is None else masked
+            if masked is not text and masked[start:end] != text[start:end]:
+                log_as[label + line] = label + _excerpt(masked, start, end, at)[0]
+        return label + line, cut
 
     def context_rows(count: int, stop: int) -> Iterator[tuple[str, bool]]:
         nonlocal done, number
@@ -21,8 +37,7 @@ def grep_rows(path: str, text: bytes, pattern: LinePattern, context: int) -> Ite
                 return
             end = text.find(b"\n", done)
             end = len(text) if end == -1 else end
-            line, cut = _excerpt(text, done, end, done)
-            yield f"{path}-{number}-{line}", cut
+            yield row(f"{path}-{number}-", done, end, done)
             done, number = end + 1, number + 1
 
     for start, end, at in pattern.matching_lines(text):
@@ -36,8 +51,7 @@ def grep_rows(path: str, text: bytes, pattern: LinePattern, context: int) -> Ite
         done = first
         if context:
             yield from context_rows(context, start)
-        line, cut = _excerpt(text, start, end, at)
-        yield f"{path}:{number}:{line}", cut
+        yield row(f"{path}:{number}:", start, end, at)
         done, number, trailing = end + 1, number + 1, context
     yield from context_rows(trailing, len(text))
 

@@ -1,60 +1,91 @@
-"""Masks credential-shaped strings."""
+"""Masks credential-shaped strings.
+
+RE2 makes one pass over a text for short clues, which settles the usual case. The patterns that decide are tried only
+at a clue, and each one either fails within a bounded distance or consumes what it has read, so the cost is linear.
+"""
 
 import re
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from toolkeep.core.json_values import children
+from toolkeep.core.offload import checkpoint
 from toolkeep.core.regex import compile_regex
+from toolkeep.text import named_secrets
+from toolkeep.text.named_secrets import Span, is_placeholder, named_value
 
 MASK = b"[REDACTED]"
 
-_SECRET_NAME = r"(?:password|passwd|secret|token|api[_-]?key|access[_-]?key|private[_-]?key|secret[_-]?key)"
-
 _START = r"(?:\b|\\[nt])"  # In raw JSON, an escaped newline or tab starts a word too.
-
-_LINE_END = r"\r?(?m:$)"
 _BASE64 = "[A-Za-z0-9+/]"
-_IN_KEY_BLOCK = r"(?:[A-Za-z0-9+/=\s:,.\\]|-[A-Za-z0-9])*"
-_WORD = "[A-Za-z0-9+/=-]"
-_RANDOM = r"[\w-]*[A-Za-z0-9]{16}[\w-]*"  # A long unbroken run, which a file name of several words lacks.
-# RE2 has no lookahead, so these two spell out where the telling character may stand.
-_WITH_A_DIGIT = "|".join(rf"{_WORD}{{{at},}}\d{_WORD}{{{7 - at},}}" for at in range(8))
-_NOT_HEXADECIMAL = "(?:" + "|".join(f"[0-9A-Fa-f]{{{at}}}[G-Zg-z+/]{_BASE64}{{{63 - at}}}" for at in range(8)) + ")"
+_IN_KEY_BLOCK = r"(?:[A-Za-z0-9+/=\s:,.\\]|-[A-Za-z0-9])"
+_KEY_HEADER = "-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----"
+_KEY_LINE = rf"{_BASE64}{{64}}(?:{_BASE64}{{6}})?"
+_LINE_START = r"(?:\A|[\r\n]|\d[\t:-])"  # Or the end of a row's number.
+_PREFIX = r"(?:gh[pousr]_|github_pat_|hf_|npm_|whsec_|sk-|[sr]k_(?:live|test)_)"
+_ARGUMENT = r"""["']?([^\s"']++)"""
 
-# Each shape has exactly one capturing group: the part to mask.
-_SHAPES = [
-    rf"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----({_IN_KEY_BLOCK}{_BASE64}{{16}}{_IN_KEY_BLOCK})",
-    _START + r"(tka?_[A-Za-z0-9_-]{40,})",
-    _START + r"((?:AKIA|ASIA)[A-Z0-9]{16})",
-    _START + r"((?:gh[pousr]_|github_pat_|hf_|npm_|whsec_|sk-|[sr]k_(?:live|test)_)" + _RANDOM + ")",
-    _START + r"(glpat-[A-Za-z0-9_-]{20,})",
-    _START + r"(xox[abeprs]-[A-Za-z0-9-]{10,})",
-    _START + r"(AIza[A-Za-z0-9_-]{35})",
-    _START + r"(eyJ[A-Za-z0-9_-]{8,}\.eyJ[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,})",
-    r"://[^\s:/@]*:([^\s/@]+)@",
-    _START + r"(?i:bearer) +([A-Za-z0-9._~+/=-]{20,})",
-    r"(?i:authorization)[\"']?[:=] *[\"']?(?i:basic) +([A-Za-z0-9+/=]{8,})",
-    rf"(?i:{_SECRET_NAME})\\?[\"']?[ \t]*[:=][ \t]*\\?[\"']([^\s\"'\\]{{8,}})\\?[\"']",
-    rf"{_SECRET_NAME.upper()}=([^\s\"'$(\\][^\s\"'(\\]{{7,}})",
-    rf"(?i:{_SECRET_NAME})[ \t]*[:=][ \t]*({_WITH_A_DIGIT}){_LINE_END}",
-    # A line from the middle of a key block, alone or after a row's number. A hexadecimal hash is not one.
-    rf"(?:(?m:^)|\d[\t:-])({_NOT_HEXADECIMAL}(?:{_BASE64}{{6}})?){_LINE_END}",
-]
-_SECRET = compile_regex("|".join(_SHAPES), capture=True)
-_SECRET_FIELD = re.compile(rf"(?:{_SECRET_NAME}|authorization)\Z", re.IGNORECASE)
+# Each shape is a clue for RE2, and a pattern for `re` that starts at the same place. Its one group is the secret.
+_SHAPES = {
+    _KEY_HEADER: rf"{_KEY_HEADER}(?={_IN_KEY_BLOCK}*?{_BASE64}{{16}})({_IN_KEY_BLOCK}++)",
+    _START + "tka?_": _START + r"(tka?_[\w-]{40,})",
+    _START + "A[KS]IA": _START + r"(A[KS]IA[A-Z0-9]{16})",
+    # A token has a long unbroken run, which a file name of several words lacks.
+    _START + _PREFIX: _START + rf"({_PREFIX}(?=[\w-]{{0,200}}?[A-Za-z0-9]{{16}})[\w-]++)",
+    _START + "glpat-": _START + r"(glpat-[\w-]{20,})",
+    _START + "xox[abeprs]-": _START + r"(xox[abeprs]-[A-Za-z0-9-]{10,})",
+    _START + "AIza": _START + r"(AIza[\w-]{35})",
+    _START + "eyJ": _START + r"(?<!-)(eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{8,})",
+    r"://[^\s:/@]*:": r"""://[^\s:/@]*+:([^\s/@"]++(?:@[^\s/@"'<>,;]++)*)@""",
+    _START + "(?i:bearer) ": _START + r"(?i:bearer) ++([\w.~+/=-]{20,})",
+    "(?i:authorization)[\"']?[:=]": r"""(?i:authorization)["']?[:=] *+["']?(?i:basic|token) ++([\w+/=-]{8,})""",
+    "[?&;]sig=": r"[?&;]sig=([\w%+/=-]{20,})",
+    " (?:-u|--user) ": r""" (?:-u|--user) ["']?[\w.@-]++:(?!\d++\s|//)([^\s"']{4,})""",
+    r"\bmysql": rf"mysql\w{{0,8}} (?:[^\r\n|;&]{{0,200}}? )?-p{_ARGUMENT}",
+    r"\bsshpass -p": rf"sshpass -p ?{_ARGUMENT}",
+    r"\blogin \S": r"login \S{1,100}+\s++(?:\d++\t\s*+)?password (\S++)(?=[ \t]*+(?:[\r\n]|\Z))",
+    r"(?i:password|identified by) '": r"(?:PASSWORD|(?<=with )password|(?i:identified by)) '([^'\r\n]{4,}+)'",
+    # A line from the middle of a key block. A hexadecimal hash is not one.
+    rf"{_LINE_START}{_KEY_LINE}(?:[\r\n]|$)": rf"{_LINE_START}(?![0-9A-Fa-f]{{8}})({_KEY_LINE})(?![^\r\n])",
+}
+_CLUE = compile_regex("|".join([*_SHAPES, named_secrets.CLUE]))
+_SHAPE = re.compile("|".join(_SHAPES.values()).encode())
+_SECRET_FIELD = re.compile(rf"(?:{named_secrets.NAME}|authorization)(?<!^pwd)\Z", re.IGNORECASE)
 _LINE = re.compile(rb"[^\r\n]+")
+
+
+def secret_spans(text: bytes) -> Iterator[Span]:
+    """Where the secrets are, in order. One that runs over several lines has a span on each."""
+    position = 0
+    while clue := _CLUE.search(text, position):
+        checkpoint()
+        at = clue.span()[0]
+        if span := _shaped_value(text, at) or named_value(text, at):
+            yield from (line.span() for line in _LINE.finditer(text, *span))
+        position = span[1] if span else at + 1
+
+
+def _shaped_value(text: bytes, at: int) -> Span | None:
+    shape = _SHAPE.match(text, at)
+    return shape.span(shape.lastindex or 0) if shape and not is_placeholder(shape[shape.lastindex or 0]) else None
+
+
+def cover(length: int) -> bytes:
+    return MASK.ljust(length, b"*") if length >= len(MASK) else b"*" * length
+
+
+def covered(text: bytes, spans: Iterable[Span], fill: Callable[[int], bytes] = cover) -> bytes:
+    parts = []
+    done = 0
+    for start, end in spans:
+        parts += [text[done:start], fill(end - start)]
+        done = end
+    return b"".join([*parts, text[done:]]) if parts else text
 
 
 def mask_bytes(text: bytes) -> bytes:
     """Keeps the length and the lines of UTF-8 `text`, so that line numbers and columns still hold."""
-    parts = []
-    done = 0
-    for match in _SECRET.finditer(text):
-        start, end = match.span(match.lastindex or 0)
-        parts += [text[done:start], _LINE.sub(lambda line: _cover(len(line[0])), text[start:end])]
-        done = end
-    return b"".join([*parts, text[done:]]) if parts else text
+    return covered(text, secret_spans(text))
 
 
 def mask_text(text: str) -> str:
@@ -64,30 +95,32 @@ def mask_text(text: str) -> str:
 def mask_json(value: Any) -> Any:
     """Masks within every string, and the whole of a string under a key such as `password`."""
     # One pass over everything settles the usual case. RE2 is quick, but each call to it is not.
-    keys: set[str] = set()
     strings: list[str] = []
-    _collect([value], keys, strings)
-    if any(map(_names_secret, keys)) or _SECRET.search("\n".join([*keys, *strings]).encode(errors="replace")):
+    if _collect(value, strings) or any(secret_spans("\n".join(strings).encode(errors="replace"))):
         return _masked(value)
     return value
 
 
-def _collect(value: Any, keys: set[str], strings: list[str]) -> None:
-    if isinstance(value, dict):
-        keys.update(value)
-    for child in children(value):
-        if isinstance(child, str):
-            strings.append(child)
-        elif isinstance(child, dict | list):
-            _collect(child, keys, strings)
-
-
-def _names_secret(key: str) -> bool:
-    return _ends_secret(key[-20:])
+def _collect(value: Any, strings: list[str]) -> bool:
+    """Adds the strings of `value`, keys included. Stops, and returns true, at a key that names a secret."""
+    if isinstance(value, str):
+        strings.append(value)
+    elif isinstance(value, list):
+        return any(_collect(child, strings) for child in value)
+    elif isinstance(value, dict):
+        strings += value
+        for key, child in value.items():
+            if isinstance(child, str):
+                if _names_secret(key[-20:]):
+                    return True
+                strings.append(child)
+            elif isinstance(child, (dict, list)) and _collect(child, strings):
+                return True
+    return False
 
 
 @lru_cache(maxsize=4096)
-def _ends_secret(end_of_key: str) -> bool:
+def _names_secret(end_of_key: str) -> bool:
     return _SECRET_FIELD.search(end_of_key) is not None
 
 
@@ -99,12 +132,8 @@ def _masked(value: Any) -> Any:
     if isinstance(value, dict):
         return {
             mask_text(key): (
-                _cover(len(child)).decode() if isinstance(child, str) and _names_secret(key) else _masked(child)
+                cover(len(child)).decode() if isinstance(child, str) and _names_secret(key[-20:]) else _masked(child)
             )
             for key, child in value.items()
         }
     return value
-
-
-def _cover(length: int) -> bytes:
-    return MASK.ljust(length, b"*") if length >= len(MASK) else b"*" * length

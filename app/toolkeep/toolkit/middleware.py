@@ -6,6 +6,7 @@ from typing import Any
 
 from toolkeep.toolkit.context import Context
 from toolkeep.toolkit.tools import Output, Tool
+from toolkeep.vfs.redaction import check_secrets
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,4 +27,6 @@ async def dispatch(invocation: Invocation, middleware: Sequence[Middleware]) -> 
     if middleware:
         return await middleware[0](invocation, lambda passed_on: dispatch(passed_on, middleware[1:]))
     returned = await invocation.tool.handler(invocation.arguments, invocation.context)
+    if view := invocation.context.view:
+        await check_secrets(view)
     return returned if isinstance(returned, Output) else Output(returned)

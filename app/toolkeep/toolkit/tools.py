@@ -28,6 +28,11 @@ class Output:
     parts: Sequence[Part] = ()
     terminate: bool = False
     """Asks the host to end its loop after this batch."""
+    log_as: Mapping[str, str] | None = None
+    """For a string in `data` that was cut out of a longer text, its form when that whole text is masked.
+
+    The audit log keeps that form, since the excerpt alone may not show that it holds a secret.
+    """
 
 
 Handler = Callable[[dict[str, Any], Context], Awaitable[Output | BaseModel | dict[str, Any]]]

@@ -5,10 +5,8 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from toolkeep.core.calls import absent
-from toolkeep.core.errors import quote
 from toolkeep.core.json_values import dump_json, json_size
 from toolkeep.core.offload import offload
-from toolkeep.core.paths import file_path
 from toolkeep.sandbox.pool import Pool, stopped
 from toolkeep.sandbox.wire import Message
 from toolkeep.text.encoding import as_shown
@@ -81,8 +79,6 @@ class _Host:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._view = context.workspace
-        self._read_masked: dict[str, set[bytes]] = {}
-        """The lines that had masks, by path."""
         self._read_converted: set[str] = set()
         self._bytes_in_transit = 0
         tools = [definition.name for definition in context.callable_tools]
@@ -94,7 +90,7 @@ class _Host:
         return sum(map(len, self._view.staged.contents.values()))
 
     def review(self) -> list[str]:
-        """`read_text` does not give a file's own bytes. Refuses, or returns notices for, what was lost that way."""
+        """`read_text` does not give a file's own bytes. Returns notices for what was lost that way."""
         staged = self._view.staged
         contents = staged.new_contents()
         carried = {change.after.sha256 for change in staged.changes.values() if change.after}
@@ -103,9 +99,6 @@ class _Host:
             if change.before is None or change.before.sha256 in carried:
                 continue
             now = contents.get(change.after.sha256, b"") if change.after else None
-            heirs = contents.values() if now is None else [now]
-            if (masks := self._read_masked.get(path)) and any(masks.intersection(new.split(b"\n")) for new in heirs):
-                raise _masks_for_secrets(path)
             if now and path in self._read_converted and as_shown(now)[0] == now:
                 converted.append(path)
         return [f"Now UTF-8 with LF endings: {some(converted)}. edit_file keeps a file's own."] if converted else []
@@ -128,8 +121,6 @@ class _Host:
         try:
             if name is None:
                 return await self._read_text(arguments["path"])
-            if name == "write_file":
-                self._refuse_masks(arguments.get("path"))
             return dump_json({"data": await self._context.invoke(name, arguments)})
         except ToolError as error:
             if error.info.code in _END_THE_PROGRAM:
@@ -146,26 +137,9 @@ class _Host:
         file = await self._view.read(path)
         text = file.require_text()
         shown = await offload(len(text), self._view.redacted, text)
-        if shown != text:
-            self._read_masked[file.entry.path] = await offload(len(text), _lines_only_in, shown, text)
         if text != file.data:
             self._read_converted.add(file.entry.path)
         return await offload(len(shown), lambda: dump_json({"data": shown.decode(errors="replace")}))
-
-    def _refuse_masks(self, path: object) -> None:
-        if self._read_masked and isinstance(path, str) and file_path(path, self._view.limits) in self._read_masked:
-            raise _masks_for_secrets(path)
-
-
-def _lines_only_in(text: bytes, other: bytes) -> set[bytes]:
-    return set(text.split(b"\n")).difference(other.split(b"\n"))
-
-
-def _masks_for_secrets(path: str) -> ToolError:
-    return ToolError(
-        "path_not_allowed",
-        f"{quote(path)} was read with its secrets masked, so writing it whole would lose them. Use edit_file.",
-    )
 
 
 def _result(reply: Message, notices: list[str], most_bytes: int) -> Finished:

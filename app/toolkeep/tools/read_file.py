@@ -6,6 +6,7 @@ from toolkeep.core.json_values import json_size
 from toolkeep.core.limits import KIB
 from toolkeep.core.offload import in_thread, offload
 from toolkeep.text.encoding import encoding_notices
+from toolkeep.text.excerpts import masked_page
 from toolkeep.text.images import image_for_model, is_image
 from toolkeep.text.paging import read_page
 from toolkeep.toolkit import Arguments, Context, Output, Part, Workspace, tool
@@ -89,7 +90,11 @@ async def show_file(workspace: Workspace, args: ReadFile, how_to_resume: str) ->
     page = await offload(
         len(text), read_page, text, offset=args.offset, column=args.column, limit=args.limit, budget=budget
     )
-    return Output(result(page.content, page.total_lines, page.resume))
+    is_whole = (args.offset, args.column, page.resume) == (1, 1, None)
+    log_as = None
+    if not (is_whole or workspace.policy.redact_secrets):
+        log_as = await offload(len(text), masked_page, text, page, args.offset, args.column)
+    return Output(result(page.content, page.total_lines, page.resume), log_as=log_as)
 
 
 async def _picture(file: File) -> Output:
