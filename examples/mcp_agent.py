@@ -10,7 +10,7 @@ import uuid
 
 import httpx2
 from anthropic import AsyncAnthropic
-from mcp import Client
+from mcp import Client, MCPError, types
 from mcp.client.streamable_http import streamable_http_client
 
 URL = os.environ.get("TOOLKEEP_URL", "http://127.0.0.1:8080") + "/v1/workspaces/main/mcp"
@@ -20,7 +20,13 @@ HEADERS = {"Authorization": f"Bearer {os.environ['TOOLKEEP_TOKEN']}", "Toolkeep-
 async def run_call(mcp, turn_id, call):
     # With a turn and a call ID, a call that is sent twice runs once.
     meta = {"toolkeep/turn_id": turn_id, "toolkeep/call_id": call.id}
-    return await mcp.call_tool(call.name, call.input, meta=meta)
+    try:
+        return await mcp.call_tool(call.name, call.input, meta=meta)
+    except MCPError as error:
+        if error.code != types.INVALID_PARAMS:
+            raise
+        # The model made up a tool's name. The message lists the real ones.
+        return types.CallToolResult(content=[types.TextContent(text=error.message)], is_error=True, _meta={})
 
 
 def as_block(call, result):

@@ -9,6 +9,7 @@ from starlette.middleware import Middleware
 
 from toolkeep import __version__
 from toolkeep.api import admin, approvals, audit, calls, files, health, history, leases, mcp, providers
+from toolkeep.api.browsers import McpCors
 from toolkeep.api.middleware import RequestLog
 from toolkeep.api.overload import Overload
 from toolkeep.api.problems import HANDLERS, Problem
@@ -58,7 +59,12 @@ def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]
         version=__version__,
         description=_DESCRIPTION,
         lifespan=lifespan,
-        middleware=[Middleware(RequestLog), Middleware(Overload, limits), Middleware(CallsShortcut)],
+        middleware=[
+            Middleware(McpCors),
+            Middleware(RequestLog),
+            Middleware(Overload, limits),
+            Middleware(CallsShortcut),
+        ],
         telemetry={"tracing": False, "metrics": False, "logs": False},  # FastAPI's own would hold file names.
         exception_handlers=HANDLERS,
         redirect_slashes=False,

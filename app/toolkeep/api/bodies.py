@@ -51,10 +51,16 @@ def _parse(body: bytes, limits: Limits, model_written: tuple[str, ...]) -> Any:
         raise RequestError(422, "body_too_complex", f"The body is {limit}.") from None
     except ValueError as error:
         raise RequestError(422, "invalid_json", f"The body is not valid JSON: {error}.") from None
-    is_sound_object = isinstance(value, dict) and not isinstance(value, RepeatedKeyObject)
-    if fault := first_fault(value | dict.fromkeys(model_written) if is_sound_object else value):
+    is_batch = isinstance(value, list)
+    checked = [_without(each, model_written) for each in value] if is_batch else _without(value, model_written)
+    if fault := first_fault(checked):
         raise InvalidRequest(f"In the body, {fault}.")
     return value
+
+
+def _without(value: Any, names: tuple[str, ...]) -> Any:
+    is_sound_object = isinstance(value, dict) and not isinstance(value, RepeatedKeyObject)
+    return value | dict.fromkeys(names) if is_sound_object else value
 
 
 @asynccontextmanager

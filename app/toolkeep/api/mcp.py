@@ -1,24 +1,29 @@
 """The MCP route: who may reach it, and which session and turn a call belongs to."""
 
+import itertools
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from typing import Annotated, Any
-from urllib.parse import urlsplit
 
-from fastapi import Query, Response
+from fastapi import Header, Query, Response
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from toolkeep.api import events
 from toolkeep.api.bodies import json_body
+from toolkeep.api.browsers import is_allowed_origin
+from toolkeep.api.mcp_replies import Notify, answer_batch, with_notifications
 from toolkeep.api.routing import ApiRequest, SessionHeader, TurnHeader, api_router, header_text
-from toolkeep.core.calls import Batch, Call, CallResult
+from toolkeep.core.calls import Batch, Call, CallResult, Observer, Origin, Progress
 from toolkeep.core.errors import InvalidRequest, RequestError, quote
 from toolkeep.core.ids import Storable, new_id
+from toolkeep.formats.base import field
 
 router = api_router("/v1/workspaces/{workspace}", "Calls", 413, 429)
 
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
-_JSON_RPC = {"content": {"application/json": {"schema": {"type": "object"}}}}
+_LAST_WITH_BATCHES = "2025-03-26"
+_JSON_RPC = {"content": {"application/json": {"schema": {"type": ["object", "array"]}}}}
+_ANSWER = {"content": _JSON_RPC["content"] | {events.MEDIA_TYPE: {"schema": {"type": "string"}}}}
 
 
 class McpQuery(BaseModel):
@@ -38,7 +43,7 @@ class _Meta(BaseModel):
 @router.post(
     "/mcp",
     response_class=Response,
-    responses={200: _JSON_RPC, 202: {"description": "A notification was accepted"}, 400: _JSON_RPC, 406: _JSON_RPC},
+    responses={200: _ANSWER, 202: {"description": "A notification was accepted"}, 400: _JSON_RPC, 406: _JSON_RPC},
     openapi_extra={"requestBody": {"required": True, **_JSON_RPC}},
 )
 async def mcp(
@@ -47,24 +52,76 @@ async def mcp(
     query: Annotated[McpQuery, Query()],
     toolkeep_session_id: SessionHeader = None,
     toolkeep_turn_id: TurnHeader = None,
+    mcp_session_id: Annotated[str | None, Header(description="What `initialize` gave an older client.")] = None,
 ) -> Response:
     """A stateless streamable-HTTP MCP endpoint with the key's tools."""
     _check_origin(request)
     grant = request.caller.grant("call")
-    body, message = await json_body(request, request.limits, "params")
-    executor = request.services.executor
+    raw, body = await json_body(request, request.limits, "params")
+    executor, request_id = request.services.executor, request.scope["state"]["request_id"]
+    named_session = header_text(toolkeep_session_id) or query.session_id
 
-    async def run(call: Call) -> CallResult:
+    async def run(message: Any, notify: Notify | None, call: Call) -> CallResult:
         meta = _meta(message["params"].get("_meta") or {})
-        session = meta.session_id or header_text(toolkeep_session_id) or query.session_id
-        daily = f"mcp-{grant.principal.key_id or 'admin'}-{datetime.now(UTC):%Y-%m-%d}"
-        origin = request.origin(session or daily, meta.turn_id or header_text(toolkeep_turn_id) or new_id().hex)
-        origin = replace(origin, has_own_session=bool(session))
+        turn = meta.turn_id or header_text(toolkeep_turn_id) or new_id().hex
+        origin = _origin(request, meta.session_id or named_session, header_text(mcp_session_id), turn)
         # Clients count JSON-RPC IDs from 1 on every connection, so one of those could never identify a retry.
-        batch = Batch(origin, [replace(call, id=meta.call_id or new_id().hex)], size=len(body))
-        return (await executor.run(grant, batch))[0]
+        # A call that is refused for its headers gets a new ID, or the corrected request would replay the refusal.
+        call_id = meta.call_id if meta.call_id and not call.refusal else new_id().hex
+        batch = Batch(origin, [replace(call, id=call_id)], size=len(raw))
+        if notify is None or (token := _progress_token(message)) is None:
+            return (await executor.run(grant, batch))[0]
+        return (await (await executor.admit(grant, batch))(_progress_observer(token, notify)))[0]
 
-    return await request.services.mcp(request.scope, message, partial(executor.tools, grant), run)
+    async def answer_one(message: Any, notify: Notify | None) -> Response:
+        tools = partial(executor.tools, grant)
+        return await request.services.mcp(request.scope, message, tools, partial(run, message, notify))
+
+    async def answer(notify: Notify | None) -> Response:
+        if _is_batch(request, body):
+            return await answer_batch(body, partial(answer_one, notify=notify), request_id)
+        return await answer_one(body, notify)
+
+    wants_progress = any(_progress_token(each) is not None for each in (body if isinstance(body, list) else [body]))
+    if wants_progress and events.MEDIA_TYPE in request.headers.get("accept", ""):
+        return await with_notifications(answer, body, request_id)
+    return await answer(None)
+
+
+def _origin(request: ApiRequest, named_session: str | None, connection: str | None, turn: str) -> Origin:
+    if named_session:
+        return request.origin(named_session, turn)
+    key = f"mcp-{request.caller.principal.key_id or 'admin'}"
+    origin = request.origin(connection or f"{key}-{datetime.now(UTC):%Y-%m-%d}", turn)
+    # These sessions end with the connection or the day. That must neither renew a budget nor lose an approval.
+    return replace(origin, has_own_session=False, approval_scope=key)
+
+
+def _is_batch(request: ApiRequest, body: Any) -> bool:
+    """Later revisions dropped batches. Their clients name the revision in a header, and the SDK refuses the list."""
+    revision = request.headers.get("mcp-protocol-version", _LAST_WITH_BATCHES)
+    if not (isinstance(body, list) and body and revision <= _LAST_WITH_BATCHES):
+        return False
+    if len(body) > request.limits.max_batch_calls:
+        limit = request.limits.cite("max_batch_calls")
+        raise RequestError(422, "batch_too_large", f"The batch has more messages than the limit, {limit}.")
+    return True
+
+
+def _progress_token(message: Any) -> str | int | None:
+    token = field(field(field(message, "params"), "_meta"), "progressToken")
+    return token if type(token) in (str, int) else None
+
+
+def _progress_observer(token: str | int, notify: Notify) -> Observer:
+    steps = itertools.count(1)
+
+    def observe(name: str, event: Progress | CallResult) -> None:
+        if name == "update" and isinstance(event, Progress):
+            params = {"progressToken": token, "progress": next(steps), "message": event.message}
+            notify({"jsonrpc": "2.0", "method": "notifications/progress", "params": params})
+
+    return observe
 
 
 def _meta(given: Any) -> _Meta:
@@ -75,13 +132,6 @@ def _meta(given: Any) -> _Meta:
 
 
 def _check_origin(request: ApiRequest) -> None:
-    """Only browsers send Origin. It is not compared with Host, since DNS rebinding makes those two agree."""
-    origin = request.headers.get("origin")
-    if origin is None or origin.lower() in request.services.allowed_origins:
-        return
-    try:
-        is_local = urlsplit(origin).hostname in _LOOPBACK
-    except ValueError:
-        is_local = False
-    if not is_local:
+    origin = request.headers.get("origin")  # Only browsers send one.
+    if origin is not None and not is_allowed_origin(origin, request.services.allowed_origins):
         raise RequestError(403, "origin_not_allowed", f"{quote(origin)} is not in TOOLKEEP_ALLOWED_ORIGINS.")

@@ -3,17 +3,21 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp.shared.inbound import validate_mcp_param_headers, x_mcp_header_map
+from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS
 from starlette.responses import Response
 from starlette.types import Message, Scope
 
 from toolkeep import __version__
 from toolkeep.core.calls import Call, CallResult, Part
+from toolkeep.core.errors import ToolError
+from toolkeep.core.ids import new_id
 from toolkeep.core.json_values import dump_json
 from toolkeep.formats.rendering import render, structured
 from toolkeep.toolkit.definitions import ToolDefinition
@@ -67,6 +71,9 @@ class McpEndpoint:
             raise exchange.failure
         response = Response(b"".join(part.get("body", b"") for part in sent[1:]), sent[0]["status"])
         response.raw_headers = list(sent[0]["headers"])
+        if isinstance(params, dict) and message.get("method") == "initialize" and response.status_code == 200:
+            # Nothing is stored: the ID only groups this client's calls in the log, so any replica can take it.
+            response.headers["Mcp-Session-Id"] = f"mcp-{new_id().hex}"
         return response
 
     async def _through_sdk(self, scope: Scope, body: bytes) -> list[Message]:
@@ -109,20 +116,47 @@ def _block(part: Part, uri: str) -> types.ContentBlock:
     )
 
 
+async def _header_mismatch(context: ServerRequestContext[Any], call: Call) -> str | None:
+    """A gateway may route on an `Mcp-Param-*` header, so the header must agree with the argument that it mirrors."""
+    if context.protocol_version in HANDSHAKE_PROTOCOL_VERSIONS:  # These revisions have no such headers.
+        return None
+    schema = next((tool.parameters for tool in await _exchange(context).tools() if tool.name == call.name), {})
+    if not x_mcp_header_map(schema):
+        return None
+    if not isinstance(call.arguments, dict | None):
+        return "arguments must be an object, to be compared with the Mcp-Param headers"
+    assert context.request is not None
+    rejection = validate_mcp_param_headers(schema, call.arguments or {}, context.request.headers)
+    return rejection.message if rejection else None
+
+
 async def _call_tool(context: ServerRequestContext[Any], _params: object) -> types.CallToolResult:
     exchange = _exchange(context)
-    assert exchange.call is not None
+    call = exchange.call
+    assert call is not None
     try:
-        result = await exchange.run(exchange.call)
+        if mismatch := await _header_mismatch(context, call):
+            call = replace(call, refusal=ToolError("invalid_arguments", f"{mismatch}."))
+        result = await exchange.run(call)
     except Exception as error:
         exchange.failure = error
         raise MCPError(types.INTERNAL_ERROR, "The call has no result.") from None
+    audited = {"toolkeep/audit_id": str(result.audit_id)}
+    if mismatch:
+        raise MCPError(types.HEADER_MISMATCH, mismatch, audited)
+    if result.error and result.error.code == "unknown_tool":
+        raise MCPError(types.INVALID_PARAMS, result.error.message, audited)
+    return _tool_result(result)
+
+
+def _tool_result(result: CallResult) -> types.CallToolResult:
     parts = [_block(part, f"toolkeep:{result.audit_id}/{n}") for n, part in enumerate(result.parts or (), 1)]
     meta: dict[str, Any] = {"audit_id": str(result.audit_id), "replayed": result.replayed, "metadata": result.metadata}
     meta |= {"approval_id": result.approval_id and str(result.approval_id), "terminate": result.terminate}
     return types.CallToolResult(
         content=[types.TextContent(text=render(result, "text")), *parts],
-        structured_content=structured(result),
+        # Given structured content, some clients show the model nothing else, and so would drop a picture.
+        structured_content=None if parts else structured(result),
         is_error=result.status != "ok",
         _meta={f"toolkeep/{name}": value for name, value in meta.items() if value is not None},
     )
