@@ -14,7 +14,7 @@ from toolkeep.client import Toolkeep
 from toolkeep.client.types import Imported, Skipped
 from toolkeep.core.errors import SetupError
 
-Ignore = Annotated[bool, typer.Option(help="Pass over what .gitignore names.")]
+Ignore = Annotated[bool, typer.Option(help="Pass over what git ignores.")]
 
 _LISTED_CONFLICTS = 5
 _LONGEST_NAME_BYTES = 255
@@ -82,7 +82,7 @@ def _plan(
     archive: tarfile.TarFile, rules: IgnoreRules, force: bool
 ) -> tuple[list[tarfile.TarInfo], int, list[Skipped]]:
     """The members to write, the number that are there already, and those passed over. It writes nothing."""
-    wanted, skipped, differing = [], [], []
+    writable, wanted, skipped, differing = [], [], [], []
     unchanged = 0
     for member in archive:
         target = rules.folder / member.name
@@ -90,7 +90,11 @@ def _plan(
             skipped.append(Skipped(path=member.name, reason="a name is too long for this disk"))
         elif not member.isreg() or not _stays_inside(target, rules.folder):
             skipped.append(Skipped(path=member.name, reason="it would be written through a link"))
-        elif rules.ignores(target):
+        else:
+            writable.append((member, target))
+    ignored = rules.ignored([target for _, target in writable])
+    for member, target in writable:
+        if target in ignored:
             skipped.append(Skipped(path=member.name, reason="ignored"))
         elif target.is_dir() or any(parent.is_file() for parent in target.parents):
             raise SetupError(f"Nothing was pulled: {member.name} is a file on one side and a folder on the other.")
