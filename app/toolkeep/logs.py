@@ -34,6 +34,6 @@ def configure_logging(level: str, style: str) -> None:
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(processor=render, foreign_pre_chain=common))
     # Below this level, libraries log request headers and other things that do not belong in a log.
     logging.basicConfig(handlers=[handler], level=max(threshold, logging.WARNING), force=True)
-    # These quote what a provider or a web page sent, and the call's result already says what was wrong with it.
-    for name in ("mcp.client", "client", "trafilatura"):
+    # These quote what a provider sent, and the call's result already says what was wrong with it.
+    for name in ("mcp.client", "client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)

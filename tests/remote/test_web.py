@@ -1,15 +1,16 @@
 """web_fetch and web_search."""
 
+import base64
 import gzip
 import json
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from tests.support.pdfs import locked_pdf, pdf
 from tests.support.pictures import opened, picture
 from tests.support.servers import server_thread
 from tests.support.upstreams import Site
-from toolkeep.text.webpage import decode_page, read_html
 
 HTML = {"Content-Type": "text/html"}
 ARTICLE = """<!doctype html><html><head><meta charset="koi8-r"><title>Refunds</title><script>track()</script></head>
@@ -44,35 +45,26 @@ def test_following_next_offset_yields_every_character_once(ws, site, cap):
     assert f"{len(text)} characters" in ws.error("invalid_arguments", "web_fetch", url=url, offset=len(text))
 
 
-@pytest.mark.parametrize(
-    ("data", "charset", "text"),
-    [
-        (b"\x93caf\xe9\x94", "ISO-8859-1", "“café”"),
-        ("①日本".encode("cp932"), "Shift_JIS", "①日本"),
-        ("café".encode("utf-16"), "utf-8", "café"),
-        (b"caf\xc3\xa9 \xff", "utf-8", "café \ufffd"),
-        (b"caf\xe9", None, "café"),
-        (rb"\u0041", "unicode_escape", r"\u0041"),
-        ("café".encode(), "no such\0thing", "café"),
-    ],
-)
-def test_a_charset_is_read_as_a_browser_would(data, charset, text):
-    assert decode_page(data, charset, is_markup=True) == text
+def test_a_page_keeps_what_lies_outside_its_article_and_its_code(ws, site):
+    prices, code = [f"Plan {n} costs ${n}00 ①" for n in range(20)], "def f():\n\n\n\treturn 1  "
+    page = "".join(f"<section>{price}</section>" for price in prices)
+    page += f"<nav>Menu</nav><article>News</article><ul><li>Run:<pre>{code}</pre></li></ul>"
+    url = site.page((200, {"Content-Type": "text/html; charset=Windows-31J"}, page.encode("cp932")))
+    assert ws.data("web_fetch", url=url)["content"] == "\n\n".join([*prices, "News", "- Run:", f"```\n{code}\n```"])
 
 
-@pytest.mark.parametrize(
-    ("html", "words"),
-    [
-        ("", []),
-        ("<p>Hi", ["Hi"]),
-        ("<script>x()</script>", []),
-        ("<li>a</li>" * 20_000, ["a"] * 20_000),
-        ("<font>a " * 1000, ["a"] * 1000),
-    ],
-    ids=range(5),
-)
-def test_any_html_yields_its_text(html, words):
-    assert read_html(html, "https://a.example/")[1].split() == words
+def test_a_pdf_comes_whole_or_as_text_or_with_its_flaw(ws, site):
+    def served(data):
+        return site.page((200, {"Content-Type": "application/pdf"}, data))
+
+    (part,) = ws.call("web_fetch", {"url": served(pdf(100))})["parts"]
+    assert (part["media_type"], base64.b64decode(part["data"])) == ("application/pdf", pdf(100))
+    long = ws.call("web_fetch", {"url": served(pdf(101))})
+    assert (long.get("parts"), long["data"]["notice"]) == (None, "Only the PDF's text is shown.")
+    assert long["data"]["content"] == "\n\n".join(f"[Page {n}]\nSheet {n}" for n in range(1, 102))
+    assert ws.data("web_fetch", url=served(b"\r\n" + pdf()))["content"] == "[Page 1]\nSheet 1"
+    for cause, data in {"damaged": pdf()[:200], "password": locked_pdf(), "101 pages": pdf(101, words="")}.items():
+        assert cause in ws.error("not_text", "web_fetch", url=served(data))
 
 
 def test_an_image_is_shown_and_other_failures_name_their_cause(ws, site):
@@ -132,3 +124,6 @@ def test_brave_is_searched_with_its_key(ws, site, database):
         assert site.requests[0].headers["X-Subscription-Token"] == "dummy"
         site.pages["/res/v1/web/search"] = (200, {}, {"query": {}})
         assert ws.via(server).data("web_search", query="a") == {"results": [], "truncated": False}
+        assert "51 words" in ws.via(server).error("invalid_arguments", "web_search", query="a " * 51)
+        assert len(site.requests) == 2
+        assert ws.via(server).data("web_search", query="a " * 50)["results"] == []

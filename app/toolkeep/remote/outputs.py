@@ -9,7 +9,7 @@ from toolkeep.core.json_values import first_fault
 from toolkeep.remote.credentials import Credentials
 from toolkeep.remote.faults import Fault
 from toolkeep.toolkit import Output
-from toolkeep.toolkit.parts import part_of
+from toolkeep.toolkit.parts import PartMaker
 
 MOST_PARTS = 20
 
@@ -28,14 +28,19 @@ def to_output(reply: Reply, credentials: Credentials) -> Output:
     if fault := first_fault(data):
         raise Fault(f"answered with unsound JSON: {fault}")
     data = credentials.hidden_in(data)
-    parts = []
+    maker, parts, flaws = PartMaker(), [], []
     for media_type, encoded in reply.parts[:MOST_PARTS]:
         try:
             content = base64.b64decode("".join(encoded.split()).rstrip("=") + "==", altchars=b"-_")
         except ValueError:
             continue
         if content:
-            parts.append(part_of(content, media_type))
+            part, flaw = maker.make(content, media_type)
+            parts.append(part)
+            if flaw:
+                flaws.append(f"Part {len(parts)}: {flaw}")
+    if flaws:
+        data = data | {"parts_not_shown": flaws}
     if lost := len(reply.parts) - len(parts):
         data = data | {"parts_left_out": f"{lost}: not base64, or past the first {MOST_PARTS}"}
     return Output(data, parts=parts, terminate=reply.terminate)

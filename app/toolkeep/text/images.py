@@ -72,7 +72,7 @@ def _fitted(image: Image.Image, data: bytes) -> ModelImage:
     size, orientation = image.size, _orientation(image)
     kind = "JPEG" if image.format == "MPO" else image.format or ""
     plain = orientation == 1 and image.mode != "CMYK" and not getattr(image, "is_animated", False)
-    if plain and max(size) <= LONGEST_SIDE and len(data) <= MOST_BYTES:
+    if plain and max(size) <= LONGEST_SIDE and len(data) <= MOST_BYTES and _is_intact(data):
         image.load()
         return ModelImage(data, f"image/{kind.lower()}", size, size)
     image.draft("RGB", (LONGEST_SIDE, LONGEST_SIDE))
@@ -89,6 +89,16 @@ def _fitted(image: Image.Image, data: bytes) -> ModelImage:
         else:
             picture.thumbnail((max(picture.size) * 2 // 3,) * 2)
     return ModelImage(encoded, f"image/{kind.lower()}", size[::-1] if orientation > 4 else size, picture.size)
+
+
+def _is_intact(data: bytes) -> bool:
+    """Pillow draws a PNG that has no end or a wrong checksum, which stricter decoders refuse."""
+    try:
+        with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+            image.verify()
+    except (SyntaxError, OSError):
+        return False
+    return True
 
 
 def _orientation(image: Image.Image) -> int:

@@ -1,73 +1,89 @@
-"""A web page as text for a model."""
+"""A web page as text for a model: all that a reader sees, except the navigation."""
 
-import codecs
 import re
-from typing import Any
+from collections.abc import Mapping
 
-from toolkeep.core.json_values import well_formed
-from toolkeep.text.encoding import decode
+from toolkeep.core.offload import checkpoint
+from toolkeep.text.markdown import Event, to_markdown
 
-_DECLARED = re.compile(rb"""<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
-_SNIFFED_BYTES = 2048
-_BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-# Python's names for the encodings of the web. Its other codecs include escapes and some that take quadratic time.
-_OF_THE_WEB = re.compile(r"utf-16.*|iso8859-\d+|iso2022_jp|cp\d+|koi8-.|mac-.*|gb.*|big5.*|euc_..|shift_jis|tis-620")
-_SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
-_MOST_ELEMENTS = 15_000  # Finding the main content costs far more than linear time.
-_DEEPEST = 256
-_UNSEEN = ("script", "style", "template", "svg", "head")
-_BLOCKS = ("p", "div", "br", "li", "tr", "pre", "dt", "dd", "section", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6")
-
-
-def decode_page(data: bytes, charset: str | None, *, is_markup: bool) -> str:
-    """By its BOM, its header or its own declaration, in that order. Otherwise as a file would be read."""
-    if not charset and is_markup and (declared := _DECLARED.search(data[:_SNIFFED_BYTES])):
-        charset = declared[1].decode().lower().replace("utf-16", "utf-8")  # It has just been read as ASCII.
-    try:
-        name = codecs.lookup(charset or "").name
-    except (LookupError, ValueError):
-        name = ""
-    if data.startswith(_BOMS) or name in ("iso8859-1", "cp1252"):
-        return well_formed(decode(data)[0])
-    if name == "utf-8" or _OF_THE_WEB.fullmatch(name):
-        return well_formed(data.decode(_SUPERSETS.get(name, name), "replace"))
-    return decode(data)[0]
+_FED_BYTES = 4096
+_NEVER_SHOWN = {"script", "style", "title", "desc", "metadata", "iframe", "noembed", "datalist", "annotation", "rp"}
+_HIDING_STYLE = re.compile(r"(?<![\w-])display\s*:\s*none", re.IGNORECASE)
+# Navigation or a hidden element is kept if it holds one of these: it was left unclosed, or a script shows it.
+_SIGNS_OF_CONTENT = {"body", "main", "article", "h1", "pre"}
 
 
 def read_html(html: str, url: str) -> tuple[str | None, str]:
-    """The title, and the main content as Markdown. Where none can be told apart, all the visible text."""
-    # These take a long time to load, and most processes never need them.
-    import lxml.etree
-    import lxml.html
-    import trafilatura
+    """The title, and the page as Markdown."""
+    page = _parse(html, keep_all=False)
+    if text := to_markdown(page.events, url):
+        return page.title, text
+    return page.title, to_markdown(_parse(html, keep_all=True).events, url)  # A table of contents, for example.
 
-    # Without `huge_tree`, a page ends at its 256th unclosed tag.
-    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    try:
-        tree = lxml.html.document_fromstring(html.encode(), parser)
-    except lxml.etree.LxmlError:
-        return None, ""
-    title = " ".join((tree.findtext("head/title") or "").split()) or None
-    if tree.xpath("count(//*)") <= _MOST_ELEMENTS and not tree.xpath(f"boolean({'/*' * _DEEPEST})"):
-        try:
-            tree.make_links_absolute(url, handle_failures="ignore")
-            main = trafilatura.extract(
-                tree, url, output_format="markdown", include_links=True, favor_recall=True, fast=True
+
+def _parse(html: str, *, keep_all: bool) -> "_Page":
+    import lxml.etree  # It takes a long time to load, and most processes never need it.
+
+    # A target gets the whole page, where a tree would end at the 2,048th unclosed tag.
+    page = _Page(keep_all)
+    parser = lxml.etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)
+    data = html.encode() or b" "
+    for start in range(0, len(data), _FED_BYTES):
+        checkpoint()
+        parser.feed(data[start : start + _FED_BYTES])
+    parser.close()
+    return page
+
+
+class _Page:
+    """lxml calls its methods as it parses. It keeps the events of the elements that are to be shown."""
+
+    def __init__(self, keep_all: bool) -> None:
+        self.title: str | None = None
+        self.events: list[Event] = []
+        self._keep_all = keep_all
+        self._open: list[tuple[int, Mapping[str, str]]] = []  # Each element's place in `events`, and its attributes.
+        self._last_sign_of_content = -1
+        self._open_drawings = 0
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if tag in _SIGNS_OF_CONTENT:
+            self._last_sign_of_content = len(self.events)
+        self._open_drawings += tag == "svg"
+        self._open.append((len(self.events), attributes))
+        self.events.append((tag, attributes))
+
+    def data(self, text: str) -> None:
+        self.events.append(text)
+
+    def end(self, tag: str) -> None:
+        start, attributes = self._open.pop()
+        self._open_drawings -= tag == "svg"
+        if tag == "title" and self.title is None and not self._open_drawings:
+            self.title = (
+                " ".join("".join(each for each in self.events[start:] if isinstance(each, str)).split()) or None
             )
-        except (ValueError, RecursionError):  # lxml reads control characters that it then refuses to write.
-            main = None
-        if main:
-            return title, main
-    return title, _visible_text(tree)
+        may_leave_out = not self._keep_all and self._last_sign_of_content < start
+        if _is_never_shown(tag, attributes) or (may_leave_out and _is_navigation_or_hidden(tag, attributes)):
+            del self.events[start:]
+            self._last_sign_of_content = min(self._last_sign_of_content, start - 1)
+        else:
+            self.events.append((tag, None))
+
+    def close(self) -> None:
+        """lxml requires it."""
 
 
-def _visible_text(tree: Any) -> str:
-    import lxml.etree
+def _is_never_shown(tag: str, attributes: Mapping[str, str]) -> bool:
+    return tag in _NEVER_SHOWN or (tag == "template" and "shadowrootmode" not in attributes)
 
-    lxml.etree.strip_elements(tree, *_UNSEEN, with_tail=False)
-    pieces = []
-    for event, element in lxml.etree.iterwalk(tree, events=("start", "end")):
-        gap = "\n" if element.tag in _BLOCKS else " " if element.tag in ("td", "th") else ""
-        pieces += [gap, (element.text if event == "start" else element.tail) or ""]
-    lines = (" ".join(line.split()) for line in "".join(pieces).split("\n"))
-    return "\n".join(filter(None, lines))
+
+def _is_navigation_or_hidden(tag: str, attributes: Mapping[str, str]) -> bool:
+    role = attributes.get("role")
+    if tag == "nav" or role == "navigation":
+        return True
+    # A click or a search opens these. React sends the late parts of a page hidden, under IDs that start with "S:".
+    opens = role in ("tabpanel", "region") or attributes.get("hidden") == "until-found"
+    if opens or attributes.get("id", "").startswith("S:"):
+        return False
+    return "hidden" in attributes or _HIDING_STYLE.search(attributes.get("style", "")) is not None

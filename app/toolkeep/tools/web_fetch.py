@@ -9,16 +9,18 @@ from toolkeep.core.json_values import json_size
 from toolkeep.core.limits import KIB
 from toolkeep.core.offload import in_thread
 from toolkeep.core.policy import Policy
+from toolkeep.documents.pdf import UnreadablePdf, read_pdf
 from toolkeep.egress.addresses import LONGEST_URL, parse_url
 from toolkeep.egress.errors import AddressNotAllowed, EgressError, TooLarge
 from toolkeep.egress.guard import Guard
+from toolkeep.text.charsets import codec_of, decode_page
 from toolkeep.text.encoding import is_binary
 from toolkeep.text.images import is_image
 from toolkeep.text.secrets import mask_text
-from toolkeep.text.webpage import decode_page, read_html
+from toolkeep.text.webpage import read_html
 from toolkeep.toolkit import Arguments, Context, Output, Tool, ToolError, tool
-from toolkeep.toolkit.parts import PDF, part_of
-from toolkeep.tools.results import Notice
+from toolkeep.toolkit.parts import PDF, PDF_SECONDS, PartMaker
+from toolkeep.tools.results import Notice, joined
 
 PAGE_BYTES = 40 * KIB
 MOST_REDIRECTS = 10
@@ -96,22 +98,37 @@ def _show(url: httpx2.URL, response: httpx2.Response, offset: int, policy: Polic
     # However small the result must be, most of it is left for the content.
     label_length = policy.max_result_bytes // 8
     page = WebPage(url=_clipped(address, label_length), content_type=media_type)
-    if is_image(data, media_type) or data.startswith(b"%PDF-"):
-        part = part_of(data, media_type)
-        if part.type != "image" and part.media_type != PDF:
-            raise ToolError("invalid_image", "The image is damaged, or has too many pixels to be shown.")
-        return Output({"url": page.url, "content_type": part.media_type, "size": len(data)}, parts=[part])
-    charset = response.charset_encoding
-    if is_binary(data) and not (charset or "").lower().startswith("utf-16"):
-        raise ToolError("not_text", f"The URL holds {len(data)} bytes of {quote(media_type)}, which is not text.")
-    is_html = "html" in media_type or (not media_type and _LOOKS_LIKE_HTML.match(data[:1024]) is not None)
-    text = decode_page(data, charset, is_markup=is_html or "xml" in media_type)
-    if is_html:
-        title, text = read_html(text, address)
-        page.title = title and _clipped(title, min(300, label_length))
-        page.notice = None if text else "The page has no text. It may need JavaScript, which is not run."
+    is_pdf = data.startswith(b"%PDF-") or (media_type == PDF and b"%PDF-" in data[:1024])
+    if is_pdf or is_image(data, media_type):
+        part, flaw = PartMaker().make(data, media_type)
+        if not flaw:
+            return Output({"url": page.url, "content_type": part.media_type, "size": len(data)}, parts=[part])
+        if not is_pdf:
+            raise ToolError("invalid_image", flaw)
+        text, page.notice = _text_of_pdf(data, flaw), "Only the PDF's text is shown."
+    else:
+        charset = response.charset_encoding
+        if is_binary(data) and not (codec_of(charset) or "").startswith("utf-16"):
+            raise ToolError("not_text", f"The URL holds {len(data)} bytes of {quote(media_type)}, which is not text.")
+        is_html = "html" in media_type or (not media_type and _LOOKS_LIKE_HTML.match(data[:1024]) is not None)
+        text = decode_page(data, charset, is_markup=is_html or "xml" in media_type)
+        if is_html:
+            title, text = read_html(text, address)
+            page.title = title and _clipped(title, min(300, label_length))
+            page.notice = None if text else "The page has no text. It may need JavaScript, which is not run."
     # A secret that lay across two parts would be recognised in neither.
     return Output(_cut(page, mask_text(text) if policy.redact_secrets else text, offset, policy))
+
+
+def _text_of_pdf(data: bytes, flaw: str) -> str:
+    """For a PDF that cannot go to the model whole, because of `flaw`."""
+    try:
+        text = read_pdf(data, PDF_SECONDS, with_text=True).text
+    except UnreadablePdf as error:
+        raise ToolError("not_text", f"The PDF {error}.") from None
+    if not text:
+        raise ToolError("not_text", f"{flaw} It has no text to show instead: it may be a scan.")
+    return text
 
 
 def _cut(page: WebPage, text: str, offset: int, policy: Policy) -> WebPage:
@@ -120,7 +137,8 @@ def _cut(page: WebPage, text: str, offset: int, policy: Policy) -> WebPage:
         raise ToolError("invalid_arguments", f"offset {offset} is past the end: the page has {total} characters.")
 
     def ending_at(end: int, content: str) -> WebPage:
-        more = {"truncated": True, "next_offset": end, "notice": f"Continue with offset={end}."}
+        notice = joined([*filter(None, [page.notice]), f"Continue with offset={end}."])
+        more = {"truncated": True, "next_offset": end, "notice": notice}
         return page.model_copy(update={"content": content, "total_characters": total} | (more if end < total else {}))
 
     frame = json_size(ending_at(total - 1, "").model_dump())
