@@ -13,6 +13,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 from starlette.responses import Response
 
+from tests.support.pdfs import pdf
 from tests.support.pictures import picture
 from tests.support.spaces import MAIN, as_calls, error_message
 from tests.support.upstreams import add_provider, refusing_url, serving
@@ -21,10 +22,10 @@ from toolkeep.egress.addresses import parse_networks
 from toolkeep.egress.guard import Guard
 from toolkeep.remote.credentials import Credentials
 from toolkeep.remote.faults import Fault
-from toolkeep.remote.mcp_tools import list_tools
+from toolkeep.remote.mcp_tools import list_tools, sort_out
 
 TOKEN = "Bearer upstream-only-words"
-PNG, PDF, WAV = (base64.b64encode(data).decode() for data in (picture(), b"%PDF-1.4\n", b"RIFF\0\0\0\0WAVE"))
+PNG, PDF, WAV = (base64.b64encode(data).decode() for data in (picture(), pdf(), b"RIFF\0\0\0\0WAVE"))
 
 
 def sdk_server(ran):
@@ -49,12 +50,12 @@ def sdk_server(ran):
 
     @server.tool(structured_output=False)
     def report() -> list:
-        pdf = types.BlobResourceContents(uri="a:r.pdf", mime_type="application/pdf", blob=PDF)
+        document = types.BlobResourceContents(uri="a:r.pdf", mime_type="application/pdf", blob=PDF)
         return [
             types.TextContent(text="see these"),
             types.ImageContent(data=PNG, mime_type="image/png"),
             types.AudioContent(data=WAV, mime_type="audio/wav"),
-            types.EmbeddedResource(resource=pdf),
+            types.EmbeddedResource(resource=document),
             types.ResourceLink(name="more", uri="a:more"),
         ]
 
@@ -85,8 +86,9 @@ def upstream(request):
 
 def test_its_tools_are_listed_validated_called_once_and_report_progress(ws, upstream):
     provider = add_provider(ws, **upstream.body)
-    assert [each["name"] for each in provider["skipped"]] == ["dotted.name"]
-    assert ws.tool_names()[-4:] == ["crm__add", "crm__ship", "crm__fail", "crm__report"]
+    assert provider["skipped"] == []
+    assert ws.tool_names()[-5:] == ["crm__add", "crm__ship", "crm__fail", "crm__report", "crm__dotted_name"]
+    assert ws.data("crm__dotted_name") == {"content": "x"}
     assert ws.data("crm__add", a=2, b=None) == {"sum": 3}
     assert "a is required" in ws.error("invalid_arguments", "crm__add")
     assert "no stock for [REDACTED]" in ws.error("provider_error", "crm__fail")
@@ -184,6 +186,58 @@ def test_an_unusable_entry_is_left_out_with_its_reason_and_the_rest_are_offered(
     causes = {"array": "at its root", "": "needs a name", "one": "same name", "x" * 60: "64", "typo": "at required"}
     assert [each["name"] for each in provider["skipped"]] == list(causes)
     assert all(causes[each["name"]] in each["reason"] for each in provider["skipped"])
+
+
+def test_a_mapped_name_never_takes_the_place_of_another_tool():
+    entries = [entry(name) for name in ("a.b", "a_b", "c.d", "c/d", "e f")]
+    tools, skipped = sort_out("p", entries, Credentials(url="https://p.example"))
+    assert [tool.name for tool in tools] == ["a_b", "c.d"]
+    assert [(each.name, "same name" in each.reason) for each in skipped] == [
+        ("a.b", True),
+        ("c/d", True),
+        ("e f", False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("second_page", "names"),
+    [
+        ({"tools": [entry("two")]}, ["one", "two"]),
+        ({"tools": [], "nextCursor": "3"}, ["one", "three"]),
+        ({"tools": [entry("one")], "nextCursor": ""}, ["one"]),
+        ({"tools": [], "nextCursor": ""}, ["one"]),
+        (None, ["one"]),
+    ],
+    ids=["goes on", "goes on later", "starts again", "sends nothing", "refuses it"],
+)
+async def test_an_empty_cursor_is_followed_unless_the_server_meant_the_end(site, second_page, names):
+    pages = {None: {"tools": [entry("one")], "nextCursor": ""}, "": second_page, "3": {"tools": [entry("three")]}}
+
+    def answer(message):
+        page = pages[message.get("params", {}).get("cursor")]
+        return result(message, page) if page else failure(message, types.INVALID_PARAMS)
+
+    server = Scripted(site)
+    server.answers |= {"tools/list": answer, "close": lambda _: (200, {}, b"")}
+    listed = await list_tools(Guard(parse_networks("127.0.0.1"), Limits()), Credentials(url=server.body["url"]), "t")
+    assert [each["name"] for each in listed] == names
+
+
+def test_a_part_that_a_model_would_refuse_stays_out_of_its_messages(ws, site):
+    server = Scripted(site)
+    add_provider(ws, **server.body)
+    bad = base64.b64encode(pdf()[:200]).decode()
+    content = [
+        {"type": "resource", "resource": {"uri": "a:r.pdf", "mimeType": "application/pdf", "blob": bad}},
+        {"type": "image", "mimeType": "image/png", "data": base64.b64encode(b"Bad gateway").decode()},
+    ]
+    server.answers["tools/call"] = lambda message: result(message, {"content": content})
+    call = {"type": "tool_use", "id": "c", "name": "crm__act", "input": {}}
+    body = {"session_id": "s", "turn_id": "t", "format": "anthropic", "calls": [call]}
+    text = json.dumps(ws.agent.ok("POST", f"{MAIN}/calls", body)["messages"])
+    assert "base64" not in text
+    assert "Part 1: The PDF is damaged." in text
+    assert "Part 2: The file is said to be image/png" in text
 
 
 def test_a_server_that_cannot_be_listed_is_not_registered(ws, site):

@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from typing import Any
 
-from mcp import Client, types
+from mcp import Client, MCPError, types
 from mcp.shared.inbound import find_invalid_x_mcp_header, mcp_param_headers, x_mcp_header_map
 
 from toolkeep.core.errors import quote
@@ -17,7 +17,7 @@ from toolkeep.remote.mcp_session import Session
 from toolkeep.remote.models import MOST_TOOLS, Skipped, ToolSpec
 from toolkeep.remote.outputs import Reply
 from toolkeep.remote.schemas import PatternBudget
-from toolkeep.remote.tools import check_tool
+from toolkeep.remote.tools import check_tool, model_name, offered_name
 from toolkeep.text.shrinking import head_and_tail
 from toolkeep.toolkit import Context
 
@@ -42,33 +42,54 @@ async def list_tools(guard: Guard, credentials: Credentials, tenant: str) -> lis
     async def work(client: Client) -> list[Any]:
         cursor = None
         for _ in range(_MOST_PAGES):
-            cursor = (await client.list_tools(cursor=cursor)).next_cursor
+            known = len(entries)
+            try:
+                following = (await client.list_tools(cursor=cursor)).next_cursor
+            except MCPError as error:
+                if cursor == "" and error.code == types.INVALID_PARAMS:
+                    return entries
+                raise
+            # An empty cursor is a cursor. But some servers end their list with one, and when it comes back they
+            # refuse it, as above, or start again, or send nothing.
+            page = entries[known:]
+            if cursor == "" and (_names(page) <= _names(entries[:known]) if page else not following):
+                return entries[:known]
             if len(entries) > _MOST_LISTED:
                 break
-            if not cursor:
+            if (cursor := following) is None:
                 return entries
         raise Fault(f"lists more than {_MOST_LISTED} tools, or more than {_MOST_PAGES} pages of them")
 
     return await Session(guard, credentials).run(tenant, guard.limits.provider_list_seconds, work, [take_entries])
 
 
+def _names(entries: list[Any]) -> set[str]:
+    return {str(entry.get("name")) for entry in entries if isinstance(entry, dict)}
+
+
 def sort_out(provider: str, entries: list[Any], credentials: Credentials) -> tuple[list[ToolSpec], list[Skipped]]:
     """The tools that can be offered, and why the others cannot."""
     usable: dict[str, ToolSpec] = {}
     skipped, budget = [], PatternBudget()
-    for entry in credentials.hidden_in(entries):
+    entries = credentials.hidden_in(entries)
+    listed = _names(entries)
+    for entry in entries:
         checkpoint()
         entry = entry if isinstance(entry, dict) else {}
         try:
             tool = _spec(entry)
-            if tool.name in usable:
-                raise ValueError("an earlier tool has the same name")
+            name = offered_name(provider, tool.name)
+            if name in usable:
+                raise ValueError(f"an earlier tool is offered under the same name, {quote(name, 80)}")
+            # A policy that names `a_b` must not come to mean `a.b`, wherever the server lists that.
+            if model_name(tool.name) != tool.name and model_name(tool.name) in listed:
+                raise ValueError(f"another tool is offered under the same name, {quote(name, 80)}")
             if len(usable) == MOST_TOOLS:
                 raise ValueError(f"a provider may have {MOST_TOOLS} tools")
-            check_tool(provider, tool, budget)
+            check_tool(provider, tool.model_copy(update={"name": model_name(tool.name)}), budget)
             if fault := find_invalid_x_mcp_header(tool.parameters):
                 raise ValueError(f"its schema has a bad x-mcp-header: {fault[:200]}")
-            usable[tool.name] = tool
+            usable[name] = tool
         except ValueError as error:
             skipped.append(Skipped(name=quote(str(entry.get("name", "")), 200)[1:-1], reason=str(error)))
     return list(usable.values()), skipped

@@ -26,8 +26,13 @@ class _RemoteTool(Tool):
         object.__setattr__(self, "validator", BoundedValidator(self.name, self.parameters))
 
 
+def model_name(tool: str) -> str:
+    """MCP servers put dots and slashes in names, and models' APIs take neither."""
+    return tool.replace(".", "_").replace("/", "_")
+
+
 def offered_name(provider: str, tool: str) -> str:
-    return f"{provider}__{tool}"
+    return f"{provider}__{model_name(tool)}"
 
 
 def check_tool(provider: str, spec: ToolSpec, budget: PatternBudget) -> None:
