@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.postgres import new_database  # noqa: E402
+from tests.support.quick import is_quick  # noqa: E402
 from tests.support.s3 import S3Server  # noqa: E402
 from tests.support.servers import SECRETS, ServerProcess  # noqa: E402
 from tests.support.spaces import Space  # noqa: E402
@@ -18,6 +19,16 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=300, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="Run only the quick tests, with no S3 server.")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        config.hook.pytest_deselected(items=[test for test in items if not is_quick(test)])
+        items[:] = filter(is_quick, items)
 
 
 @pytest.fixture(scope="session")
@@ -38,12 +49,9 @@ def s3(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def environment(database, s3):
-    return (
-        SECRETS
-        | s3.environment()
-        | {"TOOLKEEP_DATABASE_URL": database, "TOOLKEEP_ALLOWED_ORIGINS": "https://app.example"}
-    )
+def environment(request, database):
+    bucket = {} if request.config.getoption("quick") else request.getfixturevalue("s3").environment()
+    return SECRETS | bucket | {"TOOLKEEP_DATABASE_URL": database, "TOOLKEEP_ALLOWED_ORIGINS": "https://app.example"}
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,10 @@
+# `pre-commit install` makes every commit pass the checks that CI starts with.
+repos:
+  - repo: local
+    hooks:
+      - id: lint
+        name: make lint
+        entry: make lint
+        language: system
+        pass_filenames: false
+        always_run: true
