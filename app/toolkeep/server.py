@@ -53,11 +53,15 @@ from toolkeep.tools.web_fetch import web_fetch
 from toolkeep.tools.web_search import BRAVE_URL, SearchEngine, web_search
 from toolkeep.vfs.blobs import Blobs, BlobStore
 from toolkeep.vfs.bucket import Bucket
+from toolkeep.vfs.bucket_guard import BucketGuard
 from toolkeep.vfs.cache import Cache
+from toolkeep.vfs.objects import Objects
 from toolkeep.vfs.postgres_store import PostgresStore
 from toolkeep.vfs.s3_store import S3Store
 
 __all__ = ["Settings", "create_app", "installed_tools"]
+
+_LAST_MARK_SECONDS = 2
 
 log = structlog.get_logger()
 
@@ -145,21 +149,19 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
         )
         stack.push_async_callback(db.close)
         stores: dict[Backend, BlobStore] = {"postgres": PostgresStore()}
-        if bucket := open_bucket(settings):
-            stack.callback(bucket.close)
-            stores["s3"] = S3Store(bucket)
+        objects = await stack.enter_async_context(_open_objects(db, settings))
+        if objects:
+            stores["s3"] = S3Store(objects)
         storage = Storage(db, Blobs(stores, Cache(settings.blob_cache_bytes)), settings)
-        purger = Timer("purge", Purger(db, bucket, settings).run_once, settings.purge_interval_seconds)
+        purger = Timer("purge", Purger(db, objects, settings).run_once, settings.purge_interval_seconds)
         chain = Chain(db, audit_keys)
         for timer in (
             purger,
-            _cleanup(db, bucket, settings),
+            _cleanup(db, objects, settings),
             Timer("seal", partial(seal_logs, db, chain), settings.seal_interval_seconds),
             Timer("audit retention", partial(expire_logs, chain), settings.purge_interval_seconds),
         ):
             stack.push_async_callback(_stop, asyncio.create_task(timer.run_forever()))
-        if bucket:
-            stack.push_async_callback(_stop, asyncio.create_task(_warn_if_unreachable(bucket)))
         sealer = Sealer(credentials.secret_keys)
         admin = AdminChanges(db, sealer, settings)
         guard = _guard(settings)
@@ -188,10 +190,33 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
         )
 
 
-def _cleanup(db: Database, bucket: Bucket | None, settings: Settings) -> Timer:
+@asynccontextmanager
+async def _open_objects(db: Database, settings: Settings) -> AsyncIterator[Objects | None]:
+    """The bucket's objects, if there is a bucket, with the guard that watches for copies of the database."""
+    bucket = open_bucket(settings)
+    if bucket is None:
+        yield None
+        return
+    async with AsyncExitStack() as stack:
+        stack.callback(bucket.close)
+        guard = BucketGuard(db, bucket, settings.s3_mark_seconds)
+        stack.push_async_callback(_leave_last_mark, guard)
+        watch = Timer("bucket mark", guard.keep_watch, settings.s3_mark_seconds)
+        for job in (watch.run_forever(), _warn_if_unreachable(bucket)):
+            stack.push_async_callback(_stop, asyncio.create_task(job))
+        yield Objects(bucket, guard)
+
+
+async def _leave_last_mark(guard: BucketGuard) -> None:
+    """Without it, a copy from the last few seconds would know every mark, though not every object."""
+    with suppress(StorageUnavailable, TimeoutError):
+        await asyncio.wait_for(guard.mark(even_if_fresh=True), _LAST_MARK_SECONDS)
+
+
+def _cleanup(db: Database, objects: Objects | None, settings: Settings) -> Timer:
     cleaner = Cleaner(
         db,
-        bucket,
+        objects,
         interval=timedelta(seconds=settings.cleanup_interval_seconds),
         keep_retries=timedelta(hours=settings.retry_record_hours),
         grace=timedelta(seconds=settings.blob_grace_seconds),

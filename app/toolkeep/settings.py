@@ -29,6 +29,7 @@ class Settings(BaseSettings, Limits):
     s3_endpoint_url: str | None = Field(None, pattern="^https?://")
     s3_prefix: str = ""
     s3_timeout_seconds: float = Field(20, gt=0)
+    s3_mark_seconds: float = Field(3, gt=0, le=60)
 
     data_dir: Path | None = None
     programs_dir: Path | None = None

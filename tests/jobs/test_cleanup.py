@@ -19,6 +19,8 @@ from toolkeep.jobs.cleanup import Cleaner
 from toolkeep.store.database import Database
 from toolkeep.store.migrate import prepare_database
 from toolkeep.vfs.bucket import Bucket
+from toolkeep.vfs.bucket_guard import BucketGuard
+from toolkeep.vfs.objects import Objects
 
 AT_ONCE = {"version_days": 1e-9}
 
@@ -212,7 +214,8 @@ def test_every_tenant_has_its_turn_though_the_bucket_fails_each(cluster, s3, mon
         endpoint_url = s3.environment()["TOOLKEEP_S3_ENDPOINT_URL"]
         bucket = Bucket("missing", endpoint_url=endpoint_url, prefix="", timeout_seconds=30)
         try:
-            await Cleaner(db, bucket, interval=day, keep_retries=day, grace=day).run_once()
+            objects = Objects(bucket, BucketGuard(db, bucket, 1))
+            await Cleaner(db, objects, interval=day, keep_retries=day, grace=day).run_once()
         finally:
             bucket.close()
             await db.close()

@@ -12,7 +12,7 @@ from tests.support.spaces import MAIN, Space
 from tests.support.upstreams import add_provider, hook_tool
 from toolkeep.core.errors import SetupError
 from toolkeep.core.ids import new_id
-from toolkeep.store.database import Database
+from toolkeep.store.database import NO_TENANT, Database
 from toolkeep.store.migrate import engine_for, prepare_database
 from toolkeep.store.tables import metadata
 
@@ -76,6 +76,8 @@ def populated(request, cluster):
             assert ws.admin.ok("POST", "/v1/audit/verify")["ok"]
     ids = [tenant_id(as_superuser, ws) for ws in spaces]
     sql(as_superuser, "INSERT INTO discarded_objects SELECT unnest($1::uuid[]), gen_random_uuid()", ids)
+    sql(as_superuser, "INSERT INTO bucket_marks VALUES ($1, $1, $1, '')", NO_TENANT)
+    sql(as_superuser, "INSERT INTO ended_sign_ins VALUES ($1, $1, now())", NO_TENANT)
     return url, *ids
 
 
@@ -87,7 +89,8 @@ async def test_row_level_security_alone_stops_a_query_that_forgets_its_tenant(po
             assert await tx.value("SELECT count(*) FROM files") == 2
         async with db.transaction(ours) as tx:
             for table in metadata.tables:
-                assert [row[0] for row in await tx.rows(f"SELECT DISTINCT tenant_id FROM {table}")] == [ours], table
+                seen = [row[0] for row in await tx.rows(f"SELECT DISTINCT tenant_id FROM {table}")]
+                assert seen == ([] if table in ("bucket_marks", "ended_sign_ins") else [ours]), table
             assert await tx.execute("DELETE FROM files") == "DELETE 1"
         with pytest.raises(asyncpg.InsufficientPrivilegeError, match="row-level security"):
             async with db.transaction(ours) as tx:

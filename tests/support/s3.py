@@ -55,7 +55,8 @@ class S3Server:
 
     def environment(self, port=None):
         endpoint = f"http://127.0.0.1:{port or self.port}"
-        return {**CREDENTIALS, "TOOLKEEP_S3_BUCKET": self.bucket, "TOOLKEEP_S3_ENDPOINT_URL": endpoint}
+        place = {"TOOLKEEP_S3_BUCKET": self.bucket, "TOOLKEEP_S3_ENDPOINT_URL": endpoint}
+        return {**CREDENTIALS, **place, "TOOLKEEP_S3_MARK_SECONDS": "0.5"}  # A new server deletes nothing for three.
 
     def __enter__(self):
         master, volume, filer, s3 = self._ports

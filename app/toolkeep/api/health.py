@@ -13,6 +13,7 @@ from toolkeep.api.services import Services
 from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.offload import in_thread
 from toolkeep.store.database import Database
+from toolkeep.store.health import require_writable
 from toolkeep.telemetry.metrics import exposition
 from toolkeep.tenants.access import Unauthenticated, hash_token
 
@@ -35,23 +36,24 @@ async def alive() -> Health:
 
 @router.get("/readyz", responses=documented(503))
 async def ready(request: Request) -> Health:
-    """Postgres answers. S3 is left out, since its outage must not take Postgres workspaces out of service."""
+    """Postgres takes writes. S3 is left out, since its outage must not take Postgres workspaces out of service."""
     services: Services = request.state.services
     # Probes need neither a token nor a seat, so those that overlap share one connection.
     probe: asyncio.Task[bool] | None = getattr(request.app.state, "probe", None)
     if probe is None or probe.done():
-        probe = request.app.state.probe = asyncio.create_task(_answers(services.storage.db))
+        probe = request.app.state.probe = asyncio.create_task(_takes_writes(services.storage.db))
     if not await asyncio.shield(probe):
         raise StorageUnavailable("database")
     return Health()
 
 
-async def _answers(db: Database) -> bool:
+async def _takes_writes(db: Database) -> bool:
     try:
         async with asyncio.timeout(_PROBE_SECONDS), db.across_tenants() as tx:
-            return bool(await tx.value("SELECT true"))
+            await require_writable(tx)
     except (TimeoutError, StorageUnavailable):
         return False
+    return True
 
 
 @router.get(

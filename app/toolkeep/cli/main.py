@@ -1,4 +1,4 @@
-"""The `toolkeep` command. Only `serve` and `migrate` load the server's code."""
+"""The `toolkeep` command. Only `serve`, `migrate` and `take-over-bucket` load the server's code."""
 
 import sys
 from pathlib import Path
@@ -51,6 +51,19 @@ def migrate(data_dir: DataDir = None) -> None:
     from toolkeep.cli.serving import run_migration
 
     typer.echo(f"The database is at revision {run_migration(data_dir)}.")
+
+
+@app.command()
+def take_over_bucket(data_dir: DataDir = None) -> None:
+    """Make this database the only user of its bucket and prefix, after a restore or once a copy has gone.
+
+    From then on it deletes the objects that it does not need, whichever copy wrote them. Run it with the service's
+    settings. The service may be running, unless it is on the embedded Postgres.
+    """
+    from toolkeep.cli.serving import run_take_over
+
+    run_take_over(data_dir)
+    typer.echo("This database now has the bucket and prefix to itself.")
 
 
 for command in (

@@ -9,7 +9,7 @@ import socket
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -21,14 +21,17 @@ from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
 from toolkeep.cli.welcome import local_url, welcome
-from toolkeep.core.errors import SetupError
+from toolkeep.core.errors import SetupError, StorageUnavailable
 from toolkeep.embedded.folder import DataFolder
 from toolkeep.embedded.postgres import EmbeddedPostgres
 from toolkeep.logs import configure_logging
 from toolkeep.server import Credentials, create_app, installed_tools, open_bucket
 from toolkeep.settings import Settings
+from toolkeep.store.database import Database
 from toolkeep.store.migrate import has_tenants, prepare_database
 from toolkeep.telemetry import metrics, tracing
+from toolkeep.vfs.bucket import Bucket
+from toolkeep.vfs.bucket_guard import BucketGuard
 
 _WAIT_FOR_DATABASE_SECONDS = 15
 _SPARE_CONNECTIONS = 20
@@ -90,13 +93,39 @@ class _Supervisor(Multiprocess):
 
 
 def run_migration(data_dir: Path | None) -> str:
+    with _database_url(_start(data_dir)) as url:
+        return asyncio.run(prepare_database(url, upgrade=True, wait_seconds=_WAIT_FOR_DATABASE_SECONDS))
+
+
+def run_take_over(data_dir: Path | None) -> None:
     settings = _start(data_dir)
+    bucket = open_bucket(settings)
+    if bucket is None:
+        raise SetupError("Set TOOLKEEP_S3_BUCKET, and the service's other settings.")
+    with closing(bucket), _database_url(settings) as url:
+        try:
+            asyncio.run(_take_over(url, bucket, settings))
+        except StorageUnavailable as error:
+            raise SetupError(str(error)) from None
+
+
+async def _take_over(url: str, bucket: Bucket, settings: Settings) -> None:
+    await prepare_database(url, upgrade=settings.auto_migrate, wait_seconds=_WAIT_FOR_DATABASE_SECONDS)
+    db = await Database.open(url, pool_size=1, timeout_seconds=settings.database_timeout_seconds, prepare=False)
+    try:
+        await BucketGuard(db, bucket, settings.s3_mark_seconds).take_over()
+    finally:
+        await db.close()
+
+
+@contextmanager
+def _database_url(settings: Settings) -> Iterator[str]:
+    """For a command that needs only the database. It runs the embedded one meanwhile, if no other is set."""
     with ExitStack() as stack:
         if settings.database_url is None:
             settings = stack.enter_context(_embedded(settings, stack.enter_context(DataFolder(settings.data_dir)), 1))
         assert settings.database_url is not None
-        url = settings.database_url.get_secret_value()
-        return asyncio.run(prepare_database(url, upgrade=True, wait_seconds=_WAIT_FOR_DATABASE_SECONDS))
+        yield settings.database_url.get_secret_value()
 
 
 def _start(data_dir: Path | None) -> Settings:

@@ -4,6 +4,9 @@ import hashlib
 import hmac
 import secrets
 import time
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from uuid import UUID
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -18,8 +21,15 @@ VISITOR = "toolkeep_visitor"
 SIGN_IN_SECONDS = 12 * 3600
 
 
+@dataclass(frozen=True, slots=True)
+class SignIn:
+    id: UUID
+    token_hash: bytes
+    expires_at: datetime
+
+
 class Cookies:
-    """A sign-in holds a token's hash, sealed. Each request looks that up again, so the service keeps no state."""
+    """A sign-in holds a token's hash, sealed. Each request looks that up again, and whether it was signed out."""
 
     def __init__(self, sealer: Sealer) -> None:
         self._sealer = sealer
@@ -28,9 +38,12 @@ class Cookies:
         ends = int((time.time() if now is None else now) + SIGN_IN_SECONDS)
         return self._sealer.seal("console sign-in", ends.to_bytes(8) + secrets.token_bytes(16) + token_hash)
 
-    def token_hash(self, cookie: str) -> bytes | None:
+    def open(self, cookie: str) -> SignIn | None:
+        """None if the cookie is not ours, or has expired."""
         opened = self._sealer.open("console sign-in", cookie)
-        return opened[24:] if opened and int.from_bytes(opened[:8]) > time.time() else None
+        if not opened or (ends := int.from_bytes(opened[:8])) <= time.time():
+            return None
+        return SignIn(UUID(bytes=opened[8:24]), opened[24:], datetime.fromtimestamp(ends, UTC))
 
     def proof(self, cookie: str) -> str:
         return self._sealer.seal("console form", _digest(cookie))

@@ -103,7 +103,7 @@ async def _public(page: _Page, visit: Visit) -> Response:
 
 
 async def _guarded(page: _Page, visit: Visit) -> Response:
-    if (token_hash := visit.jar.token_hash(visit.cookies.get(SIGNED_IN, ""))) is None:
+    if (token_hash := await visit.signed_in_with()) is None:
         raise Unauthenticated
     visit.caller = await visit.services.authenticator.recognise(
         token_hash, tenant=visit.param("tenant"), workspace=visit.workspace

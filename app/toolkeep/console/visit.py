@@ -17,6 +17,7 @@ from toolkeep.core.access import Grant, Scope
 from toolkeep.core.errors import InvalidRequest, RequestError
 from toolkeep.core.offload import in_thread
 from toolkeep.execution.refusals import record_refusal
+from toolkeep.store import sign_ins
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -66,6 +67,19 @@ class Visit(ApiRequest):
     def once(self) -> str | None:
         """The form's Idempotency-Key, which makes a second click harmless."""
         return self.field("once")[:255] or None
+
+    async def signed_in_with(self) -> bytes | None:
+        """The hash of the token that the cookie stands for, unless its sign-in has ended."""
+        if (sign_in := self.jar.open(self.cookies.get(SIGNED_IN, ""))) is None:
+            return None
+        async with self.services.storage.db.across_tenants() as tx:
+            return None if await sign_ins.has_ended(tx, sign_in.id) else sign_in.token_hash
+
+    async def end_sign_in(self) -> None:
+        """Makes every copy of the cookie useless, on every replica."""
+        if sign_in := self.jar.open(self.cookies.get(SIGNED_IN, "")):
+            async with self.services.storage.db.across_tenants() as tx:
+                await sign_ins.end_sign_in(tx, sign_in.id, sign_in.expires_at)
 
     def new_once(self) -> str:
         return secrets.token_urlsafe(16)

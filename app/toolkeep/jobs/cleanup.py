@@ -3,71 +3,58 @@
 from datetime import timedelta
 from uuid import UUID
 
-import sqlalchemy as sa
-
-from toolkeep.core.errors import StorageUnavailable
 from toolkeep.history.expiry import expire_versions
-from toolkeep.store import tables
-from toolkeep.store.database import Database
-from toolkeep.store.erase import erase_batch
-from toolkeep.vfs.bucket import Bucket
-from toolkeep.vfs.collection import collect_blobs, collect_orphans
-from toolkeep.vfs.purge import remove_discarded
+from toolkeep.jobs.failures import Failures
+from toolkeep.store.cleanup import Expiring, claim_turn, erase_some_expired, time_ago
+from toolkeep.store.database import NO_TENANT, Database
+from toolkeep.vfs.collection import collect_blobs, collect_orphans, remove_discarded
+from toolkeep.vfs.objects import Objects
 
-# Whichever process moves the time on has the tenant's turn.
-_CLAIM = """
-    UPDATE tenants SET cleaned_at = clock_timestamp() WHERE tenant_id = (
-        SELECT tenant_id FROM tenants WHERE deleted_at IS NULL AND cleaned_at < $1
-        ORDER BY cleaned_at LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED
-    ) RETURNING tenant_id, version_days
-"""
 _KEEP_READS = timedelta(days=30)
+_KEEP_IDLE_BUDGETS = timedelta(days=90)  # A session that comes back after this has its whole budget again.
 _KEEP_APPROVALS = timedelta(days=7)
+_KEEP_SIGN_OUTS = timedelta(days=1)  # Past the cookie's own end, in case a replica's clock is behind.
 
 
 class Cleaner:
     def __init__(
-        self, db: Database, bucket: Bucket | None, *, interval: timedelta, keep_retries: timedelta, grace: timedelta
+        self, db: Database, objects: Objects | None, *, interval: timedelta, keep_retries: timedelta, grace: timedelta
     ) -> None:
         self._db = db
-        self._bucket = bucket
+        self._objects = objects
         self._interval = interval
         self._grace = grace
-        self._lifetimes = (
-            (tables.call_records.c.created_at, keep_retries),
-            (tables.request_records.c.created_at, keep_retries),
-            (tables.session_reads.c.created_at, _KEEP_READS),
-            (tables.approvals.c.expires_at, _KEEP_APPROVALS),
-        )
+        self._lifetimes: dict[Expiring, timedelta] = {
+            "call_records": keep_retries,
+            "request_records": keep_retries,
+            "session_reads": _KEEP_READS,
+            "session_budgets": _KEEP_IDLE_BUDGETS,
+            "approvals": _KEEP_APPROVALS,
+        }
 
     async def run_once(self) -> None:
-        """One tenant's failure does not cost the others their turn. The last failure is raised at the end."""
-        failure = None
+        failures = Failures()
         async with self._db.across_tenants() as tx:
-            due = await tx.value("SELECT now() - $1::interval", self._interval)
+            await erase_some_expired(tx, NO_TENANT, "ended_sign_ins", _KEEP_SIGN_OUTS)
+            due = await time_ago(tx, self._interval)
         while True:
             async with self._db.across_tenants() as tx:
-                claimed = await tx.row(_CLAIM, due)
-            if claimed is None:
+                turn = await claim_turn(tx, due)
+            if turn is None:
                 break
-            try:
-                await self._clean(*claimed)
-            except StorageUnavailable as error:
-                failure = error
-        if failure:
-            raise failure
+            with failures.noted():
+                await self._clean(*turn)
+        failures.raise_if_any()
 
     async def _clean(self, tenant_id: UUID, version_days: float | None) -> None:
         if version_days is not None:
             await expire_versions(self._db, tenant_id, timedelta(days=version_days))
-        for since, lifetime in self._lifetimes:
+        for records, lifetime in self._lifetimes.items():
             more = True
             while more:
                 async with self._db.transaction(tenant_id) as tx:
-                    old = [since < sa.func.now() - lifetime]
-                    more = bool(await erase_batch(tx, since.table, where=old, tenant_id=tenant_id))
+                    more = await erase_some_expired(tx, tenant_id, records, lifetime)
         await collect_blobs(self._db, tenant_id, self._grace)
-        if self._bucket:
-            await collect_orphans(self._db, self._bucket, tenant_id, self._grace)
-            while await remove_discarded(self._db, self._bucket):
-                pass
+        if self._objects:
+            await collect_orphans(self._db, self._objects, tenant_id, self._grace)
+            await remove_discarded(self._db, self._objects, tenant_id)

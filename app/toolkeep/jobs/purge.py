@@ -9,13 +9,14 @@ from toolkeep.audit import log as audit_log
 from toolkeep.audit.events import Event, to_row
 from toolkeep.core.access import TenantRef
 from toolkeep.core.calls import Origin
-from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.ids import new_id
 from toolkeep.core.limits import Limits
+from toolkeep.jobs.failures import Failures
+from toolkeep.store import purging
 from toolkeep.store.database import Database, ReferenceBroken, Transaction
-from toolkeep.tenants import purge as records
-from toolkeep.vfs import purge as stored
-from toolkeep.vfs.bucket import Bucket
+from toolkeep.store.objects import some_discarded, tenants_with_discarded
+from toolkeep.vfs.collection import remove_discarded
+from toolkeep.vfs.objects import Objects
 
 
 class _NotNow(Exception):
@@ -23,62 +24,65 @@ class _NotNow(Exception):
 
 
 class Purger:
-    def __init__(self, db: Database, bucket: Bucket | None, limits: Limits) -> None:
+    def __init__(self, db: Database, objects: Objects | None, limits: Limits) -> None:
         self._db = db
-        self._bucket = bucket
+        self._objects = objects
         self._limits = limits
 
     async def run_once(self) -> None:
+        failures = Failures()
         async with self._db.across_tenants() as tx:
-            workspaces, tenants = await records.deleted_workspaces(tx), await records.deleted_tenants(tx)
+            workspaces, tenants = await purging.deleted_workspaces(tx), await purging.deleted_tenants(tx)
         # Every call writes its audit row and then checks that its workspace and tenant still exist. So once
         # the calls that are writing now have ended, nothing more can be written for those listed above.
         if (workspaces or tenants) and await audit_log.settled_position(self._db) is not None:
             for tenant_id, workspace_id in workspaces:
-                with suppress(_NotNow, ReferenceBroken, StorageUnavailable):
+                with failures.noted(), suppress(_NotNow, ReferenceBroken):
                     await self._purge_workspace(tenant_id, workspace_id)
             for tenant in tenants:
-                with suppress(_NotNow, ReferenceBroken, StorageUnavailable):
+                with failures.noted(), suppress(_NotNow, ReferenceBroken):
                     await self._purge_tenant(tenant)
-        await self._empty_queue()
+        if self._objects:
+            async with self._db.across_tenants() as tx:
+                waiting = await tenants_with_discarded(tx)
+            for tenant_id in waiting:
+                with failures.noted():
+                    await remove_discarded(self._db, self._objects, tenant_id)
+        failures.raise_if_any()
 
     async def _purge_workspace(self, tenant_id: UUID, workspace_id: UUID) -> None:
         async def step(tx: Transaction, tenant_id: UUID) -> bool:
-            if await stored.erase_some_files(tx, tenant_id, workspace_id):
+            if await purging.erase_some_files(tx, tenant_id, workspace_id):
                 return True
-            await records.erase_workspace_row(tx, tenant_id, workspace_id)
+            await purging.erase_workspace_row(tx, tenant_id, workspace_id)
             return False
 
         await self._repeat(tenant_id, step)
 
     async def _purge_tenant(self, tenant: TenantRef) -> None:
         async with self._db.transaction(tenant.id) as tx:
-            workspace_ids = await records.workspace_ids(tx, tenant.id)
+            workspace_ids = await purging.workspace_ids(tx, tenant.id)
         for workspace_id in workspace_ids:
             await self._purge_workspace(tenant.id, workspace_id)
-        for step in (stored.erase_some_blobs, records.erase_some_keys):
+        for step in (purging.erase_some_blobs, purging.erase_some_keys):
             await self._repeat(tenant.id, step)
-        await self._empty_queue()
-        # Whatever is still under the tenant's prefix was uploaded by a call that crashed.
-        while self._bucket and await self._bucket.delete_some_of(tenant.id):
-            pass
+        if self._objects:
+            await remove_discarded(self._db, self._objects, tenant.id)
+            # What is left are old versions, and uploads of calls that crashed.
+            await self._objects.purge_tenant(tenant.id)
         await self._repeat(tenant.id, partial(self._erase_log_and_tenant, tenant))
 
     async def _erase_log_and_tenant(self, tenant: TenantRef, tx: Transaction, tenant_id: UUID) -> bool:
-        if await stored.has_discarded(tx, tenant_id):
+        if await some_discarded(tx, tenant_id):
             raise _NotNow
-        if not await records.awaits_purge(tx, tenant_id):  # Another replica has written the last row already.
+        if not await purging.awaits_purge(tx, tenant_id):  # Another replica has written the last row already.
             return False
         if await audit_log.erase_some(tx, tenant_id):
             return True
-        await records.erase_tenant_row(tx, tenant_id)
+        await purging.erase_tenant_row(tx, tenant_id)
         event = Event(type="admin", tenant=tenant, origin=Origin(new_id().hex), tool="tenant.purge", committed=True)
         await audit_log.append(tx, [to_row(event, self._limits)])
         return False
-
-    async def _empty_queue(self) -> None:
-        while self._bucket and await stored.remove_discarded(self._db, self._bucket):
-            pass
 
     async def _repeat(self, tenant_id: UUID, step: Callable[[Transaction, UUID], Awaitable[bool]]) -> None:
         """Runs `step`, each time in a transaction of its own, for as long as it finds something to do."""

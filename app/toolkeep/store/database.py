@@ -17,6 +17,7 @@ from sqlalchemy.sql.compiler import SQLCompiler
 
 from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.json_values import dump_json
+from toolkeep.store.connecting import CONNECT_SECONDS, Connector
 from toolkeep.store.sharing import Answer, Shared
 from toolkeep.telemetry.metrics import STORAGE_FAILURES
 
@@ -25,7 +26,8 @@ Row = asyncpg.Record
 Statement = str | ClauseElement
 
 APP_ROLE = "toolkeep_app"
-CONNECT_SECONDS = 5
+NO_TENANT = UUID(int=0)
+"""The `tenant_id` of the service's own rows, which only a transaction across tenants sees."""
 BYPASSES_ROW_SECURITY = "SELECT rolsuper OR rolbypassrls FROM pg_roles WHERE rolname = current_user"
 
 DIALECT = PGDialect_asyncpg(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
@@ -140,18 +142,17 @@ class Database:
         cls, url: str, *, pool_size: int, timeout_seconds: float, prepare: bool | None = None, audit_key: bytes = b""
     ) -> Self:
         """`audit_key` authenticates the audit rows that its transactions append. It is never sent to Postgres."""
-        drop_privileges, is_pooled = await _look_at(url)
+        connector = Connector(url)
+        drop_privileges, is_pooled = await _look_at(connector)
         prepare = not is_pooled if prepare is None else prepare
         pool = await asyncpg.create_pool(
-            url,
+            connect=connector.connect,
             min_size=1,
             max_size=pool_size,
-            timeout=CONNECT_SECONDS,
             command_timeout=timeout_seconds + 1,
             statement_cache_size=100 if prepare else 0,
             init=_use_json,
             reset=_nothing_to_reset,
-            server_settings={"application_name": "toolkeep"},
         )
         return cls(pool, timeout_seconds, drop_privileges=drop_privileges, audit_key=audit_key)
 
@@ -220,9 +221,9 @@ class Database:
             await self._pool.release(connection)
 
 
-async def _look_at(url: str) -> tuple[bool, bool]:
+async def _look_at(connector: Connector) -> tuple[bool, bool]:
     """Whether the role bypasses row-level security, and whether a pooler answers, which makes its process ID up."""
-    connection = await asyncpg.connect(url, timeout=CONNECT_SECONDS, statement_cache_size=0)
+    connection = await connector.connect(statement_cache_size=0)
     try:
         ((bypasses, pid),) = await connection.fetch(f"SELECT ({BYPASSES_ROW_SECURITY}), pg_backend_pid()")
         return bypasses, pid != connection.get_server_pid()

@@ -22,4 +22,5 @@ async def erase_batch(
     place = sa.literal_column("ctid", sa.types.NullType())
     some = sa.select(place).select_from(table).where(*mine, *where).limit(BATCH_ROWS).correlate(None)
     chosen = place == sa.any_(sa.func.array(some.scalar_subquery()))
-    return await tx.rows(table.delete().where(chosen).returning(*(table.c[name] for name in returning)))
+    # The conditions are tested again on a row that another transaction has just changed.
+    return await tx.rows(table.delete().where(chosen, *where).returning(*(table.c[name] for name in returning)))

@@ -16,7 +16,8 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from toolkeep.core.errors import SetupError
-from toolkeep.store.database import APP_ROLE, BYPASSES_ROW_SECURITY, CONNECT_SECONDS, Database
+from toolkeep.store.connecting import CONNECT_SECONDS, HOST_NOT_READY, Connector
+from toolkeep.store.database import APP_ROLE, BYPASSES_ROW_SECURITY, Database
 from toolkeep.store.tables import metadata
 
 _OLDEST_POSTGRES = 15
@@ -38,9 +39,9 @@ async def prepare_database(url: str, *, upgrade: bool, wait_seconds: float = 0) 
 
 
 def engine_for(url: str, wait_seconds: float = 0) -> AsyncEngine:
-    """asyncpg reads the URL itself, so `sslmode` and the like mean what they mean to libpq."""
+    connector = Connector(url)
     arguments = {
-        "async_creator_fn": lambda: _connect(url, wait_seconds),
+        "async_creator_fn": lambda: _connect(connector, wait_seconds),
         # A named statement would outlive the transaction, and trip up a pooler's next client.
         "prepared_statement_name_func": lambda: "",
         "prepared_statement_cache_size": 0,
@@ -48,14 +49,14 @@ def engine_for(url: str, wait_seconds: float = 0) -> AsyncEngine:
     return create_async_engine("postgresql+asyncpg://", connect_args=arguments, poolclass=NullPool)
 
 
-async def _connect(url: str, wait_seconds: float) -> Any:
+async def _connect(connector: Connector, wait_seconds: float) -> Any:
     deadline = time.monotonic() + wait_seconds
     while True:
         try:
-            return await asyncpg.connect(url, timeout=CONNECT_SECONDS, statement_cache_size=0)
-        except (OSError, ValueError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+            return await connector.connect(statement_cache_size=0)
+        except (*HOST_NOT_READY, ValueError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
             cause = str(error) or type(error).__name__
-            if not isinstance(error, OSError | asyncpg.CannotConnectNowError) or time.monotonic() >= deadline:
+            if not isinstance(error, HOST_NOT_READY) or time.monotonic() >= deadline:
                 raise SetupError(f"Cannot connect to TOOLKEEP_DATABASE_URL: {cause}") from None
             log.warning("waiting for the database", cause=cause)
             await asyncio.sleep(1)
@@ -104,9 +105,12 @@ def _provide_app_role(connection: Connection) -> None:
     """Row-level security never binds a superuser, so its transactions switch to a role that it does bind.
 
     Roles belong to the cluster, and a dump leaves them out, so this runs at every start, not in a migration.
+    It grants only what is missing, since a managed service's user may hold a privilege that it cannot grant.
     """
+    # From Postgres 16, a member of a role may still lack the right to switch to it.
+    may_switch = "SET" if (connection.dialect.server_version_info or ()) >= (16,) else "MEMBER"
     connection.exec_driver_sql(f"""
-        DO $$ BEGIN
+        DO $$ DECLARE relation text; privilege text; BEGIN
             IF to_regrole('{APP_ROLE}') IS NULL THEN
                 BEGIN
                     CREATE ROLE {APP_ROLE} NOLOGIN;
@@ -114,12 +118,23 @@ def _provide_app_role(connection: Connection) -> None:
                     NULL;  -- Another database of this cluster got there first.
                 END;
             END IF;
-            IF current_setting('is_superuser') = 'off' THEN
-                GRANT {APP_ROLE} TO CURRENT_USER;
+            IF NOT pg_has_role('{APP_ROLE}', '{may_switch}') THEN
+                -- By name: the keyword for the current user crashes some versions of Supabase's Postgres.
+                EXECUTE 'GRANT {APP_ROLE} TO ' || quote_ident(current_user);
             END IF;
-            EXECUTE 'GRANT USAGE ON SCHEMA ' || quote_ident(current_schema) || ' TO {APP_ROLE}';
-            GRANT SELECT, INSERT, UPDATE, DELETE ON {", ".join(metadata.tables)} TO {APP_ROLE};
-            GRANT SELECT ON SEQUENCE audit_events_seq_seq TO {APP_ROLE};
+            IF NOT has_schema_privilege('{APP_ROLE}', current_schema, 'USAGE') THEN
+                EXECUTE 'GRANT USAGE ON SCHEMA ' || quote_ident(current_schema) || ' TO {APP_ROLE}';
+            END IF;
+            FOREACH relation IN ARRAY ARRAY{list(metadata.tables)} LOOP
+                FOREACH privilege IN ARRAY ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE'] LOOP
+                    IF NOT has_table_privilege('{APP_ROLE}', relation, privilege) THEN
+                        EXECUTE 'GRANT ' || privilege || ' ON ' || relation || ' TO {APP_ROLE}';
+                    END IF;
+                END LOOP;
+            END LOOP;
+            IF NOT has_sequence_privilege('{APP_ROLE}', 'audit_events_seq_seq', 'SELECT') THEN
+                GRANT SELECT ON SEQUENCE audit_events_seq_seq TO {APP_ROLE};
+            END IF;
         END $$
     """)
 

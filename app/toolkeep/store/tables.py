@@ -132,7 +132,29 @@ blobs = sa.Table(
 )
 
 # Objects that no blob points to any more. They leave S3 only after that fact has committed.
-discarded_objects = sa.Table("discarded_objects", metadata, _key("tenant_id"), _key("object_id"))
+discarded_objects = sa.Table(
+    "discarded_objects",
+    metadata,
+    _key("tenant_id"),
+    _key("object_id"),
+    _required("is_purged", sa.Boolean, "false"),  # Its workspace was deleted, so the bucket must keep no version.
+)
+
+# The marks that this database wrote to the bucket lately: see vfs.bucket_guard. They belong to no tenant.
+bucket_marks = sa.Table(
+    "bucket_marks",
+    metadata,
+    _key("tenant_id"),
+    _key("mark_id"),
+    _required("family_id", sa.Uuid),
+    _required("written_in", sa.Text),  # Tells this database from one that was restored from its dump.
+    _now("created_at"),
+)
+
+# Console cookies that were signed out, until they would have expired. They belong to no tenant.
+ended_sign_ins = sa.Table(
+    "ended_sign_ins", metadata, _key("tenant_id"), _key("sign_in_id"), _required("expires_at", MOMENT)
+)
 
 # One row for each state that a path has had, the current one included. A deletion has no content, and a
 # version past retention keeps its size but not its hash.
@@ -274,6 +296,7 @@ session_budgets = sa.Table(
     _required("calls", sa.BigInteger),
     sa.Column("failing_call", sa.Text),
     _required("failures", sa.BigInteger),
+    _required("updated_at", MOMENT, "now()"),  # A row that has long been idle is deleted.
 )
 
 # The moment by which a tenant's calls so far would have been spread out at its `calls_per_second`.

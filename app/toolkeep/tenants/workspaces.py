@@ -11,6 +11,7 @@ from toolkeep.core.pages import Page, name_after, name_cursor
 from toolkeep.core.policy import Policy
 from toolkeep.store import workspaces as workspace_rows
 from toolkeep.store.database import Row, Transaction
+from toolkeep.store.forks import copy_files
 from toolkeep.tenants import policies
 from toolkeep.tenants.access import NoSuchWorkspace
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed
@@ -24,8 +25,7 @@ from toolkeep.tenants.models import (
     WorkspaceUsage,
 )
 from toolkeep.toolkit.registry import Catalog
-from toolkeep.vfs.commit import Usage, check_quota, check_stored
-from toolkeep.vfs.forking import copy_files
+from toolkeep.vfs.quota import Usage, check_quota, check_stored
 
 
 class Workspaces:

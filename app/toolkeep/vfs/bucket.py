@@ -1,11 +1,11 @@
-"""An S3 bucket, off the event loop. An object's key is the prefix, the tenant's internal ID and its own."""
+"""An S3 bucket, off the event loop. Every key here is relative to the prefix."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
-from typing import TypeVar
-from uuid import UUID
+from typing import NamedTuple, TypeVar
 
 import boto3
 import structlog
@@ -15,7 +15,6 @@ from botocore.handlers import add_expect_header
 from urllib3.exceptions import HTTPError
 
 from toolkeep.core.errors import StorageUnavailable
-from toolkeep.core.ids import parse_id
 from toolkeep.telemetry.metrics import STORAGE_FAILURES
 
 A = TypeVar("A")
@@ -23,14 +22,24 @@ T = TypeVar("T")
 
 _THREADS = 32
 _THREADS_PER_CALL = 8  # So that one large import or scan leaves threads for everyone else.
+_VERSIONS_AT_ONCE = 500
+_UNVERSIONED = "null"  # S3's version ID for an object that was written while versioning was off.
 
 log = structlog.get_logger()
+
+
+class Version(NamedTuple):
+    key: str
+    id: str | None = None
+    """None stands for whatever is current. Deleting that from a versioned bucket only hides it."""
+    is_latest: bool = True
 
 
 class Bucket:
     def __init__(self, name: str, *, endpoint_url: str | None, prefix: str, timeout_seconds: float) -> None:
         self._name = name
-        self._prefix = f"{prefix.strip('/')}/" if prefix.strip("/") else ""
+        self.prefix = f"{prefix.strip('/')}/" if prefix.strip("/") else ""
+        self._has_shown_versions = False
         self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="s3")
         # Some S3-compatible stores refuse boto3's default checksums. We check each object's SHA-256 ourselves.
         config = Config(
@@ -52,48 +61,89 @@ class Bucket:
 
     async def check(self) -> None:
         """Raises `StorageUnavailable` unless the bucket can be listed."""
-        await self._run(lambda: self._client.list_objects_v2(Bucket=self._name, Prefix=self._prefix, MaxKeys=1))
+        await self._run(lambda: self._client.list_objects_v2(Bucket=self._name, Prefix=self.prefix, MaxKeys=1))
 
-    async def put(self, tenant_id: UUID, objects: Mapping[UUID, bytes]) -> None:
-        def upload(name: UUID) -> None:
-            self._client.put_object(Bucket=self._name, Key=self._key(tenant_id, name), Body=objects[name])
+    async def put(self, contents: Mapping[str, bytes]) -> None:
+        def upload(key: str) -> None:
+            self._client.put_object(Bucket=self._name, Key=self.prefix + key, Body=contents[key])
 
-        await self._each(upload, objects)
+        await self._each(upload, contents)
 
-    async def get(self, tenant_id: UUID, names: Sequence[UUID]) -> list[bytes | None]:
-        def download(name: UUID) -> bytes | None:
+    async def get(self, keys: Sequence[str]) -> list[bytes | None]:
+        def download(key: str) -> bytes | None:
             try:
-                return self._client.get_object(Bucket=self._name, Key=self._key(tenant_id, name))["Body"].read()
+                answer = self._client.get_object(Bucket=self._name, Key=self.prefix + key)
             except self._client.exceptions.NoSuchKey:
                 return None
+            if answer.get("VersionId", _UNVERSIONED) != _UNVERSIONED:
+                self._has_shown_versions = True
+            return answer["Body"].read()
 
-        return await self._each(download, names)
+        return await self._each(download, keys)
 
-    async def delete(self, tenant_id: UUID, names: Sequence[UUID]) -> None:
-        await self._delete_keys([self._key(tenant_id, name) for name in names])
-
-    async def names(self, tenant_id: UUID) -> AsyncIterator[list[UUID]]:
-        """The tenant's objects, a page at a time. A key that this service would not have made is left out."""
-        folder = f"{self._prefix}{tenant_id}/"
-        pages = iter(self._client.get_paginator("list_objects_v2").paginate(Bucket=self._name, Prefix=folder))
+    async def keys(self, start: str) -> AsyncIterator[list[str]]:
+        """The keys that begin with `start`, a page at a time."""
+        paginator = self._client.get_paginator("list_objects_v2")
+        pages = iter(paginator.paginate(Bucket=self._name, Prefix=self.prefix + start))
         while page := await self._run(partial(next, pages, None)):
-            found = {item["Key"]: parse_id(item["Key"].removeprefix(folder)) for item in page.get("Contents", [])}
-            yield [name for key, name in found.items() if name and key == self._key(tenant_id, name)]
+            yield [item["Key"].removeprefix(self.prefix) for item in page.get("Contents", [])]
 
-    async def delete_some_of(self, tenant_id: UUID) -> bool:
-        """Deletes a batch of whatever is under the tenant's prefix, and says whether there was anything."""
-        folder = f"{self._prefix}{tenant_id}/"
-        listing = await self._run(lambda: self._client.list_objects_v2(Bucket=self._name, Prefix=folder, MaxKeys=500))
-        keys = [item["Key"] for item in listing.get("Contents", [])]
-        await self._delete_keys(keys)
-        return bool(keys)
+    async def some_versions(self, start: str) -> list[Version]:
+        """A batch of what is stored under the keys that begin with `start`, old versions and delete markers too."""
+        return await self._run(partial(self._some_versions, start))
 
-    async def _delete_keys(self, keys: Sequence[str]) -> None:
+    async def delete(self, versions: Sequence[Version]) -> list[str]:
+        """Returns the keys that were only hidden. Stored content is deleted through `Objects`, which has the guard."""
         # One request a key: the bulk request needs a checksum on which S3-compatible stores disagree.
-        await self._each(lambda key: self._client.delete_object(Bucket=self._name, Key=key), keys)
+        hidden = await self._each(self._delete, versions)
+        return [version.key for version, is_hidden in zip(versions, hidden, strict=True) if is_hidden]
 
-    def _key(self, tenant_id: UUID, name: UUID) -> str:
-        return f"{self._prefix}{tenant_id}/{name}"
+    async def drop_old_versions(self, key: str) -> None:
+        """For a key that is overwritten again and again. If the bucket refuses, its lifecycle rules must do it."""
+
+        def drop() -> None:
+            with suppress(ClientError):
+                for version in self._some_versions(key):
+                    if version.key == key and version.id and not version.is_latest:
+                        self._delete(version)
+
+        if self._has_shown_versions:
+            await self._run(drop)
+
+    def _delete(self, version: Version) -> bool:
+        key = self.prefix + version.key
+        try:
+            if version.id is None:
+                return self._client.delete_object(Bucket=self._name, Key=key).get("DeleteMarker", False)
+            self._client.delete_object(Bucket=self._name, Key=key, VersionId=version.id)
+        except ClientError as error:
+            # Amazon answers a repeated delete with success, and Google with an error.
+            if error.response.get("Error", {}).get("Code") not in ("NoSuchKey", "NoSuchVersion"):
+                raise
+        return False
+
+    def _some_versions(self, start: str) -> list[Version]:
+        prefix = self.prefix + start
+        try:
+            listing = self._client.list_object_versions(Bucket=self._name, Prefix=prefix, MaxKeys=_VERSIONS_AT_ONCE)
+        except ClientError as error:
+            # Some stores have no versions at all, and a bucket without them needs no permission to list them.
+            status = error.response["ResponseMetadata"]["HTTPStatusCode"]
+            if not (status == 501 or (status == 403 and not self._has_shown_versions)):
+                raise
+            current = self._client.list_objects_v2(Bucket=self._name, Prefix=prefix, MaxKeys=_VERSIONS_AT_ONCE)
+            return [Version(item["Key"].removeprefix(self.prefix)) for item in current.get("Contents", [])]
+        contents, markers = listing.get("Versions", []), listing.get("DeleteMarkers", [])
+        # Naming a version takes a further permission, which a bucket without versions does not need either.
+        plain = {item["Key"] for item in contents if item["VersionId"] == _UNVERSIONED and item["IsLatest"]}
+        return [
+            Version(
+                item["Key"].removeprefix(self.prefix),
+                None if item["Key"] in plain and item["IsLatest"] else item["VersionId"],
+                item["IsLatest"],
+            )
+            for item in (*contents, *markers)
+        ]
 
     async def _each(self, request: Callable[[A], T], items: Iterable[A]) -> list[T]:
         """The results in order. After a failure or a cancellation, no further request starts."""

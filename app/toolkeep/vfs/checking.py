@@ -8,36 +8,18 @@ from pydantic import BaseModel, Field
 from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.errors import quote
 from toolkeep.core.offload import in_thread
+from toolkeep.store.checking import (
+    Usage,
+    counted_and_real_usage,
+    is_kept,
+    kept_versions_after,
+    paths_unlike_their_history,
+)
 from toolkeep.store.database import TenantDb
 from toolkeep.vfs.blobs import CHUNK_FILES, Blobs, digest, in_chunks
 from toolkeep.vfs.changes import FileEntry
 
 _MOST_PROBLEMS = 1000
-_HERE = "tenant_id = $1 AND workspace_id = $2"
-_KEPT = f"FROM file_versions WHERE {_HERE} AND sha256 IS NOT NULL"
-_NEXT = f"""
-    SELECT path, sha256, size, content_type, is_binary, version, created_at {_KEPT} AND (path, version) > ($3, $4)
-    ORDER BY path, version LIMIT {CHUNK_FILES}
-"""
-_STILL_KEPT = f"SELECT true {_KEPT} AND path = $3 AND version = $4"
-# One statement, and so one snapshot, whatever is being written meanwhile.
-_COUNTERS = f"""
-    SELECT used_files, used_bytes, history_bytes,
-           (SELECT count(*) FROM files WHERE {_HERE}),
-           (SELECT coalesce(sum(size), 0)::bigint FROM files WHERE {_HERE}),
-           (SELECT coalesce(sum(superseded_bytes), 0)::bigint FROM file_versions
-            WHERE {_HERE} AND change_number > expired_through)
-    FROM workspaces WHERE {_HERE}
-"""
-_ASTRAY = f"""
-    SELECT path FROM (SELECT path, version, sha256, size FROM files WHERE {_HERE}) AS file FULL JOIN (
-        SELECT DISTINCT ON (path) path, version, sha256, size, op FROM file_versions WHERE {_HERE}
-        ORDER BY path, version DESC
-    ) AS latest USING (path)
-    WHERE CASE WHEN latest.op = 'delete' THEN file.version IS NOT NULL
-          ELSE (file.version, file.sha256, file.size) IS DISTINCT FROM (latest.version, latest.sha256, latest.size) END
-    LIMIT {_MOST_PROBLEMS}
-"""
 
 
 class Flaw(BaseModel):
@@ -59,12 +41,13 @@ async def check_workspace(db: TenantDb, blobs: Blobs, workspace: WorkspaceRef) -
     """Reads from the store, and never from the cache."""
     ids = (workspace.tenant.id, workspace.id)
     async with db.transaction() as tx:
-        counters, astray = await tx.row(_COUNTERS, *ids) or (0,) * 6, await tx.rows(_ASTRAY, *ids)
-    report = CheckReport(ok=True, files=counters[3], versions=0, bytes=0, problems=[])
-    for name, counted, real in zip(("files", "bytes", "history_bytes"), counters[:3], counters[3:], strict=True):
+        counters, usage = await counted_and_real_usage(tx, *ids)
+        astray = await paths_unlike_their_history(tx, *ids, _MOST_PROBLEMS)
+    report = CheckReport(ok=True, files=usage.files, versions=0, bytes=0, problems=[])
+    for name, counted, real in zip(Usage._fields, counters, usage, strict=True):
         if counted != real:
             report.problems.append(Flaw(code="wrong_counter", message=f"usage.{name} is {counted}, not {real}."))
-    for (path,) in astray:
+    for path in astray:
         message = f"{quote(path)} is not as its latest version has it."
         report.problems.append(Flaw(code="history_mismatch", message=message, path=path))
     async for chunk in _kept_versions(db, workspace):
@@ -73,7 +56,7 @@ async def check_workspace(db: TenantDb, blobs: Blobs, workspace: WorkspaceRef) -
         report.bytes += sum(entry.size for entry in chunk)
         for entry in await in_thread(_not_intact, chunk, contents):
             async with db.transaction() as tx:
-                if await tx.value(_STILL_KEPT, *ids, entry.path, entry.version):  # It may have just expired.
+                if await is_kept(tx, *ids, entry.path, entry.version):  # It may have just expired.
                     message = f"The content of {quote(entry.path)}, version {entry.version}, is missing or damaged."
                     flaw = Flaw(code="content_lost", message=message, path=entry.path, version=entry.version)
                     report.problems.append(flaw)
@@ -86,7 +69,8 @@ async def _kept_versions(db: TenantDb, workspace: WorkspaceRef) -> AsyncIterator
     position = ("", 0)
     while True:
         async with db.transaction() as tx:
-            entries = list(map(FileEntry._make, await tx.rows(_NEXT, workspace.tenant.id, workspace.id, *position)))
+            kept = await kept_versions_after(tx, workspace.tenant.id, workspace.id, position, CHUNK_FILES)
+        entries = [FileEntry(*version) for version in kept]
         if not entries:
             return
         for chunk in in_chunks(entries):

@@ -7,52 +7,40 @@ from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.ids import new_id
 from toolkeep.core.offload import offload
 from toolkeep.store.database import ReferenceBroken, TenantDb
+from toolkeep.store.objects import Pointer, add_pointers, find_objects
 from toolkeep.vfs.blobs import digest
-from toolkeep.vfs.bucket import Bucket
-
-_FIND = "SELECT sha256, object_id FROM blobs WHERE tenant_id = $1 AND backend = 's3' AND sha256 = ANY($2)"
-# When two calls upload the same content at once, the loser's object is queued for removal. So is one that
-# took so long that the collector may have taken it for an orphan: its call's commit then fails, and it starts over.
-_POINT = """
-    WITH pointed AS (
-        INSERT INTO blobs (tenant_id, backend, sha256, size, object_id)
-        SELECT $1, 's3', * FROM unnest($2::bytea[], $3::bigint[], $4::uuid[]) AS new (sha256, size, object_id)
-        WHERE coalesce(object_id >= (SELECT swept_below FROM tenants WHERE tenant_id = $1 FOR KEY SHARE), true)
-        ON CONFLICT DO NOTHING RETURNING object_id
-    )
-    INSERT INTO discarded_objects (tenant_id, object_id)
-    SELECT $1, spare FROM (SELECT unnest($4::uuid[]) EXCEPT SELECT object_id FROM pointed) AS lost (spare)
-    ON CONFLICT DO NOTHING
-"""
+from toolkeep.vfs.bucket_guard import PrefixShared
+from toolkeep.vfs.objects import Objects
 
 
 class S3Store:
-    def __init__(self, bucket: Bucket) -> None:
-        self._bucket = bucket
+    def __init__(self, objects: Objects) -> None:
+        self._objects = objects
 
     async def put(self, db: TenantDb, contents: Mapping[bytes, bytes]) -> None:
         async with db.transaction() as tx:
-            stored = {row["sha256"] for row in await tx.rows(_FIND, db.tenant_id, list(contents))}
-        objects = {sha256: new_id() for sha256 in sorted(contents.keys() - stored)}
-        if not objects:
+            stored = await find_objects(tx, db.tenant_id, contents)
+        pointers = [Pointer(sha256, len(contents[sha256]), new_id()) for sha256 in sorted(contents.keys() - stored)]
+        if not pointers:
             return
-        await self._bucket.put(db.tenant_id, {name: contents[sha256] for sha256, name in objects.items()})
-        sizes = [len(contents[sha256]) for sha256 in objects]
+        await self._objects.put(db.tenant_id, {each.object_id: contents[each.sha256] for each in pointers})
         try:
+            # When two calls upload the same content at once, the loser's object is queued for removal. So is one
+            # that took so long that the collector may have taken it for an orphan: that call then starts over.
             async with db.transaction(durable=False) as tx:
-                await tx.execute(_POINT, db.tenant_id, list(objects), sizes, list(objects.values()))
+                await add_pointers(tx, db.tenant_id, pointers)
         except ReferenceBroken:  # The tenant was purged during the upload.
-            with suppress(StorageUnavailable):
-                await self._bucket.delete(db.tenant_id, list(objects.values()))
+            with suppress(StorageUnavailable, PrefixShared):
+                await self._objects.purge(db.tenant_id, [each.object_id for each in pointers])
             raise
 
     async def get(self, db: TenantDb, hashes: Collection[bytes]) -> dict[bytes, bytes]:
         async with db.transaction() as tx:
-            rows = await tx.rows(_FIND, db.tenant_id, list(hashes))
-        fetched = await self._bucket.get(db.tenant_id, [row["object_id"] for row in rows])
+            names = await find_objects(tx, db.tenant_id, hashes)
+        fetched = await self._objects.get(db.tenant_id, list(names.values()))
 
         def intact() -> dict[bytes, bytes]:
-            pairs = zip(rows, fetched, strict=True)
-            return {row["sha256"]: data for row, data in pairs if data is not None and digest(data) == row["sha256"]}
+            pairs = zip(names, fetched, strict=True)
+            return {sha256: data for sha256, data in pairs if data is not None and digest(data) == sha256}
 
         return await offload(sum(len(data or b"") for data in fetched), intact)

@@ -42,6 +42,7 @@ async def sign_in(visit: Visit) -> Response:
         (await visit.services.authenticator.recognise(token_hash, tenant=None, workspace=None)).admit()
     except RequestError as refusal:
         return await sign_in_form(visit, refusal)
+    await visit.end_sign_in()  # The browser is about to lose its old cookie, and could never sign that out.
     response = redirect(destination(visit))
     set_cookie(visit, response, SIGNED_IN, visit.jar.sign_in(token_hash))
     return response
@@ -53,6 +54,7 @@ async def sign_out(visit: Visit) -> Response:
     response = redirect(HOME)
     if SIGNED_IN in visit.cookies:
         require_proof(visit, SIGNED_IN)
+        await visit.end_sign_in()
         set_cookie(visit, response, SIGNED_IN, "")
     return response
 

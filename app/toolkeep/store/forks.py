@@ -3,9 +3,8 @@
 from uuid import UUID
 
 from toolkeep.store.database import Transaction
-from toolkeep.vfs.index import ENTRY_COLUMNS
 
-_COPY = f"""
+_COPY = """
     WITH history AS (
         INSERT INTO file_versions (tenant_id, workspace_id, path, sha256, size, content_type, is_binary, version,
                                    change_number, op, backend, audit_id, created_at)
@@ -13,7 +12,8 @@ _COPY = f"""
         FROM files WHERE tenant_id = $1 AND workspace_id = $2
         RETURNING path, sha256, size, content_type, is_binary, version, created_at
     )
-    INSERT INTO files (tenant_id, workspace_id, {ENTRY_COLUMNS}) SELECT $1, $3, * FROM history
+    INSERT INTO files (tenant_id, workspace_id, path, sha256, size, content_type, is_binary, version, updated_at)
+    SELECT $1, $3, * FROM history
 """
 
 

@@ -1,0 +1,17 @@
+"""How much a tenant stores."""
+
+from uuid import UUID
+
+from toolkeep.store.database import Transaction
+
+_STORED = """
+    SELECT coalesce(sum(used_bytes + history_bytes), 0)::bigint FROM workspaces
+    WHERE tenant_id = $1 AND deleted_at IS NULL
+"""
+
+
+async def lock_stored_bytes(tx: Transaction, tenant_id: UUID) -> int:
+    """The bytes of all its files and old versions. Any other caller waits until this transaction has ended."""
+    await tx.lock(b"stored bytes" + tenant_id.bytes)
+    stored: int = await tx.value(_STORED, tenant_id)
+    return stored

@@ -1,0 +1,57 @@
+"""Tenants' objects in the bucket. An object's key is its tenant's internal ID and its own."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from uuid import UUID
+
+from toolkeep.core.ids import parse_id
+from toolkeep.vfs.bucket import Bucket, Version
+from toolkeep.vfs.bucket_guard import BucketGuard
+
+
+class Objects:
+    def __init__(self, bucket: Bucket, guard: BucketGuard) -> None:
+        self._bucket = bucket
+        self._guard = guard
+
+    async def put(self, tenant_id: UUID, contents: Mapping[UUID, bytes]) -> None:
+        await self._bucket.put({_key(tenant_id, name): data for name, data in contents.items()})
+
+    async def get(self, tenant_id: UUID, names: Sequence[UUID]) -> list[bytes | None]:
+        return await self._bucket.get([_key(tenant_id, name) for name in names])
+
+    async def names(self, tenant_id: UUID) -> AsyncIterator[list[UUID]]:
+        """The tenant's objects, a page at a time. A key that this service would not have made is left out."""
+        async for keys in self._bucket.keys(f"{tenant_id}/"):
+            found = {key: parse_id(key.partition("/")[2]) for key in keys}
+            yield [name for key, name in found.items() if name and key == _key(tenant_id, name)]
+
+    async def delete(self, tenant_id: UUID, names: Sequence[UUID]) -> None:
+        """A versioned bucket keeps their bytes, for a recovery of the database to an earlier time."""
+        await self._delete([Version(_key(tenant_id, name)) for name in names])
+
+    async def purge(self, tenant_id: UUID, names: Sequence[UUID]) -> None:
+        """Leaves no bytes, in a versioned bucket either."""
+        if not names:
+            return
+        # Without the permission to list versions this fails, before each new try has added delete markers.
+        await self._bucket.some_versions(_key(tenant_id, names[0]))
+        hidden = await self._delete([Version(_key(tenant_id, name)) for name in names])
+        while hidden:
+            versions = [version for key in hidden for version in await self._bucket.some_versions(key)]
+            await self._delete(versions)
+            hidden = list({version.key for version in versions})
+
+    async def purge_tenant(self, tenant_id: UUID) -> None:
+        """Leaves nothing in the tenant's folder, whoever put it there."""
+        while versions := await self._bucket.some_versions(f"{tenant_id}/"):
+            await self._delete(versions)
+
+    async def _delete(self, versions: Sequence[Version]) -> list[str]:
+        """The one way by which an object leaves the bucket."""
+        if versions:
+            await self._guard.require_sole_use()
+        return await self._bucket.delete(versions)
+
+
+def _key(tenant_id: UUID, name: UUID) -> str:
+    return f"{tenant_id}/{name}"
