@@ -80,7 +80,7 @@ def _app(database, pool_size):
 
 @contextmanager
 def floor(database, pool_size, files):
-    """Runs it as a process of its own, and yields its URL. `files` are rows of workspace, path and content."""
+    """Starts it, and yields its URL and process ID. `files` are rows of workspace, path and content."""
     for statement in _SCHEMA:
         sql(database, statement)
     sql(
@@ -94,7 +94,7 @@ def floor(database, pool_size, files):
         process = subprocess.Popen(command, cwd=Path(__file__).parents[1], pass_fds=[listener.fileno()])
     try:
         httpx.get(f"{url}/openapi.json", timeout=60, trust_env=False).raise_for_status()
-        yield url
+        yield url, process.pid
     finally:
         process.terminate()
         process.wait()

@@ -5,7 +5,7 @@ import platform
 import re
 import subprocess
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -24,8 +24,12 @@ class Lab(ExitStack):
         return Path(self.enter_context(tempfile.TemporaryDirectory()))
 
     @cached_property
+    def postgres(self):
+        return self.enter_context(EmbeddedPostgres(self.folder / "postgres"))
+
+    @cached_property
     def cluster(self):
-        url = self.enter_context(EmbeddedPostgres(self.folder / "postgres")).url
+        url = self.postgres.url
         for setting in ("fsync", "synchronous_commit"):
             assert sql(url, f"SHOW {setting}")[0][0] == "on", f"{setting} is off"
         return url
@@ -62,6 +66,18 @@ def describe_tree(files):
 def process_counter(server, file, name):
     """A number that Linux keeps about the server's process."""
     return int(re.search(rf"^{name}:\s+(\d+)", Path(f"/proc/{server.process.pid}/{file}").read_text(), re.MULTILINE)[1])
+
+
+def cpu_seconds(pid):
+    """The processor time that a process has used, with that of its children, running or ended."""
+    ticks = 0
+    for file in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):  # The process has just ended.
+            fields = file.read_text().rpartition(")")[2].split()
+            parent, times = int(fields[1]), fields[11:15]
+            if pid in (int(file.parent.name), parent):
+                ticks += sum(map(int, times))
+    return ticks / os.sysconf("SC_CLK_TCK")
 
 
 def machine():

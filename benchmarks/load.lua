@@ -1,6 +1,7 @@
 -- For wrk, with one thread for each connection, so that a thread's requests follow one another.
--- Arguments: the run's ID, the path, the body, and text that every answer must hold.
--- In the path, {N} is the connection's number. In the body, {OLD} is the last request's mark and {NEW} is this one's.
+-- Arguments: the run's ID, a file of targets, the body, and text that every answer must hold.
+-- The file has a line for each target: a connection's number, a path and a token. A connection goes round its targets.
+-- In the body, {N} is the connection's number, {OLD} is the last request's mark and {NEW} is this one's.
 local ffi = require("ffi")
 ffi.cdef([[
   typedef struct { long seconds; long nanoseconds; } moment;
@@ -10,7 +11,8 @@ ffi.cdef([[
 local MONOTONIC = 1
 local moment = ffi.new("moment")
 local threads, answered = 0, 0
-local run, path, template, expected, sent_at
+local targets = {}
+local run, template, expected, sent_at
 
 local function now()
   ffi.C.clock_gettime(MONOTONIC, moment)
@@ -31,13 +33,21 @@ function setup(thread)
 end
 
 function init(args)
-  run, path, template, expected = args[1], args[2]:gsub("{N}", number), args[3], args[4]
+  run, template, expected = args[1], args[3], args[4]
+  for line in io.lines(args[2]) do
+    local connection, path, token = line:match("(%d+) (%S+) (%S+)")
+    if tonumber(connection) == number then
+      local headers = { ["Content-Type"] = "application/json", Authorization = "Bearer " .. token }
+      table.insert(targets, { path = path, headers = headers })
+    end
+  end
 end
 
 function request()
   local body = template:gsub("{(%u+)}", { N = number, OLD = mark(answered), NEW = mark(answered + 1) })
+  local target = targets[answered % #targets + 1]
   sent_at = now()
-  return wrk.format("POST", path, nil, body)
+  return wrk.format("POST", target.path, target.headers, body)
 end
 
 -- wrk's own percentiles include samples that it makes up for slow requests, so each real one is printed.

@@ -6,7 +6,7 @@ import time
 from benchmarks import note
 from benchmarks.figures import Figure, Report, percentile, table
 from benchmarks.lab import Lab, source_tree
-from benchmarks.load import Load
+from benchmarks.load import Load, Target
 from benchmarks.timing import Caller
 from tests.support.source_tree import tar_of
 from tests.support.spaces import MAIN, Space
@@ -48,7 +48,7 @@ def measure(quick):
 
         def flood(call, expect):
             return Load(
-                server.url, loud.agent.headers, [call], workspace=MAIN, connections=CONNECTIONS_EACH, expect=expect
+                server.url, [Target(MAIN, loud.agent.token)], [call], connections=CONNECTIONS_EACH, expect=expect
             )
 
         quiet.time(note.read())
