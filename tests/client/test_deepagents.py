@@ -111,3 +111,17 @@ def test_a_file_that_is_out_of_reach_for_now_is_not_reported_as_missing(ws):
     ws.admin.ok("POST", "/v1/workspaces/main/leases", {"session_id": "other", "access": "write"})
     with pytest.raises(ApiError, match="workspace_locked"):
         ws.backend.download_files(["/a.py"])
+
+
+def test_a_listed_path_in_a_folder_named_workspace_names_the_same_file(ws):
+    ws.put("workspace/a.py", "inner\n")
+    assert "/workspace/workspace/" in paths(ws.backend.ls("/workspace").entries)
+    [path] = paths(ws.backend.ls("/workspace/workspace/").entries)
+    assert paths(ws.backend.grep("inner", "/workspace/workspace", "*.py").matches) == [path]
+    assert ws.backend.read(path).file_data["content"] == "inner\n"
+    assert [each.content for each in ws.backend.download_files([path, "/workspace/src/b.py"])] == [
+        b"inner\n",
+        b"f(1)\n",
+    ]
+    assert not ws.backend.delete("/workspace/workspace").error
+    assert "a.py" in ws.files() and "workspace/a.py" not in ws.files()

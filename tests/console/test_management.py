@@ -31,6 +31,7 @@ def test_an_error_is_beside_its_field_and_what_was_typed_stays(console, any_spac
         ("/keys/new", "Create key", {"policy": '{"readonly": true}'}, "policy", "readonly"),
         ("/keys/new", "Create key", {"expires_at": "2020-01-01"}, "expires_at", "past"),
         ("/workspace", "Save policy", {"policy.deny_paths": "a\r\nb\\c"}, "policy.deny_paths", "Entry 2"),
+        ("/workspace", "Save policy", {"policy.deny_paths": "a\r\nb, c"}, "policy.deny_paths", '"b", "c"'),
         ("/workspace", "Save policy", {"policy.allowed_tools": "grpe"}, "policy.allowed_tools", '"grpe"'),
         ("/workspace", "Save policy", {"rule0.on": "on", "rule0.tools": "grpe"}, "rule0.tools", '"grpe"'),
         ("/workspace", "Save policy", {"rule0.on": "on", "rule0.paths": "../a"}, "rule0.paths", "no path"),

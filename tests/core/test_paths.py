@@ -1,8 +1,11 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from toolkeep.client.routes import from_root
 from toolkeep.core.errors import ToolError
 from toolkeep.core.limits import Limits
-from toolkeep.core.paths import file_path, folder_path
+from toolkeep.core.paths import absolute, file_path, folder_path
 
 LIMITS = Limits()
 
@@ -12,6 +15,12 @@ LIMITS = Limits()
     [
         ("/a.md", "a.md"),
         ("./a.md", "a.md"),
+        ("/workspace/a.md", "a.md"),
+        ("//./workspace//a.md", "a.md"),
+        ("/workspace/workspace/a.md", "workspace/a.md"),
+        ("./workspace/a.md", "workspace/a.md"),
+        ("/workspaces/a.md", "workspaces/a.md"),
+        ("./~/a.md", "~/a.md"),
         ("//x///./y/a.md", "x/y/a.md"),
         ("cafe\u0301.md", "caf\u00e9.md"),
         ("pages/[...slug]/100%_done (2).tsx", "pages/[...slug]/100%_done (2).tsx"),
@@ -52,6 +61,13 @@ def test_a_bad_path_is_refused_briefly_with_its_cause(raw, cause):
     assert len(caught.value.info.message) < 300
 
 
-@pytest.mark.parametrize("raw", ["", ".", "/", "./"])
+@pytest.mark.parametrize("raw", ["", ".", "/", "./", "/workspace", "/workspace/"])
 def test_the_root_folder(raw):
     assert folder_path(raw, LIMITS) == ""
+
+
+@given(st.lists(st.sampled_from(["", ".", "workspace", "~", "a", "e\u0301"]), max_size=5).map("/".join))
+def test_a_canonical_path_resolves_to_itself_and_the_client_agrees(raw):
+    path = folder_path(raw, LIMITS)
+    assert folder_path(path, LIMITS) == folder_path(absolute(path), LIMITS) == path
+    assert folder_path(from_root(raw), LIMITS) == path

@@ -43,6 +43,8 @@ def test_one_pass_finds_what_matching_each_line_finds(pattern, lines, ignore_cas
         oracle = re2.compile(pattern, options)
     except re2.error:
         assume(False)
+    if r"\w" in pattern or r"\b" in pattern:  # The oracle knows only ASCII's letters. `test_words` has the others.
+        lines = ["".join(char if char.isascii() else "\u2014" for char in line) for line in lines]
     hits = {number for number, line in enumerate(lines, 1) if oracle.search(line)}
     expected = [
         f"f:{number}:{line}" if number in hits else f"f-{number}-{line}"

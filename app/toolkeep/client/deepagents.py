@@ -10,6 +10,7 @@ from deepagents.backends import protocol as p
 from deepagents.backends.utils import InvalidGlobPatternError, compile_grep_include_glob
 
 from toolkeep.client.errors import ApiError
+from toolkeep.client.routes import from_root
 from toolkeep.client.synchronous import Toolkeep
 from toolkeep.client.types import Attribution, Json, Result
 
@@ -110,9 +111,9 @@ class ToolkeepBackend(p.BackendProtocol):
     ) -> p.GrepResult:
         folder = "/".join(_segments(path or ""))
         search = {"pattern": re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", pattern), "path": path}
-        if glob:  # The service narrows the search to a superset, since it reads brackets literally.
+        if glob:  # The service narrows the search to a superset, since its globs differ in their details.
             wider = re.sub(r"\[[^\]/]+\]", "?", glob)
-            search["path_glob"] = f"{folder}/{wider}" if "/" in glob else wider
+            search["path_glob"] = f"./{wider}" if "/" in glob else f"**/{wider}"
         try:
             wanted = compile_grep_include_glob(glob) if glob else lambda _path: True
             found, holders = self._data(("grep", search), ("grep", search | {"output_mode": "files_with_matches"}))
@@ -120,7 +121,7 @@ class ToolkeepBackend(p.BackendProtocol):
             return p.GrepResult(error=str(refusal))
         paths = set(holders["files"])
         rows = (_match(row, paths) for row in found["matches"])
-        matches = [match for match in rows if wanted(match["path"][1:].removeprefix(f"{folder}/"))]
+        matches = [match for match in rows if wanted(from_root(match["path"]).removeprefix(f"{folder}/"))]
         return p.GrepResult(matches=matches[:max_count], truncated=found["truncated"] or matches[:max_count] != matches)
 
     def glob(self, pattern: str, path: str | None = None) -> p.GlobResult:
@@ -234,7 +235,7 @@ class ToolkeepBackend(p.BackendProtocol):
             [page] = self._data(("list_files", {"prefix": folder, "cursor": cursor}))
             for file in page["files"]:
                 info = p.FileInfo(
-                    path=f"/{file['path']}", is_dir=False, size=file["size"], modified_at=file["updated_at"]
+                    path=_absolute(file["path"]), is_dir=False, size=file["size"], modified_at=file["updated_at"]
                 )
                 yield file["path"].split("/", depth)[-1], info
             if not (cursor := page["next_cursor"]):
@@ -242,11 +243,16 @@ class ToolkeepBackend(p.BackendProtocol):
 
 
 def _segments(path: str) -> list[str]:
-    return [part for part in path.split("/") if part not in ("", ".")]
+    return [part for part in from_root(path).split("/") if part not in ("", ".")]
+
+
+def _absolute(path: str) -> str:
+    """`/workspace` is the root, so a folder of that name is `/workspace/workspace`."""
+    return f"/workspace/{path}" if path.partition("/")[0] == "workspace" else f"/{path}"
 
 
 def _match(row: str, paths: set[str]) -> p.GrepMatch:
     """A path can itself look like `name:1:`, so the list of matching files says where it ends."""
     splits = list(re.finditer(r"(?=:(\d+):)", row))
     split = next((each for each in splits if row[: each.start()] in paths), splits[0])
-    return p.GrepMatch(path=f"/{row[: split.start()]}", line=int(split[1]), text=row[split.end(1) + 1 :])
+    return p.GrepMatch(path=_absolute(row[: split.start()]), line=int(split[1]), text=row[split.end(1) + 1 :])

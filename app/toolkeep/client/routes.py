@@ -1,7 +1,10 @@
 """The parts that requests are made of."""
 
+import re
 import uuid
 from urllib.parse import quote
+
+_ROOT = re.compile(r"\A/(?:\.?/)*(?:workspace(?:/+|\Z))?")
 
 
 def url_path(*segments: str) -> str:
@@ -18,7 +21,12 @@ def workspace_path(workspace: str, *segments: str) -> str:
 
 
 def file_path(workspace: str, path: str, route: str = "files") -> str:
-    return workspace_path(workspace, route, *path.lstrip("/").split("/"))
+    return workspace_path(workspace, route, *from_root(path).split("/"))
+
+
+def from_root(path: str) -> str:
+    """The path without its leading `/` or `/workspace/`, which the service takes for the root."""
+    return _ROOT.sub("", path)
 
 
 def once() -> dict[str, str]:

@@ -1,66 +1,97 @@
-"""Globs: `*` and `?` within a segment, `**` across segments, and `{a,b}`. All else is literal."""
+"""The glob compiler: `*`, `?` and `[a-z]` within a segment, `**` across segments, `{a,b}`, and `\\` to escape.
+
+Brackets also match as plain text, since web frameworks name folders `[id]`.
+"""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 
+from toolkeep.core.paths import segments_of
 from toolkeep.core.regex import compile_regex, escape
 
 MAX_GLOB_LENGTH = 2048
 
 PathTest = Callable[[str], bool]
 
-_TOKEN = re.compile(r"\*\*+/?|.", re.DOTALL)
-_WILDCARD = re.compile(r"\*\*+/?|[*?{}]")
+_NAMED_CLASS = r"\[:(?:alnum|alpha|blank|digit|lower|space|upper|xdigit):\]"
+_TOKEN_WITHOUT_CLASSES = re.compile(r"\*\*+/?|\\.|.", re.DOTALL)
+_TOKEN = re.compile(
+    rf"\[[!^]?+\]?+(?:{_NAMED_CLASS}|\\[^/]|[^]/\\]){{0,128}}+\]|{_TOKEN_WITHOUT_CLASSES.pattern}", re.DOTALL
+)
+_CLASS_MEMBER = re.compile(rf"({_NAMED_CLASS})|\\?(.)(?:-\\?(.))?", re.DOTALL)
+_GROUPS = re.compile(r"[{[].*[]}]|[{[]", re.DOTALL)
+_WILDCARD = re.compile(r"\*\*+/?|[*?\\]")
 _ANY_FOLDERS = "(?:.*/)?"
-_GLOBS_PER_REGEX = 8  # However long they are, this many fit in the memory that RE2 allows one pattern.
+_PATTERNS_PER_REGEX = 8  # However long they are, this many fit in the memory that RE2 allows one pattern.
 
 
 def whole_path(glob: str) -> PathTest:
     """Matches from the root: `*.py` is only the top level."""
-    return _with_quick_no(glob, _compile(_translate(glob)))
+    return _with_quick_no(glob, _compile("|".join(_patterns(glob))))
 
 
 def any_depth(glob: str) -> PathTest:
-    """A glob without a slash matches a file's name at any depth."""
-    return _with_quick_no(glob, _compile(("" if "/" in glob else _ANY_FOLDERS) + _translate(glob)))
+    """Matches the end of a path: `*.py` is in any folder."""
+    return _with_quick_no(glob, _compile(f"{_ANY_FOLDERS}(?:{'|'.join(_patterns(glob))})"))
+
+
+def with_contents(globs: Iterable[str], *, ignore_case: bool = False) -> PathTest:
+    """Matches what any of the globs names, and all that is in a folder that one names."""
+    patterns = []
+    for glob in globs:
+        if not segments_of(glob):  # The root is a folder too.
+            return lambda _path: True
+        patterns += [("" if is_anchored(glob) else _ANY_FOLDERS) + pattern for pattern in _patterns(glob)]
+    groups = [patterns[start : start + _PATTERNS_PER_REGEX] for start in range(0, len(patterns), _PATTERNS_PER_REGEX)]
+    tests = [_compile(f"(?:{'|'.join(group)})(?:/.*)?", ignore_case) for group in groups]
+    if not tests:
+        return lambda _path: False
+    return tests[0] if len(tests) == 1 else lambda path: any(test(path) for test in tests)
+
+
+def inside(folder: str, test: PathTest) -> PathTest:
+    """Applies a test to the part of a path that follows `folder`."""
+    prefix = f"{folder}/" if folder else ""
+    return lambda path: path.startswith(prefix) and test(path[len(prefix) :])
+
+
+def is_anchored(glob: str) -> bool:
+    """Whether the glob says where its files are. If not, a rule or a filter applies it at any depth."""
+    return "/" in glob.rstrip("/")
+
+
+def tokens_of(glob: str) -> list[tuple[str, bool]]:
+    """Each character, escape, class or `**`, and whether it is inside a pair of braces that holds alternatives."""
+    tokens: list[str] = _TOKEN.findall(glob)
+    marks = dict(_alternation_marks(tokens))
+    depth, found = 0, []
+    for index, token in enumerate(tokens):
+        depth += {"(?:": 1, ")": -1}.get(marks.get(index, ""), 0)
+        found.append((token, depth > 0))
+    return found
 
 
 def _with_quick_no(glob: str, test: PathTest) -> PathTest:
     """Most paths lack some plain text that every match holds, and looking for that is far quicker than RE2."""
-    canonical = _canonical(glob)
-    if "{" in canonical:  # Only what stands outside all braces is certain.
-        canonical = f"{canonical.partition('{')[0]}*{canonical.rpartition('}')[2]}"
-    *rest, ending = _WILDCARD.split(canonical)
-    inside = max(rest, key=len, default="")
-    return lambda path: path.endswith(ending) and inside in path and test(path)
+    # Only what stands outside all braces and brackets is certain. The `?` cannot join a `*` to make `**`.
+    *rest, ending = _WILDCARD.split(_GROUPS.sub("?", "/".join(segments_of(glob))))
+    middle = max(rest, key=len, default="")
+    return lambda path: path.endswith(ending) and middle in path and test(path)
 
 
-@lru_cache(maxsize=512)
-def covering(globs: tuple[str, ...]) -> PathTest:
-    """Like `any_depth` for several globs, where matching a folder covers all that is in it."""
-    if not globs:
-        return lambda _path: False
-    if not all(map(_canonical, globs)):  # The root is a folder too.
-        return lambda _path: True
-    parts = [("" if "/" in glob.rstrip("/") else _ANY_FOLDERS) + _translate(glob) for glob in globs]
-    groups = [parts[start : start + _GLOBS_PER_REGEX] for start in range(0, len(parts), _GLOBS_PER_REGEX)]
-    tests = [_compile(f"(?:{'|'.join(group)})(?:/.*)?") for group in groups]
-    return tests[0] if len(tests) == 1 else lambda path: any(test(path) for test in tests)
-
-
-def _compile(pattern: str) -> PathTest:
-    fullmatch = compile_regex(pattern).fullmatch
+def _compile(pattern: str, ignore_case: bool = False) -> PathTest:
+    fullmatch = compile_regex(pattern, ignore_case=ignore_case).fullmatch
     return lambda path: fullmatch(path.encode()) is not None
 
 
-def _canonical(glob: str) -> str:
-    return "/".join(part for part in unicodedata.normalize("NFC", glob).split("/") if part not in ("", "."))
+def _patterns(glob: str) -> list[str]:
+    """The glob as a regex. With brackets there is a second, in which they are text and `[*]` matches `[id]`."""
+    canonical = "/".join(segments_of(glob))
+    readings = (_TOKEN, _TOKEN_WITHOUT_CLASSES) if "[" in canonical else (_TOKEN,)
+    return [_translate(token.findall(canonical)) for token in readings]
 
 
-def _translate(glob: str) -> str:
-    tokens: list[str] = _TOKEN.findall(_canonical(glob))
+def _translate(tokens: list[str]) -> str:
     alternation = dict(_alternation_marks(tokens))
     parts = []
     at_segment_start = True
@@ -79,10 +110,28 @@ def _translate(glob: str) -> str:
             parts.append(_ANY_FOLDERS if at_segment_start else ".*/")
         elif token.startswith("**"):
             parts.append(".*")
+        elif token.startswith("[") and len(token) > 1:
+            parts.append(_class_or_text(token))
         else:
-            parts.append({"*": "[^/]*", "?": "[^/]"}.get(token) or escape(token))
+            parts.append({"*": "[^/]*", "?": "[^/]"}.get(token) or escape(token[-1]))
         at_segment_start = token.endswith("/")
     return "".join(parts)
+
+
+def _class_or_text(token: str) -> str:
+    negated = token[1] in "!^"
+    members = ""
+    for name, first, last in _CLASS_MEMBER.findall(token[1 + negated : -1]):
+        members += name or _range_without_slash(ord(first), ord(last or first))
+    if negated:  # If it ignored case, it would match less.
+        return f"(?:(?-i:[^/{members}])|{escape(token)})"
+    return f"(?:[{members}]|{escape(token)})" if members else escape(token)
+
+
+def _range_without_slash(first: int, last: int) -> str:
+    """Empty for a range that runs backwards, as in `[post-id]`."""
+    halves = ((first, min(last, ord("/") - 1)), (max(first, ord("/") + 1), last))
+    return "".join(rf"\x{{{low:x}}}-\x{{{high:x}}}" for low, high in halves if low <= high)
 
 
 def _alternation_marks(tokens: list[str]) -> Iterable[tuple[int, str]]:

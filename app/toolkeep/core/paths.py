@@ -1,4 +1,7 @@
-"""The one spelling of a workspace path."""
+"""The one spelling of a workspace path.
+
+Resolving a canonical path gives the same path, so a stored path can be passed to anything that takes a model's.
+"""
 
 import re
 import unicodedata
@@ -6,6 +9,9 @@ from collections.abc import Iterator
 
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.limits import Limits
+
+MOUNT = "workspace"
+"""The shell shows the root as `/workspace`, so that is the root everywhere else too."""
 
 _FORBIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\\\\]")
 _CHARACTERS_PER_BYTE = 4  # NFC can merge this many characters into one, so a longer path cannot fit.
@@ -19,7 +25,7 @@ def folder_path(raw: str, limits: Limits) -> str:
         if found.group() == "\\":
             raise _invalid(raw, "has a backslash; separate folders with /")
         raise _invalid(raw, f"has the character U+{ord(found.group()):04X}, which a path cannot hold")
-    segments = [part for part in unicodedata.normalize("NFC", raw).split("/") if part not in ("", ".")]
+    segments = segments_of(raw)
     if ".." in segments:
         raise _invalid(raw, "has a .. segment; give the path from the workspace root")
     path = "/".join(segments)
@@ -36,6 +42,31 @@ def file_path(raw: str, limits: Limits) -> str:
     if raw.endswith(("/", "/.")):
         raise _invalid(raw, "ends with a slash, so it names a folder, not a file")
     return path
+
+
+def segments_of(raw: str) -> list[str]:
+    """The names in a path or a glob, from the root. Nothing is checked."""
+    segments = [part for part in unicodedata.normalize("NFC", raw).split("/") if part not in ("", ".")]
+    return segments[1:] if raw.startswith("/") and segments[:1] == [MOUNT] else segments
+
+
+def absolute(path: str) -> str:
+    """A canonical path with a leading slash, spelt so that it still names the same file."""
+    return f"/{MOUNT}/{path}" if path.partition("/")[0] == MOUNT else f"/{path}"
+
+
+def refuse_home(raw: str) -> None:
+    """Refuses `~/…`, by which a model means a home folder. Only for a path as a model wrote it.
+
+    This is not part of resolving, because a stored path may start with a folder named `~`.
+    """
+    first, _, rest = raw.partition("/")
+    if first == "~":
+        raise _invalid(
+            raw,
+            f"starts with ~, and there is no home folder. Use {quote(rest.lstrip('/') or '.')}, from the workspace "
+            f"root, or {quote(f'./{raw}')} if the name really is ~",
+        )
 
 
 def ancestors(path: str) -> Iterator[str]:

@@ -1,16 +1,19 @@
 """What a workspace, narrowed by a key, lets an agent see and do."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Collection
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
-from toolkeep.core import globs
+from toolkeep.core import globs, rules
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.ids import ShortText, require_storable
 from toolkeep.core.limits import GIB, KIB, MIB
 from toolkeep.core.paths import base_name
+
+_ESCAPE = re.compile(r"""\\[][*?{}(),;|!^~"' -]""")
 
 
 def _extension(text: str) -> str:
@@ -22,8 +25,10 @@ def _extension(text: str) -> str:
 
 def _glob(text: str) -> str:
     # A rule that no path can match would protect nothing, and say nothing.
-    if "\\" in text or ".." in text.split("/"):
-        raise ValueError("can match no path, since paths have no backslash and no .. segment")
+    if ".." in text.split("/"):
+        raise ValueError("can match no path, since paths have no .. segment")
+    if "\\" in _ESCAPE.sub("", text):
+        raise ValueError("can match no path: separate folders with /. A backslash only escapes a character such as *")
     return require_storable(text)
 
 
@@ -46,7 +51,7 @@ class ApprovalRule(BaseModel):
         if self.tools and not names_tool(self.tools, tool):
             return False
         if self.paths:
-            return any(map(globs.covering(tuple(self.paths)), paths))
+            return any(map(rules.covering(tuple(self.paths)), paths))
         return bool(self.tools) or changes_something
 
 
@@ -98,6 +103,11 @@ class Policy(BaseModel):
     @property
     def has_budgets(self) -> bool:
         return self.max_calls_per_session is not None or self.max_repeated_failures is not None
+
+    def path_rules(self) -> dict[str, list[str]]:
+        """Each list of globs, by its place in the policy."""
+        approvals = {f"approval[{index}].paths": rule.paths or [] for index, rule in enumerate(self.approval)}
+        return {"deny_paths": self.deny_paths, "read_only_paths": self.read_only_paths, **approvals}
 
     def named_tools(self) -> dict[str, list[str]]:
         return {
@@ -162,8 +172,8 @@ class PathRules:
         self._hide_hidden = policy.hide_hidden_paths
         self._read_only = policy.read_only or not writable
         self._extensions = None if policy.allowed_extensions is None else tuple(policy.allowed_extensions)
-        self._denied = globs.covering(tuple(policy.deny_paths))
-        self._protected = globs.covering(tuple(policy.read_only_paths))
+        self._denied = rules.covering(tuple(policy.deny_paths))
+        self._protected = rules.covering(tuple(policy.read_only_paths))
         self.shows_all = not (self._hide_hidden or policy.deny_paths or self._extensions is not None)
 
     def shows(self, path: str) -> bool:

@@ -4,15 +4,16 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from toolkeep.core import rules
 from toolkeep.core.errors import InvalidRequest, quote
 from toolkeep.core.policy import Policy
 from toolkeep.toolkit import Registry
 
 
 def to_store(policy: Policy | None, registry: Registry, before: Policy | None = None) -> dict[str, Any]:
-    """Only the fields that were set. A misspelt tool name is refused, since it would silently do nothing.
+    """Only the fields that were set. A misspelt tool name or path rule is refused, since it would silently do nothing.
 
-    A name that the policy had `before` may stay, although its provider or plug-in has gone.
+    What the policy had `before` may stay, such as the name of a tool whose provider has gone.
     """
     if policy is None:
         return {}
@@ -22,7 +23,16 @@ def to_store(policy: Policy | None, registry: Registry, before: Policy | None = 
         if unknown := [name for name in names if name not in registry and name not in allowed]:
             known = ", ".join(tool.name for tool in registry)
             raise InvalidRequest(f"policy.{field}: there is no tool {quote(unknown[0])}. The tools are {known}.")
+    _check_path_rules(policy, before or Policy())
     return policy.model_dump(mode="json", exclude_unset=True)
+
+
+def _check_path_rules(policy: Policy, before: Policy) -> None:
+    stored = {rule for listed in before.path_rules().values() for rule in listed}
+    for place, listed in policy.path_rules().items():
+        for index, rule in enumerate(listed):
+            if rule not in stored and (mistake := rules.mistake_in(rule)):
+                raise InvalidRequest(f"policy.{place}[{index}]: {quote(rule)} {mistake}.")
 
 
 def patched(stored: dict[str, Any], patch: dict[str, Any] | None) -> Policy:

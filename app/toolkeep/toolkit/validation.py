@@ -12,6 +12,8 @@ from jsonschema_rs import ValidationErrorKind as Kind
 from toolkeep.core.errors import ToolError, location, quote
 from toolkeep.core.json_values import OverLimit, count_values, dump_json, first_fault
 from toolkeep.core.limits import Limits
+from toolkeep.core.paths import refuse_home
+from toolkeep.toolkit.argument_names import mend_names
 from toolkeep.toolkit.json_repair import CutShort, parse_model_json
 from toolkeep.toolkit.tools import Tool
 
@@ -21,6 +23,7 @@ _LISTED_REPAIRS = 20
 _ROUNDS = 8  # A mended value can reveal further slips inside itself.
 _MOST_VALUES_TO_MEND = 10_000  # Listing every fault takes kilobytes for each.
 _NO_READING = object()
+_PATH_NAMES = ("path", "prefix", "source", "destination", "file", "folder")
 
 
 class ArgumentReader:
@@ -33,7 +36,14 @@ class ArgumentReader:
         self.repairs: list[str] = []
 
     def read(self, raw: Any) -> dict[str, Any]:
-        arguments = self._as_object(raw)
+        arguments = self._valid(self._as_object(raw))
+        if self._tool.access != "none":
+            for name, value in arguments.items():
+                if isinstance(value, str) and (name in _PATH_NAMES or name.endswith("_path")):
+                    refuse_home(value)
+        return arguments
+
+    def _valid(self, arguments: dict[str, Any]) -> dict[str, Any]:
         for _ in range(_ROUNDS):
             if fault := first_fault(arguments):
                 raise self._invalid(fault)
@@ -93,6 +103,8 @@ class ArgumentReader:
 
     def _correct(self, arguments: dict[str, Any], error: ValidationError) -> bool:
         """Fixes in place what `error` is about, if there is only one way to."""
+        if isinstance(error.kind, Kind.AdditionalProperties):
+            return self._rename(arguments, error)
         if not error.instance_path:
             return False
         *parents, last = error.instance_path
@@ -113,6 +125,18 @@ class ArgumentReader:
         # An optional object is often spelled `anyOf: [object, null]`, which hides the slips inside it.
         branches = [branch for branch in _branches(error) if not _is_wrong_type(branch, error)]
         return len(branches) == 1 and sum(self._correct(arguments, inner) for inner in branches[0]) > 0
+
+    def _rename(self, arguments: dict[str, Any], error: ValidationError) -> bool:
+        # Another system's tool may mean anything by a name, and what it does cannot be undone.
+        if not self._mend or self._tool.outside_effects:
+            return False
+        holder: Any = arguments
+        for step in error.instance_path:
+            holder = holder[step]
+        repairs = mend_names(holder, self._properties(error) or ())
+        inside = f"{location(error.instance_path)}." if error.instance_path else ""
+        self._note(*(inside + repair for repair in repairs))
+        return bool(repairs)
 
     def _only_reading(self, text: str, expected: set[str]) -> Any:
         text = text.strip()
@@ -143,14 +167,20 @@ class ArgumentReader:
         return f"{where or 'the object'}: {message[:300]}"
 
     def _real_names(self, error: ValidationError) -> str:
+        names = self._properties(error)
+        if names is None:
+            return "see the tool's schema"
+        return f"the arguments are {', '.join(names)}" if names else "it takes no arguments"
+
+    def _properties(self, error: ValidationError) -> list[str] | None:
+        """The names that the object at fault may have, or None if its schema is behind a reference."""
         node: Any = self._tool.parameters
         try:
             for step in error.schema_path[:-1]:
                 node = node[step]
         except (LookupError, TypeError):
-            return "see the tool's schema"
-        names = ", ".join(node.get("properties", ()))
-        return f"the arguments are {names}" if names else "it takes no arguments"
+            return None
+        return list(node.get("properties", ()))
 
     def _note(self, *repairs: str) -> None:
         self.repairs += repairs[: _LISTED_REPAIRS - len(self.repairs)]

@@ -7,10 +7,12 @@ from pydantic import BaseModel, Field
 from toolkeep.core import globs
 from toolkeep.core.calls import absent
 from toolkeep.text.pattern import MAX_PATTERN_LENGTH, LinePattern
+from toolkeep.text.respelling import Respelling
 from toolkeep.text.rows import grep_rows
 from toolkeep.toolkit import Arguments, Context, tool
 from toolkeep.tools.results import Notice, fit_list, joined
-from toolkeep.vfs.scan import matching, scan
+from toolkeep.tools.selection import advice_on, select
+from toolkeep.vfs.scan import scan
 
 MOST_ENTRIES = 200
 _FIELDS = {"content": "matches", "files_with_matches": "files", "count": "counts"}
@@ -22,7 +24,8 @@ class Grep(Arguments):
     path_glob: str | None = Field(
         None,
         max_length=globs.MAX_GLOB_LENGTH,
-        description="Only files that match this glob. Without a slash it matches at any depth, as *.py does.",
+        description="Only files that match this glob. Without a slash it matches at any depth, as *.py does. "
+        "A leading ! excludes.",
     )
     case_insensitive: bool = False
     context: int = Field(0, ge=0, le=5, description="Lines to show before and after each match.")
@@ -50,11 +53,14 @@ async def grep(args: Grep, context: Context) -> Matches:
     path:line:text, and path-line-text for context. Returns at most 200 entries, in path order.
     """
     pattern = LinePattern(args.pattern, ignore_case=args.case_insensitive)
+    respelling = Respelling(args.pattern, ignore_case=args.case_insensitive)
     entries = await context.workspace.entries_at(args.path or "")
-    if args.path_glob:
-        entries = await matching(entries, globs.any_depth(args.path_glob))
     found: list[Any] = []
     hints: dict[str, None] = {}
+    if args.path_glob and entries:
+        entries = await select(entries, args.path, args.path_glob, _filter)
+        if not entries:
+            hints[f"No file matches path_glob, so nothing was searched. {advice_on(args.path_glob)}".strip()] = None
 
     def entries_for(path: str, text: bytes) -> Iterator[Any]:
         if args.output_mode == "content":
@@ -71,12 +77,27 @@ async def grep(args: Grep, context: Context) -> Matches:
     def visit(path: str, text: bytes) -> bool:
         if pattern.may_match(text):
             found.extend(islice(entries_for(path, text), MOST_ENTRIES + 1 - len(found)))
+        if not found:
+            respelling.try_on(text)
         return len(found) > MOST_ENTRIES
 
     gaps = await scan(context.workspace, entries, visit)
     if pattern.names_newline and not found:
         hints["A match never spans lines, so a newline in the pattern matches nothing."] = None
+    if notice := respelling.notice(found_any=bool(found)):
+        hints[notice] = None
     advice = "Narrow the pattern, path or path_glob."
     kept, notices = fit_list(found, MOST_ENTRIES, context.policy, advice=advice, notices=[*gaps, *hints])
     truncated = bool(gaps) or len(kept) < len(found)
     return Matches(truncated=truncated, notice=joined(notices), **{_FIELDS[args.output_mode]: kept})
+
+
+def _filter(folder: str, glob: str) -> globs.PathTest:
+    """Models write a glob with a slash both from the root and from the folder that they search."""
+    if not globs.is_anchored(glob):
+        return globs.any_depth(glob)
+    from_root = globs.whole_path(glob)
+    if not folder or glob.startswith("/"):
+        return from_root
+    from_folder = globs.inside(folder, from_root)
+    return lambda path: from_root(path) or from_folder(path)

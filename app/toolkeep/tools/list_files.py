@@ -5,6 +5,7 @@ from pydantic import BaseModel, Field
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.json_values import json_size
 from toolkeep.core.pages import BadCursor, name_after, name_cursor
+from toolkeep.core.paths import segments_of
 from toolkeep.text.shrinking import leading
 from toolkeep.toolkit import Arguments, Context, tool
 from toolkeep.tools.results import Notice
@@ -39,7 +40,7 @@ async def list_files(args: ListFiles, context: Context) -> FileList:
         raise ToolError("invalid_arguments", error.message) from None
     entries = await context.workspace.entries(args.prefix or "", after=after, limit=PAGE_FILES + 1)
     files = [ListedFile(path=entry.path, size=entry.size, updated_at=entry.updated_at) for entry in entries]
-    if not files and not after and (args.prefix or "").strip("./"):
+    if not files and not after and segments_of(args.prefix or ""):
         return FileList(files=[], notice="No files are in a folder of that name. prefix takes a whole folder name.")
 
     def page(count: int) -> FileList:
