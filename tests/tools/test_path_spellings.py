@@ -3,11 +3,12 @@
 from tests.support.source_tree import tar_of
 from tests.support.spaces import MAIN
 
+EDITOR = "str_replace_based_edit_tool"
 WEB = dict.fromkeys(("src/a.ts", "src/a.test.ts", "src/ui/b.tsx", "lib/c.ts", "Lee, Al.md", "Al.md"), "hit\n")
 
 
 def test_an_absolute_workspace_is_the_root_and_a_relative_one_is_a_folder(any_space):
-    ws = any_space({"a": "outer", "workspace/a": "inner"}, extra_tools=["memory"])
+    ws = any_space({"a": "outer", "workspace/a": "inner"}, extra_tools=["memory", EDITOR])
     ws.data("edit_file", path="/workspace/a", old_string="outer", new_string="1")
     ws.data("edit_file", path="/workspace/workspace/a", old_string="inner", new_string="2")
     ws.data("memory", command="create", path="/workspace/memories/m", file_text="3")
@@ -15,20 +16,24 @@ def test_an_absolute_workspace_is_the_root_and_a_relative_one_is_a_folder(any_sp
     assert ws.data("glob", pattern="/workspace/*")["paths"] == ["a"]
     assert ws.data("grep", pattern="[12]", path="/workspace")["matches"] == ["a:1:1", "workspace/a:1:2"]
     assert ws.data("grep", pattern="[12]", path="workspace")["matches"] == ["workspace/a:1:2"]
+    assert ws.data(EDITOR, command="view", path="workspace")["paths"] == ["/workspace/workspace/a"]
     assert len(ws.audit(path="/workspace/a", type="call")) == 1
 
 
 def test_a_home_folder_is_refused_and_stored_files_of_that_name_stay_reachable(any_space):
-    ws = any_space(extra_tools=["bash"])
+    ws = any_space(extra_tools=["bash", "apply_patch", "program"])
     ws.admin.ok("POST", f"{MAIN}/archive", tar_of({"~/a": b"1", "workspace/b": b"2"}))
     for name, arguments in [
         ("write_file", {"file_path": "~/a", "content": ""}),
         ("move_file", {"source": "workspace/b", "destination": "~/a"}),
         ("list_files", {"prefix": "~/a"}),
         ("glob", {"pattern": "~/a"}),
+        ("apply_patch", {"input": "*** Begin Patch\n*** Delete File: ~/a\n*** End Patch"}),
+        ("apply_patch", {"input": "*** Begin Patch\n*** Update File: workspace/b\n*** Move to: ~/a\n*** End Patch"}),
     ]:
         message = ws.error("invalid_path", name, **arguments)
         assert 'Use "a"' in message and '"./~/a"' in message
+    assert "no home folder" in ws.error("program_failed", "program", code='await read_text("~/a")')
     ws.data("edit_file", path="./~/a", old_string="1", new_string="3")
     ws.data("move_file", source="./~/a", destination="./~/c")
     ws.data("bash", command="echo -n 4 >> ./~/c; echo -n 5 >> /workspace/workspace/b")

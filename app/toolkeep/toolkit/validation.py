@@ -23,7 +23,7 @@ _LISTED_REPAIRS = 20
 _ROUNDS = 8  # A mended value can reveal further slips inside itself.
 _MOST_VALUES_TO_MEND = 10_000  # Listing every fault takes kilobytes for each.
 _NO_READING = object()
-_PATH_NAMES = ("path", "prefix", "source", "destination", "file", "folder")
+_PATH_NAMES = ("path", "source", "destination", "file", "folder")
 
 
 class ArgumentReader:

@@ -4,6 +4,7 @@ from pydantic import BaseModel, Field
 
 from toolkeep.core.errors import quote
 from toolkeep.core.offload import offload
+from toolkeep.core.paths import refuse_home
 from toolkeep.text.hunks import place_hunks
 from toolkeep.text.patch import GRAMMAR, Section, parse_patch
 from toolkeep.toolkit import Arguments, Context, ToolError, Workspace, tool
@@ -42,6 +43,8 @@ async def apply_patch(args: ApplyPatch, context: Context) -> Patched:
 
 
 async def _apply(workspace: Workspace, section: Section) -> str:
+    refuse_home(section.path)
+    refuse_home(section.move_to or "")
     path = workspace.changeable(section.path)
     if section.action == "Delete":
         await workspace.delete(path)

@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field
 
-from toolkeep.core.paths import folder_path
+from toolkeep.core.paths import absolute, folder_path
 from toolkeep.text.editing import Edit
 from toolkeep.text.lines import Splice, split_lines
 from toolkeep.toolkit import Arguments, Output, ToolError, Workspace
@@ -70,7 +70,7 @@ async def _view(workspace: Workspace, path: str, args: EditorArguments) -> Outpu
     if found != [name]:
         depth = _LEVELS + name.count("/") + bool(name)
         names = ("/".join(parts[:depth]) + "/" * (len(parts) > depth) for parts in (each.split("/") for each in found))
-        listed = [f"/{each}" for each in dict.fromkeys(names)]
+        listed = [absolute(each) for each in dict.fromkeys(names)]
         paths, notices = fit_list(listed, _MOST_PATHS, workspace.policy, advice="View a subfolder.")
         return Paths(paths=paths, truncated=bool(notices), notice=joined(notices))
     first, last = args.view_range or (1, -1)

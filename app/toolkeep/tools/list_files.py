@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.json_values import json_size
 from toolkeep.core.pages import BadCursor, name_after, name_cursor
-from toolkeep.core.paths import segments_of
+from toolkeep.core.paths import refuse_home, segments_of
 from toolkeep.text.shrinking import leading
 from toolkeep.toolkit import Arguments, Context, tool
 from toolkeep.tools.results import Notice
@@ -34,6 +34,7 @@ class FileList(BaseModel):
 @tool(access="read")
 async def list_files(args: ListFiles, context: Context) -> FileList:
     """List the files in a folder and all its subfolders, sorted by path, with their sizes."""
+    refuse_home(args.prefix or "")
     try:
         after = name_after(args.cursor)
     except BadCursor as error:

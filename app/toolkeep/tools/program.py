@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from toolkeep.core.calls import absent
 from toolkeep.core.json_values import dump_json, json_size
 from toolkeep.core.offload import offload
+from toolkeep.core.paths import refuse_home
 from toolkeep.sandbox.pool import Pool, stopped
 from toolkeep.sandbox.wire import Message
 from toolkeep.text.encoding import as_shown
@@ -130,6 +131,7 @@ class _Host:
     async def _read_text(self, path: str) -> bytes:
         if not self._may_read:
             raise ToolError("tool_not_allowed", "read_text needs read_file, which this program may not call.")
+        refuse_home(path)
         entry = await self._view.stat(path)
         self._bytes_in_transit += entry.size if entry else 0
         if self._bytes_in_transit * _COPIES_IN_TRANSIT > self._view.limits.script_memory_bytes:
