@@ -51,7 +51,7 @@ def test_an_mcp_server_is_added_and_refreshed(run, ws):
     upstream.add_tool(tool, "first", description="Echoes.")
     with serving(upstream.streamable_http_app()) as url:
         assert run("providers", "create", "up", f"{url}/mcp", "--trust-hints", "--json")["trust_hints"] is True
-        upstream.add_tool(tool, "second", description="Echoes.")
-        assert "tools: up__first, up__second" in run("providers", "refresh", "up")
+        upstream.add_tool(tool, "echo.second", description="Echoes.")
+        assert "tools: up__first, up__echo_second" in run("providers", "refresh", "up")
     with refusing_url() as url:
         run("providers", "create", "down", url, status=1)

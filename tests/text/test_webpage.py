@@ -73,8 +73,14 @@ def test_a_label_works_in_the_header_and_in_the_page(labels, codec, text):
         ("a<div role=tabpanel hidden>b</div><div hidden id='S:1'>c</div>", ["a", "b", "c"]),
         ("<svg><title>no</title><text>a</text><text>b</text></svg>", ["a", "b"]),
         ("<select><option>a<option>b</select><input value=c><input type=hidden value=no>", ["a", "b", "c"]),
+        ("<select><optgroup label=a><option>b</select>", ["a", "b"]),
+        ("a<nav><a href=x>menu</a><p>" + "word " * 50, ["a", "[menu](https://a.example/docs/x)", *["word"] * 50]),
+        ("a<nav><script>" + "x" * 500 + "</script>" + "<a href=x>menu</a> " * 500, ["a"]),
+        ("a<div><embed hidden src=a.mid><p>b</div>", ["a", "b"]),
+        ("<ruby>漢<rp>(<rt>kan<rp>)</ruby>", ["漢(", "kan)"]),
+        ("<math><mfrac><mn>1</mn><mn>2</mn></mfrac><annotation>no</annotation></math>", ["frac(1", "2)"]),
     ],
-    ids=range(14),
+    ids=range(20),
 )
 def test_any_html_yields_its_text(page, words):
     assert markdown(page).split() == words
@@ -104,6 +110,7 @@ def test_structure_becomes_markdown():
         ('<pre>\n\n a<br><a href="x">b</a>\r\n</pre>', "```\n\n a\nb\n```"),
         ('<pre><button>Copy</button><code class="x language-c++">a</code></pre>', "```c++\na\n```"),
         ("<pre><div>a</div><div><br></div><div>  b</div></pre>", "```\na\n\n  b\n```"),
+        ('<div style="white-space: pre;"><div>a</div><br><div>  b</div></div>', "```\na\n\n  b\n```"),
         ("<pre>```\na\n```</pre>", "````\n```\na\n```\n````"),
     ],
 )

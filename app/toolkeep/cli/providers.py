@@ -9,6 +9,7 @@ from toolkeep.cli.remote import Remote, remote_command
 from toolkeep.cli.terminal import show_fields, show_json, warn
 from toolkeep.cli.values import json_list, json_object, only_given, text_or_file
 from toolkeep.client.types import Provider
+from toolkeep.remote.names import offered_name
 
 app = typer.Typer(no_args_is_help=True, help="Add, list, change and delete a tenant's webhooks and MCP servers.")
 
@@ -32,7 +33,7 @@ def _show(remote: Remote, provider: Provider) -> None:
     if remote.as_json:
         show_json(provider)
         return
-    tools = [f"{provider['name']}__{tool['name']}" for tool in provider["tools"]]
+    tools = [offered_name(provider["name"], tool["name"]) for tool in provider["tools"]]
     skipped = {each["name"]: each["reason"] for each in provider["skipped"]}
     show_fields({**provider, "tools": tools, "skipped": skipped or None})
     if "secret" in provider:

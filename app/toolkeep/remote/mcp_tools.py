@@ -15,9 +15,10 @@ from toolkeep.remote.credentials import Credentials
 from toolkeep.remote.faults import Fault, reported
 from toolkeep.remote.mcp_session import Session
 from toolkeep.remote.models import MOST_TOOLS, Skipped, ToolSpec
+from toolkeep.remote.names import model_name, offered_name
 from toolkeep.remote.outputs import Reply
 from toolkeep.remote.schemas import PatternBudget
-from toolkeep.remote.tools import check_tool, model_name, offered_name
+from toolkeep.remote.tools import check_tool
 from toolkeep.text.shrinking import head_and_tail
 from toolkeep.toolkit import Context
 

@@ -20,8 +20,9 @@ from toolkeep.remote.credentials import Credentials, new_secret
 from toolkeep.remote.faults import Fault
 from toolkeep.remote.mcp_tools import list_tools, sort_out
 from toolkeep.remote.models import MOST_HEADERS, ChangedProvider, NewProvider, Provider, ProviderPatch, ToolSpec
+from toolkeep.remote.names import offered_name
 from toolkeep.remote.schemas import PatternBudget
-from toolkeep.remote.tools import check_tool, offered_name
+from toolkeep.remote.tools import check_tool
 from toolkeep.store import providers as provider_rows
 from toolkeep.store.database import Row, Transaction
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed

@@ -10,6 +10,7 @@ from toolkeep.egress.guard import Guard
 from toolkeep.remote.credentials import Credentials
 from toolkeep.remote.faults import Fault
 from toolkeep.remote.models import ToolSpec
+from toolkeep.remote.names import offered_name
 from toolkeep.remote.outputs import Reply, to_output
 from toolkeep.remote.schemas import BoundedValidator, PatternBudget, vet
 from toolkeep.toolkit import Context, Output, Tool
@@ -24,15 +25,6 @@ class _RemoteTool(Tool):
     def __post_init__(self) -> None:
         super().__post_init__()
         object.__setattr__(self, "validator", BoundedValidator(self.name, self.parameters))
-
-
-def model_name(tool: str) -> str:
-    """MCP servers put dots and slashes in names, and models' APIs take neither."""
-    return tool.replace(".", "_").replace("/", "_")
-
-
-def offered_name(provider: str, tool: str) -> str:
-    return f"{provider}__{model_name(tool)}"
 
 
 def check_tool(provider: str, spec: ToolSpec, budget: PatternBudget) -> None:

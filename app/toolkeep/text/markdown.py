@@ -20,18 +20,29 @@ _HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
 _CODE_BLOCKS = {"pre", "textarea", "xmp", "listing", "plaintext"}
 _GAPS = {
     **dict.fromkeys(("button", "label", "select", "option", "text", "rt", "img", "input"), _SPACE),
+    **dict.fromkeys(("optgroup", "mi", "mn", "mo", "mtext", "mtd"), _SPACE),
     **dict.fromkeys(("br", "div", "li", "dt", "dd", "tr", "summary", "legend", "figcaption", "center"), _LINE),
     **dict.fromkeys(("p", "hr", "dl", "table", "caption", "blockquote", "address", "figure", "details"), _PARAGRAPH),
     **dict.fromkeys(("main", "article", "section", "aside", "header", "footer", "nav", "form"), _PARAGRAPH),
-    **dict.fromkeys(("fieldset", "dialog", "noscript", *_HEADINGS), _PARAGRAPH),
+    **dict.fromkeys(("fieldset", "dialog", "noscript", "hgroup", "search", *_HEADINGS), _PARAGRAPH),
 }
 _MARKS = {
     **dict.fromkeys(("b", "strong"), ("**", "**")),
     **dict.fromkeys(("i", "em"), ("*", "*")),
     **dict.fromkeys(("s", "del", "strike"), ("~~", "~~")),
     "code": ("`", "`"),
+    "q": ("“", "”"),
     "sup": ("^(", ")"),
+    # MathML. Without these a half would read as 12.
+    "mfrac": ("frac(", ")"),
+    "msqrt": ("sqrt(", ")"),
+    "mroot": ("root(", ")"),
+    "msup": ("pow(", ")"),
+    "msub": ("sub(", ")"),
+    "msubsup": ("subsup(", ")"),
+    "mrow": ("{", "}"),
 }
+_STYLED_AS_CODE = re.compile(r"white-space\s*:\s*pre(?![\w-])", re.IGNORECASE)
 _LANGUAGE = re.compile(r"\blang(?:uage)?-([\w+#-]+)")
 # These three keep a small page from making a vast text.
 _DEEPEST_INDENT = 24
@@ -119,7 +130,7 @@ class _Converter:
                 for step in self._at_end.pop():
                     step()
                 self._out.gap(_GAPS.get(tag, ""))
-            elif tag in _CODE_BLOCKS:
+            elif tag in _CODE_BLOCKS or (tag == "div" and _STYLED_AS_CODE.search(attributes.get("style", ""))):
                 code, language = _read_code(events, attributes)
                 if code.strip():
                     self._out.code_block(code, language)
@@ -162,6 +173,8 @@ class _Converter:
                 out.text(f"![{label}]({self._address(attributes.get('src', ''))})")
             case "input":
                 out.text(_shown_in_input(attributes))
+            case "optgroup":
+                out.text(attributes.get("label", ""))
             case "base":
                 self._base = self._address(attributes.get("href", "")) or self._base
         return []

@@ -7,10 +7,14 @@ from toolkeep.core.offload import checkpoint
 from toolkeep.text.markdown import Event, to_markdown
 
 _FED_BYTES = 4096
-_NEVER_SHOWN = {"script", "style", "title", "desc", "metadata", "iframe", "noembed", "datalist", "annotation", "rp"}
+_NEVER_SHOWN = {"script", "style", "title", "desc", "metadata", "iframe", "noembed", "datalist", "annotation"}
 _HIDING_STYLE = re.compile(r"(?<![\w-])display\s*:\s*none", re.IGNORECASE)
 # Navigation or a hidden element is kept if it holds one of these: it was left unclosed, or a script shows it.
-_SIGNS_OF_CONTENT = {"body", "main", "article", "h1", "pre"}
+_SIGNS_OF_CONTENT = {"body", "main", "article", "section", "h1", "pre"}
+# These have no end tag. lxml does not know that, and puts what follows them inside them.
+_EMPTY = {"embed", "source", "track", "wbr", "keygen", "bgsound"}
+# A menu is mostly links. With more text than this outside its links, an element is more than a menu.
+_MOST_UNLINKED_CHARACTERS = 200
 
 
 def read_html(html: str, url: str) -> tuple[str | None, str]:
@@ -42,7 +46,10 @@ class _Page:
         self.title: str | None = None
         self.events: list[Event] = []
         self._keep_all = keep_all
-        self._open: list[tuple[int, Mapping[str, str]]] = []  # Each element's place in `events`, and its attributes.
+        # For each open element: its place in `events`, its attributes, and `_unlinked_characters` at its start.
+        self._open: list[tuple[int, Mapping[str, str], int]] = []
+        self._unlinked_characters = 0
+        self._open_links = 0
         self._last_sign_of_content = -1
         self._open_drawings = 0
 
@@ -50,22 +57,29 @@ class _Page:
         if tag in _SIGNS_OF_CONTENT:
             self._last_sign_of_content = len(self.events)
         self._open_drawings += tag == "svg"
-        self._open.append((len(self.events), attributes))
+        self._open_links += tag == "a"
+        self._open.append((len(self.events), attributes, self._unlinked_characters))
         self.events.append((tag, attributes))
 
     def data(self, text: str) -> None:
+        self._unlinked_characters += 0 if self._open_links else len(text.strip())
         self.events.append(text)
 
     def end(self, tag: str) -> None:
-        start, attributes = self._open.pop()
+        start, attributes, unlinked_before = self._open.pop()
+        self._open_links -= tag == "a"
         self._open_drawings -= tag == "svg"
         if tag == "title" and self.title is None and not self._open_drawings:
             self.title = (
                 " ".join("".join(each for each in self.events[start:] if isinstance(each, str)).split()) or None
             )
-        may_leave_out = not self._keep_all and self._last_sign_of_content < start
-        if _is_never_shown(tag, attributes) or (may_leave_out and _is_navigation_or_hidden(tag, attributes)):
+        may_leave_out = not self._keep_all and self._last_sign_of_content < start and tag not in _EMPTY
+        is_menu = (tag == "nav" or attributes.get("role") == "navigation") and (
+            self._unlinked_characters - unlinked_before <= _MOST_UNLINKED_CHARACTERS
+        )
+        if _is_never_shown(tag, attributes) or (may_leave_out and (is_menu or _is_hidden(attributes))):
             del self.events[start:]
+            self._unlinked_characters = unlinked_before
             self._last_sign_of_content = min(self._last_sign_of_content, start - 1)
         else:
             self.events.append((tag, None))
@@ -78,12 +92,9 @@ def _is_never_shown(tag: str, attributes: Mapping[str, str]) -> bool:
     return tag in _NEVER_SHOWN or (tag == "template" and "shadowrootmode" not in attributes)
 
 
-def _is_navigation_or_hidden(tag: str, attributes: Mapping[str, str]) -> bool:
-    role = attributes.get("role")
-    if tag == "nav" or role == "navigation":
-        return True
+def _is_hidden(attributes: Mapping[str, str]) -> bool:
     # A click or a search opens these. React sends the late parts of a page hidden, under IDs that start with "S:".
-    opens = role in ("tabpanel", "region") or attributes.get("hidden") == "until-found"
+    opens = attributes.get("role") in ("tabpanel", "region") or attributes.get("hidden") == "until-found"
     if opens or attributes.get("id", "").startswith("S:"):
         return False
     return "hidden" in attributes or _HIDING_STYLE.search(attributes.get("style", "")) is not None
