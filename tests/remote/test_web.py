@@ -127,3 +127,9 @@ def test_brave_is_searched_with_its_key(ws, site, database):
         assert "51 words" in ws.via(server).error("invalid_arguments", "web_search", query="a " * 51)
         assert len(site.requests) == 2
         assert ws.via(server).data("web_search", query="a " * 50)["results"] == []
+
+
+def test_a_part_that_starts_inside_a_secret_is_masked_in_the_log(ws, site):
+    url = site.page((200, {"Content-Type": "text/plain"}, "é\nDB_PASSWORD=Zq8vXk2mN7pLr4Ts9wYb\n".encode()))
+    assert ws.data("web_fetch", url=url, offset=16)["content"].startswith("8vXk2mN7")
+    assert "8vXk2mN7" not in str(ws.audit())

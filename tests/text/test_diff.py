@@ -1,8 +1,15 @@
 import random
 import subprocess
 
+import pytest
+
 from tests.support.source_tree import write_tree
 from toolkeep.text.diff import file_diff
+from toolkeep.text.shrinking import Ends, shrink
+
+
+def diff(old, new):
+    return "".join(file_diff("a", old, "a", new))
 
 
 def test_git_applies_the_diffs_of_random_changes(tmp_path):
@@ -27,7 +34,7 @@ def test_git_applies_the_diffs_of_random_changes(tmp_path):
             before[source] = content(old)
         if kind != "delete":
             after[target] = content(new)
-        patch += file_diff(source, before.get(source), target, after.get(target))
+        patch += "".join(file_diff(source, before.get(source), target, after.get(target)))
     write_tree(tmp_path, before)
     subprocess.run(["git", "apply", "--whitespace=nowarn"], input=patch.encode(), cwd=tmp_path, check=True)
     files = (path for path in tmp_path.rglob("*") if path.is_file())
@@ -35,4 +42,35 @@ def test_git_applies_the_diffs_of_random_changes(tmp_path):
 
 
 def test_binary_content_is_named_and_not_shown():
-    assert file_diff("a", b"\0a", "a", b"\0b") == "diff --git a/a b/a\nBinary files a/a and b/a differ\n"
+    assert diff(b"\0a", b"\0b") == "diff --git a/a b/a\nBinary files a/a and b/a differ\n"
+
+
+@pytest.mark.parametrize("variety", [3, 10**9])
+def test_scattered_changes_to_a_long_file_show_as_themselves(tmp_path, variety):
+    chance = random.Random(3)
+    old = [f"{chance.randrange(variety)}é\n" for _ in range(80_000)]
+    new = list(old)
+    for start, removed, added in [(79_990, 1, 0), (60_000, 0, 4000), (30_000, 3000, 0), (9000, 1, 1), (0, 1, 2)]:
+        new[start : start + removed] = ["new\n"] * added
+    patch = diff("".join(old).encode(), "".join(new).encode())
+    if variety > 3:
+        assert (patch.count("\n-"), patch.count("\n+")) == (3003 + 1, 4003 + 1)
+    (tmp_path / "a").write_bytes("".join(old).encode())
+    subprocess.run(["git", "apply"], input=patch.encode(), cwd=tmp_path, check=True)
+    assert (tmp_path / "a").read_bytes() == "".join(new).encode()
+
+
+def test_lines_and_characters_stay_whole_across_pieces():
+    lines = ["語" * 100_000, *["😀"] * 100_000, "", "last"]
+    body = "".join(f"-{line}\n" for line in lines) + "\\ No newline at end of file\n"
+    assert diff("\n".join(lines).encode(), None).endswith(f"@@ -1,{len(lines)} +0,0 @@\n{body}")
+
+
+def test_the_ends_of_a_text_in_pieces_are_what_shrinking_leaves_of_it():
+    chance = random.Random(5)
+    for _ in range(300):
+        pieces = ["".join(chance.choices('a\r\n"é', k=chance.randrange(90))) for _ in range(chance.randrange(30))]
+        ends = Ends(budget := chance.randrange(100, 600))
+        for piece in pieces:
+            ends.write(piece)
+        assert ends.text() == shrink("".join(pieces), budget)

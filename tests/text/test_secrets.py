@@ -227,3 +227,15 @@ def test_masking_keeps_the_layout_of_any_text():
 def test_json_is_masked_at_any_depth_and_by_field_name():
     assert mask_json({"a": [{"db_password": "short"}], "n": 1}) == {"a": [{"db_password": "*****"}], "n": 1}
     assert FILLER not in str(mask_json({"a": [["x", f"sk-{FILLER}"]], f"ghp_{FILLER}": 1}))
+
+
+@pytest.mark.parametrize(
+    "shaped",
+    [
+        lambda secret: {"argv": ["tool", "--password", secret, "-v"]},
+        lambda secret: {"env": [{"name": "DB_PASSWORD", "value": secret}, {"name": "HOST", "value": "db"}]},
+        lambda secret: {"headers": {"Authorization": [secret], "Accept": ["text/plain"]}},
+    ],
+)
+def test_json_is_masked_where_a_name_stands_beside_its_value(shaped):
+    assert mask_json(shaped("hunter2")) == shaped("*******")

@@ -1,6 +1,11 @@
 """What `redact_secrets` refuses, and what the audit log keeps of a part of a secret."""
 
+import io
+import zipfile
+
 import pytest
+
+from tests.support.spaces import MAIN, file_url
 
 SECRET = "Zq8vXk2mN7pLr4Ts9wYb"
 MASKED = "[REDACTED]**********"
@@ -65,6 +70,7 @@ def test_secrets_are_protected_in_any_encoding(redacting, content):
         (ENV, "memory", {"command": "str_replace", "path": f"/{PATH}", "old_str": "PASS", "new_str": ""}),
         (f"key ghp_{SECRET}", "edit_file", edit("key ", "key")),
         (f'password = "two {SECRET}"', "edit_file", edit('= "', "= x1y2z3 ")),
+        (ENV.replace("7", "S"), "edit_file", edit("S", "\n") | {"replace_all": True}),
         (f"redis://a:{SECRET}@db", "edit_file", edit("@db", " db")),
         (
             f"- name: TOKEN\n  value: {SECRET}\n",
@@ -102,6 +108,24 @@ def test_a_host_that_sees_the_real_bytes_may_store_anything(redacting):
     ws = redacting()
     ws.put(PATH, f"X={SECRET}".encode())
     assert ws.get(PATH) == f"X={SECRET}".encode()
+
+
+def test_a_keyed_upload_or_import_cannot_store_a_mask(redacting):
+    ws = redacting()
+    uploader, archive = ws.new_key(scopes=["files"]), io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as packed:
+        packed.writestr(PATH, SEEN)
+    uploader.refused(403, "path_not_allowed", "PUT", file_url(PATH), SEEN.encode())
+    uploader.refused(403, "path_not_allowed", "POST", f"{MAIN}/archive", archive.getvalue())
+    assert ws.get(PATH) == ENV.encode()
+    uploader.ok("PUT", file_url(PATH), f"X={SECRET}".encode())
+
+
+def test_a_row_of_grep_is_masked_in_the_log_by_what_surrounds_it(any_space):
+    filler = "nothing\n" * 2000
+    ws = any_space({"a": f'{filler}- name: TOKEN\n  value: {SECRET}\n{filler}password="{"x" * 900}{SECRET}"\n'})
+    assert [SECRET in row for row in ws.data("grep", pattern=SECRET[:3])["matches"]] == [True, True]
+    assert SECRET[3:] not in str(ws.audit())
 
 
 def test_a_part_of_a_secret_is_masked_in_the_log_and_not_for_the_caller(any_space):

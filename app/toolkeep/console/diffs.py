@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Literal, NamedTuple
 
 from toolkeep.core.offload import checkpoint, offload
@@ -13,6 +13,7 @@ PART_LINES = 1500
 _PIECE = 2000  # A longer line is shown in pieces, each of which counts as several lines.
 _CHARACTERS_PER_LINE = 200
 _LISTED_FILES = 200
+_ROW = re.compile(r"(?!\Z)(.*)\n?")
 _HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
 _KINDS: dict[str, "Kind"] = {"+": "added", "-": "removed", " ": "same"}
 _SAID_ELSEWHERE = ("--- ", "+++ ", "index ")
@@ -74,11 +75,11 @@ def _pieces(line: Line) -> Iterator[Line]:
 
 
 def _lines(diff: str) -> Iterator[Line]:
-    rows = diff.removesuffix("\n").split("\n") if diff else []
+    rows = (row[1] for row in _ROW.finditer(diff))
     if diff.startswith("# "):  # Text that is not UTF-8 has its readable diff as a comment on a binary patch.
-        rows = [row[2:] for row in rows if row.startswith("# ")]
+        rows = (row[2:] for row in rows if row.startswith("# "))
     in_hunk, old, new = False, 0, 0
-    for row, following in pairwise([*rows, ""]):
+    for row, following in pairwise(chain(rows, [""])):
         if in_hunk and (kind := _KINDS.get(row[:1])):
             yield Line(kind, row[1:], None if kind == "added" else old, None if kind == "removed" else new)
             old, new = old + (kind != "added"), new + (kind != "removed")

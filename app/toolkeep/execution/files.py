@@ -24,6 +24,7 @@ from toolkeep.history.versions import FileVersion, version_entry, versions
 from toolkeep.vfs.blobs import digest
 from toolkeep.vfs.changes import FileEntry
 from toolkeep.vfs.packing import Chunk, tar_gz
+from toolkeep.vfs.redaction import check_uploads
 from toolkeep.vfs.view import Workspace
 
 T = TypeVar("T")
@@ -114,6 +115,7 @@ class Files:
         async def run(view: Workspace) -> tuple[tuple[str, bool], dict[str, Any]]:
             before = await _check(view, path, conditions)
             entry = await view.write(path, data, content_type)
+            await check_uploads(view)
             return (entry.path, before is None), {"path": entry.path, "size": entry.size}
 
         arguments = {"path": path, "size": len(data), "sha256": (await offload(len(data), digest, data)).hex()}

@@ -9,14 +9,12 @@ from toolkeep.approvals import records
 from toolkeep.approvals.records import NewApproval
 from toolkeep.core.errors import ToolError
 from toolkeep.core.ids import new_id
-from toolkeep.core.json_values import dump_json
-from toolkeep.core.offload import offload
 from toolkeep.execution.retries import retry_digest
 from toolkeep.execution.serving import Serving
 from toolkeep.execution.work import Work
 from toolkeep.store.database import TenantDb
 from toolkeep.vfs.payloads import Payload
-from toolkeep.vfs.preview import checked_diff
+from toolkeep.vfs.preview import approval_preview
 from toolkeep.vfs.view import Workspace
 
 _LIKE_A_TOOL = {"file.put": "write_file", "archive.import": "write_file", "file.delete": "delete_file"}
@@ -55,8 +53,7 @@ async def seek_approval(serving: Serving, work: Work, view: Workspace, db: Tenan
         if found["status"] == "expired":
             raise ToolError("approval_expired", "The request for approval expired. Calling again asks anew.")
         return None
-    diff = await checked_diff(view, grant.workspace, db, serving.earlier, masked=False)
-    body = await offload(len(diff) + work.weight, dump_json, {"arguments": work.arguments, "diff": diff})
+    body = await approval_preview(view, grant.workspace, db, serving.earlier, work.arguments)
     preview = await Payload.store(db, serving.storage.blobs, grant.workspace.backend, body)
     outdated = found["approval_id"] if found else None
     new = NewApproval(new_id(), digest, change_hash, work.call_id, work.name, preview, outdated)

@@ -14,6 +14,7 @@ from toolkeep.execution.work import Answer
 from toolkeep.text.encoding import is_binary
 from toolkeep.vfs.blobs import CHUNK_BYTES, CHUNK_FILES, digest
 from toolkeep.vfs.commit import PreparedChanges, read_usage
+from toolkeep.vfs.redaction import check_uploads
 from toolkeep.vfs.unpacking import Member, Skipped, unpack
 from toolkeep.vfs.view import Workspace
 
@@ -50,7 +51,7 @@ class Import:
     async def prepare(self, view: Workspace) -> None:
         """Reads the archive twice, so that one that is refused has stored nothing."""
         await in_thread(self._survey)
-        await self.stage(view)
+        await self._place(view)
         view.staged.observed.clear()  # Versions are for the commit to check.
         changes = await in_thread(PreparedChanges, self._workspace, view.staged)
         db = self._storage.db.of(self._workspace.tenant.id)
@@ -61,14 +62,18 @@ class Import:
             await self._storage.blobs.put(db, self._workspace.backend, chunk)
 
     async def stage(self, view: Workspace) -> Answer:
+        await self._place(view)
+        await check_uploads(view)
+        return Answer(
+            Imported(imported=len(self._files), skipped=self._skipped).model_dump(), {"sha256": self._upload.sha256}
+        )
+
+    async def _place(self, view: Workspace) -> None:
         await view.look_up(self._files)
         for count, (path, file) in enumerate(self._files.items(), 1):
             await view.place(path, file.sha256, file.size, file.is_binary)
             if count % _FILES_PER_PAUSE == 0:
                 await asyncio.sleep(0)
-        return Answer(
-            Imported(imported=len(self._files), skipped=self._skipped).model_dump(), {"sha256": self._upload.sha256}
-        )
 
     def _survey(self) -> None:
         self._files, self._skipped = {}, []

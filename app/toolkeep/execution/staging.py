@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from toolkeep.core.errors import ErrorInfo, ToolError
-from toolkeep.core.offload import offload
 from toolkeep.execution import outcomes
 from toolkeep.execution.holding import Held, seek_approval
 from toolkeep.execution.outcomes import Staged
 from toolkeep.execution.serving import Serving
 from toolkeep.execution.work import Answer, Work
 from toolkeep.store.database import TenantDb
-from toolkeep.text.shrinking import shrink
 from toolkeep.vfs.changes import ChangeSet, FileEntry
 from toolkeep.vfs.commit import check_quota, check_stored, read_usage
 from toolkeep.vfs.preview import checked_diff
@@ -53,7 +51,7 @@ async def stage(serving: Serving, work: Work, db: TenantDb, *, most_seconds: flo
         answer = await work.run(view)
         if serving.dry_run:
             diff = await checked_diff(view, serving.grant.workspace, db, serving.earlier, restores=work.restores)
-            return answer, str(await offload(len(diff), shrink, diff, view.policy.max_result_bytes))
+            return answer, diff
         if work.writes and (held := await seek_approval(serving, work, view, db)):
             return held
         nonlocal unstored

@@ -1,41 +1,43 @@
-"""Unified diffs in git's format."""
+"""Unified diffs in git's format, made a piece at a time so that a caller holds only what it keeps."""
 
 import base64
+import codecs
 import hashlib
 import string
 import zlib
-from collections.abc import Iterator
-
-from rapidfuzz.distance import Indel, Levenshtein
+from collections.abc import Iterable, Iterator
+from io import BytesIO
 
 from toolkeep.core.json_values import well_formed
+from toolkeep.core.offload import checkpoint
+from toolkeep.text.differing_lines import Block, changed_blocks
 from toolkeep.text.encoding import decode, is_binary
-from toolkeep.text.secrets import mask_text
+from toolkeep.text.secrets import mask_bytes
 
 _CONTEXT = 3
 _LENGTHS = string.ascii_uppercase + string.ascii_lowercase  # How a line of a binary patch says its 1 to 52 bytes.
-_EXACT_CELLS = 100_000_000  # The shortest diff costs a bit of memory for each pair of lines.
-_MOST_CHANGED_LINES = 5000
-
-Block = tuple[int, int, int, int]
-"""Lines `[a, b)` of the old text become lines `[c, d)` of the new."""
+_PIECE_BYTES = 128 * 1024
 
 
-def file_diff(old_path: str, old: bytes | None, new_path: str, new: bytes | None, *, redact: bool = False) -> str:
+def file_diff(
+    old_path: str, old: bytes | None, new_path: str, new: bytes | None, *, redact: bool = False
+) -> Iterator[str]:
     """For reading. None stands for a file that does not exist on that side."""
     if old == new and old_path == new_path:
-        return ""
-    header = _header(old_path, old, new_path, new)
+        return
+    yield _header(old_path, old, new_path, new)
     before = "/dev/null" if old is None else _name("a/", old_path)
     after = "/dev/null" if new is None else _name("b/", new_path)
     old, new = old or b"", new or b""
     if old == new:
-        return header
+        return
     if is_binary(old) or is_binary(new):
-        return f"{header}Binary files {before} and {after} differ\n"
+        yield f"Binary files {before} and {after} differ\n"
+        return
     # A tab closes a name that has spaces, or patch programs would take part of it for a date.
-    names = [f"{mark} {name}{chr(9) * (' ' in name)}\n" for mark, name in (("---", before), ("+++", after))]
-    return "".join([header, *names, *_hunks(_lines(old, redact), _lines(new, redact))])
+    yield from (f"{mark} {name}{chr(9) * (' ' in name)}\n" for mark, name in (("---", before), ("+++", after)))
+    old, new = _as_utf8(old), _as_utf8(new)
+    yield from _hunks(mask_bytes(old), mask_bytes(new)) if redact else _hunks(old, new)
 
 
 def file_patch(old_path: str, old: bytes | None, new_path: str, new: bytes | None, *, binary: bool) -> str:
@@ -43,16 +45,21 @@ def file_patch(old_path: str, old: bytes | None, new_path: str, new: bytes | Non
 
     A diff in UTF-8 cannot match text in another encoding. That gets git's binary form, under its diff as a comment.
     """
+    return "".join(_patch(old_path, old, new_path, new, binary))
+
+
+def _patch(old_path: str, old: bytes | None, new_path: str, new: bytes | None, binary: bool) -> Iterator[str]:
     readable = file_diff(old_path, old, new_path, new)
     sides = (old or b"", new or b"")
     if sides[0] == sides[1]:
-        return readable
-    if any(map(is_binary, sides)):
-        return _binary_patch(old_path, old, new_path, new) if binary else readable
-    if all(map(_is_utf8, sides)):
-        return readable
-    comment = "".join(f"# {line}\n" for line in readable.removesuffix("\n").split("\n"))
-    return comment + _binary_patch(old_path, old, new_path, new)
+        yield from readable
+    elif any(map(is_binary, sides)):
+        yield from _binary_patch(old_path, old, new_path, new) if binary else readable
+    elif all(map(_is_utf8, sides)):
+        yield from readable
+    else:
+        yield from _prefixed("# ", readable)
+        yield from _binary_patch(old_path, old, new_path, new)
 
 
 def _header(old_path: str, old: bytes | None, new_path: str, new: bytes | None) -> str:
@@ -65,15 +72,25 @@ def _header(old_path: str, old: bytes | None, new_path: str, new: bytes | None) 
 
 
 def _is_utf8(data: bytes) -> bool:
-    return data.decode(errors="ignore").encode() == data
+    try:
+        return data.isascii() or all(_decoded(data, 0, len(data)))
+    except UnicodeDecodeError:
+        return False
 
 
-def _binary_patch(old_path: str, old: bytes | None, new_path: str, new: bytes | None) -> str:
-    packed = zlib.compress(new or b"")
-    chunks = (packed[start : start + len(_LENGTHS)] for start in range(0, len(packed), len(_LENGTHS)))
-    lines = "".join(f"{_LENGTHS[len(chunk) - 1]}{base64.b85encode(chunk, pad=True).decode()}\n" for chunk in chunks)
-    index = f"index {_git_name(old)}..{_git_name(new)}\n"
-    return f"{_header(old_path, old, new_path, new)}{index}GIT binary patch\nliteral {len(new or b'')}\n{lines}\n"
+def _as_utf8(data: bytes) -> bytes:
+    return data if _is_utf8(data) else well_formed(decode(data)[0]).encode()
+
+
+def _binary_patch(old_path: str, old: bytes | None, new_path: str, new: bytes | None) -> Iterator[str]:
+    yield _header(old_path, old, new_path, new)
+    yield f"index {_git_name(old)}..{_git_name(new)}\nGIT binary patch\nliteral {len(new or b'')}\n"
+    packed = BytesIO(zlib.compress(new or b""))
+    while piece := packed.read(1024 * len(_LENGTHS)):
+        checkpoint()
+        rows = (piece[start : start + len(_LENGTHS)] for start in range(0, len(piece), len(_LENGTHS)))
+        yield "".join(f"{_LENGTHS[len(row) - 1]}{base64.b85encode(row, pad=True).decode()}\n" for row in rows)
+    yield "\n"
 
 
 def _git_name(data: bytes | None) -> str:
@@ -86,51 +103,76 @@ def _name(side: str, path: str) -> str:
     return '"' + side + path.replace('"', '\\"') + '"' if '"' in path else side + path
 
 
-def _lines(data: bytes, redact: bool) -> list[str]:
-    text, encoding = decode(data)
-    text = "\ufeff" * (encoding.name == "utf-8" and bool(encoding.bom)) + well_formed(
-        mask_text(text) if redact else text
-    )
-    *whole, last = text.split("\n")
-    return [f"{line}\n" for line in whole] + ([f"{last}\n\\ No newline at end of file\n"] if last else [])
+def _hunks(old: bytes, new: bytes) -> Iterator[str]:
+    counted = old_line = new_line = 0  # An offset in `old`, and how many lines of each text come before it.
+    for group in _groups(old, changed_blocks(old, new)):
+        first, last = group[0], group[-1]
+        start, stop = _lines_back(old, first.old_start), _lines_on(old, last.old_end, _CONTEXT)
+        skipped = old.count(b"\n", counted, start)
+        old_from, new_from = old_line + skipped, new_line + skipped
+        new_start, new_stop = first.new_start - (first.old_start - start), last.new_end + (stop - last.old_end)
+        old_line, new_line = old_from + _count(old, start, stop), new_from + _count(new, new_start, new_stop)
+        yield f"@@ -{_range(old_from, old_line)} +{_range(new_from, new_line)} @@\n"
+        for block in group:
+            yield from _rows(" ", old, start, block.old_start)
+            yield from _rows("-", old, block.old_start, block.old_end)
+            yield from _rows("+", new, block.new_start, block.new_end)
+            start = block.old_end
+        yield from _rows(" ", old, start, stop)
+        counted = stop
 
 
-def _changed_blocks(old: list[str], new: list[str]) -> list[Block]:
-    numbers: dict[str, int] = {}
-    a, b = ([numbers.setdefault(line, len(numbers)) for line in lines] for lines in (old, new))
-    if len(a) * len(b) <= _EXACT_CELLS:
-        steps = Indel.opcodes(a, b)
-    elif (distance := Levenshtein.distance(a, b, score_cutoff=_MOST_CHANGED_LINES)) <= _MOST_CHANGED_LINES:
-        steps = Levenshtein.opcodes(a, b, score_hint=distance)
-    else:
-        return [(0, len(a), 0, len(b))]
-    blocks: list[Block] = []
-    for step in (step for step in steps if step.tag != "equal"):
-        old_start, new_start = step.src_start, step.dest_start
-        if blocks and blocks[-1][1] == old_start:
-            old_start, _, new_start, _ = blocks.pop()
-        blocks.append((old_start, step.src_end, new_start, step.dest_end))
-    return blocks
+def _groups(old: bytes, blocks: Iterable[Block]) -> Iterator[list[Block]]:
+    """Blocks whose context would touch share a hunk."""
+    group: list[Block] = []
+    for block in blocks:
+        if group and block.old_start > _lines_on(old, group[-1].old_end, 2 * _CONTEXT):
+            yield group
+            group = []
+        group.append(block)
+    if group:
+        yield group
 
 
-def _hunks(old: list[str], new: list[str]) -> Iterator[str]:
-    groups: list[list[Block]] = []
-    for block in _changed_blocks(old, new):
-        if groups and block[0] - groups[-1][-1][1] <= 2 * _CONTEXT:
-            groups[-1].append(block)
-        else:
-            groups.append([block])
-    for group in groups:
-        lead = min(_CONTEXT, group[0][0])
-        trail = min(_CONTEXT, len(old) - group[-1][1])
-        done, stop = group[0][0] - lead, group[-1][1] + trail
-        yield f"@@ -{_range(done, stop)} +{_range(group[0][2] - lead, group[-1][3] + trail)} @@\n"
-        for old_start, old_end, new_start, new_end in group:
-            yield from (f" {line}" for line in old[done:old_start])
-            yield from (f"-{line}" for line in old[old_start:old_end])
-            yield from (f"+{line}" for line in new[new_start:new_end])
-            done = old_end
-        yield from (f" {line}" for line in old[done:stop])
+def _lines_back(text: bytes, at: int) -> int:
+    for _ in range(_CONTEXT):
+        at = text.rfind(b"\n", 0, max(at - 1, 0)) + 1
+    return at
+
+
+def _lines_on(text: bytes, at: int, lines: int) -> int:
+    for _ in range(lines):
+        at = text.find(b"\n", at) + 1 or len(text)
+    return at
+
+
+def _count(text: bytes, start: int, end: int) -> int:
+    return text.count(b"\n", start, end) + _lacks_newline(text, start, end)
+
+
+def _lacks_newline(text: bytes, start: int, end: int) -> bool:
+    return start < end and not text.endswith(b"\n", start, end)
+
+
+def _rows(mark: str, text: bytes, start: int, end: int) -> Iterator[str]:
+    yield from _prefixed(mark, _decoded(text, start, end))
+    if _lacks_newline(text, start, end):
+        yield "\n\\ No newline at end of file\n"
+
+
+def _decoded(text: bytes, start: int, end: int) -> Iterator[str]:
+    """In pieces, none of them empty."""
+    pieces = (text[at : min(at + _PIECE_BYTES, end)] for at in range(start, end, _PIECE_BYTES))
+    return codecs.iterdecode(pieces, "utf-8")
+
+
+def _prefixed(mark: str, pieces: Iterable[str]) -> Iterator[str]:
+    """The text of `pieces` with `mark` before each line. A piece may end inside a line."""
+    starts_line = True
+    for piece in pieces:
+        checkpoint()
+        yield mark * starts_line + piece[:-1].replace("\n", f"\n{mark}") + piece[-1]
+        starts_line = piece.endswith("\n")
 
 
 def _range(start: int, stop: int) -> str:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from toolkeep.text.excerpts import MaskedParts
 from toolkeep.text.pattern import LinePattern
-from toolkeep.text.secrets import mask_bytes
 
 MAX_LINE_CHARACTERS = 500
 _CHARACTERS_BEFORE_MATCH = 200
@@ -17,17 +17,14 @@ def grep_rows(
 
     Each row that shows any part of a secret is added to `log_as`, with its masked form.
     """
-    masked: bytes | None = None
+    parts = MaskedParts(text)
     done, number = 0, 1  # The start and the number of the first line that has been neither shown nor passed.
     trailing = 0
 
     def row(label: str, start: int, end: int, at: int) -> tuple[str, bool]:
-        nonlocal masked
         line, cut = _excerpt(text, start, end, at)
-        if log_as is not None:
-            masked = mask_bytes(text) if masked is None else masked
-            if masked is not text and masked[start:end] != text[start:end]:
-                log_as[label + line] = label + _excerpt(masked, start, end, at)[0]
+        if log_as is not None and (masked := parts.masked(start, end)):
+            log_as[label + line] = label + _excerpt(masked, 0, len(masked), at - start)[0]
         return label + line, cut
 
     def context_rows(count: int, stop: int) -> Iterator[tuple[str, bool]]:

@@ -7,6 +7,8 @@ at a clue, and each one either fails within a bounded distance or consumes what 
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from io import BytesIO
+from itertools import pairwise
 from typing import Any
 
 from toolkeep.core.offload import checkpoint
@@ -75,12 +77,12 @@ def cover(length: int) -> bytes:
 
 
 def covered(text: bytes, spans: Iterable[Span], fill: Callable[[int], bytes] = cover) -> bytes:
-    parts = []
-    done = 0
+    """The same object if there are no spans."""
+    copy = BytesIO(text)  # It shares the bytes until the first write.
     for start, end in spans:
-        parts += [text[done:start], fill(end - start)]
-        done = end
-    return b"".join([*parts, text[done:]]) if parts else text
+        copy.seek(start)
+        copy.write(fill(end - start))
+    return copy.getvalue()
 
 
 def mask_bytes(text: bytes) -> bytes:
@@ -106,17 +108,30 @@ def _collect(value: Any, strings: list[str]) -> bool:
     if isinstance(value, str):
         strings.append(value)
     elif isinstance(value, list):
-        return any(_collect(child, strings) for child in value)
+        return any(_is_secret_option(child) or _collect(child, strings) for child in value)
     elif isinstance(value, dict):
         strings += value
+        if _is_secret_pair(value):
+            return True
         for key, child in value.items():
             if isinstance(child, str):
                 if _names_secret(key[-20:]):
                     return True
                 strings.append(child)
-            elif isinstance(child, (dict, list)) and _collect(child, strings):
+            elif isinstance(child, (dict, list)) and (_names_secret(key[-20:]) or _collect(child, strings)):
                 return True
     return False
+
+
+def _is_secret_option(item: Any) -> bool:
+    """As in `["--password", "..."]`."""
+    return isinstance(item, str) and item.startswith("--") and _names_secret(item[-20:])
+
+
+def _is_secret_pair(fields: dict[str, Any]) -> bool:
+    """As in `{"name": "DB_PASSWORD", "value": "..."}`."""
+    name = fields.get("name") or fields.get("key") if "value" in fields else None
+    return isinstance(name, str) and _names_secret(name[-20:])
 
 
 @lru_cache(maxsize=4096)
@@ -124,16 +139,15 @@ def _names_secret(end_of_key: str) -> bool:
     return _SECRET_FIELD.search(end_of_key) is not None
 
 
-def _masked(value: Any) -> Any:
+def _masked(value: Any, is_secret: bool = False) -> Any:
     if isinstance(value, str):
-        return mask_text(value)
+        return cover(len(value)).decode() if is_secret else mask_text(value)
     if isinstance(value, list):
-        return [_masked(child) for child in value]
+        return [_masked(item, is_secret or _is_secret_option(before)) for before, item in pairwise([None, *value])]
     if isinstance(value, dict):
+        is_pair = _is_secret_pair(value)
         return {
-            mask_text(key): (
-                cover(len(child)).decode() if isinstance(child, str) and _names_secret(key[-20:]) else _masked(child)
-            )
+            mask_text(key): _masked(child, _names_secret(key[-20:]) or (is_pair and key == "value"))
             for key, child in value.items()
         }
     return value

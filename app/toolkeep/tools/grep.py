@@ -9,7 +9,7 @@ from toolkeep.core.calls import absent
 from toolkeep.text.pattern import MAX_PATTERN_LENGTH, LinePattern
 from toolkeep.text.respelling import Respelling
 from toolkeep.text.rows import grep_rows
-from toolkeep.toolkit import Arguments, Context, tool
+from toolkeep.toolkit import Arguments, Context, Output, tool
 from toolkeep.tools.results import Notice, fit_list, joined
 from toolkeep.tools.selection import advice_on, select
 from toolkeep.vfs.scan import scan
@@ -48,7 +48,7 @@ class Matches(BaseModel):
 
 
 @tool(access="read", extended=True)
-async def grep(args: Grep, context: Context) -> Matches:
+async def grep(args: Grep, context: Context) -> Output:
     """Search text files line by line for a regular expression (RE2: no lookaround or backreferences). Rows are
     path:line:text, and path-line-text for context. Returns at most 200 entries, in path order.
     """
@@ -57,6 +57,7 @@ async def grep(args: Grep, context: Context) -> Matches:
     entries = await context.workspace.entries_at(args.path or "")
     found: list[Any] = []
     hints: dict[str, None] = {}
+    log_as: dict[str, str] = {}
     if args.path_glob and entries:
         entries = await select(entries, args.path, args.path_glob, _filter)
         if not entries:
@@ -64,7 +65,7 @@ async def grep(args: Grep, context: Context) -> Matches:
 
     def entries_for(path: str, text: bytes) -> Iterator[Any]:
         if args.output_mode == "content":
-            for row, cut in grep_rows(path, text, pattern, args.context):
+            for row, cut in grep_rows(path, text, pattern, args.context, log_as):
                 if cut:
                     hints["Long lines are cut at …; read_file shows them whole."] = None
                 yield row
@@ -89,7 +90,8 @@ async def grep(args: Grep, context: Context) -> Matches:
     advice = "Narrow the pattern, path or path_glob."
     kept, notices = fit_list(found, MOST_ENTRIES, context.policy, advice=advice, notices=[*gaps, *hints])
     truncated = bool(gaps) or len(kept) < len(found)
-    return Matches(truncated=truncated, notice=joined(notices), **{_FIELDS[args.output_mode]: kept})
+    matches = Matches(truncated=truncated, notice=joined(notices), **{_FIELDS[args.output_mode]: kept})
+    return Output(matches, log_as=log_as)
 
 
 def _filter(folder: str, glob: str) -> globs.PathTest:

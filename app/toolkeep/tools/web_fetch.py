@@ -15,6 +15,7 @@ from toolkeep.egress.errors import AddressNotAllowed, EgressError, TooLarge
 from toolkeep.egress.guard import Guard
 from toolkeep.text.charsets import codec_of, decode_page
 from toolkeep.text.encoding import is_binary
+from toolkeep.text.excerpts import masked_slice
 from toolkeep.text.images import is_image
 from toolkeep.text.secrets import mask_text
 from toolkeep.text.webpage import read_html
@@ -117,7 +118,9 @@ def _show(url: httpx2.URL, response: httpx2.Response, offset: int, policy: Polic
             page.title = title and _clipped(title, min(300, label_length))
             page.notice = None if text else "The page has no text. It may need JavaScript, which is not run."
     # A secret that lay across two parts would be recognised in neither.
-    return Output(_cut(page, mask_text(text) if policy.redact_secrets else text, offset, policy))
+    text = mask_text(text) if policy.redact_secrets else text
+    page = _cut(page, text, offset, policy)
+    return Output(page, log_as=masked_slice(text, offset, offset + len(page.content)))
 
 
 def _text_of_pdf(data: bytes, flaw: str) -> str:

@@ -1,13 +1,17 @@
 """A change set as a unified diff."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from io import BytesIO
+from typing import Any, NamedTuple
 
 from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.calls import FileOp
+from toolkeep.core.json_values import dump_json
 from toolkeep.core.offload import offload
 from toolkeep.store.database import TenantDb
 from toolkeep.text.diff import file_diff
+from toolkeep.text.shrinking import Ends
+from toolkeep.vfs.blobs import CHUNK_BYTES
 from toolkeep.vfs.changes import ChangeSet, FileEntry
 from toolkeep.vfs.commit import PreparedChanges, read_usage
 from toolkeep.vfs.view import Workspace
@@ -60,32 +64,65 @@ def differences(staged: ChangeSet) -> list[Difference]:
 
 
 async def checked_diff(
-    workspace: Workspace,
-    ref: WorkspaceRef,
-    db: TenantDb,
-    earlier: ChangeSet,
-    *,
-    restores: bool = False,
-    masked: bool = True,
+    workspace: Workspace, ref: WorkspaceRef, db: TenantDb, earlier: ChangeSet, *, restores: bool = False
 ) -> str:
-    """Makes the checks that a commit would make, of the staged changes on top of `earlier`, and shows them."""
+    """For a dry run: the staged changes as the policy lets its caller see them, within `max_result_bytes`."""
+    await _check_commit(workspace, ref, db, earlier, restores)
+    if restores:  # An undo shows its own diffs, file by file.
+        return ""
+    policy = workspace.policy
+    ends = Ends(policy.max_result_bytes)
+    size = await _write_diff(workspace, ends.write, redact=policy.redact_secrets)
+    return await offload(size, ends.text)
+
+
+async def approval_preview(
+    workspace: Workspace, ref: WorkspaceRef, db: TenantDb, earlier: ChangeSet, arguments: Any
+) -> bytes:
+    """For a reviewer: `{"arguments", "diff"}` as JSON, whole and unmasked. The diff exists only in that form."""
+    await _check_commit(workspace, ref, db, earlier, False)
+    body = BytesIO()
+    body.write(b'{"arguments":%s,"diff":"' % dump_json(arguments))
+    await _write_diff(workspace, lambda piece: body.write(dump_json(piece)[1:-1]), redact=False)
+    body.write(b'"}')
+    return body.getvalue()
+
+
+async def _check_commit(
+    workspace: Workspace, ref: WorkspaceRef, db: TenantDb, earlier: ChangeSet, restores: bool
+) -> None:
+    """Makes the checks that a commit would make, of the staged changes on top of `earlier`."""
     staged = workspace.staged
-    weight = (len(earlier.changes) + len(staged.changes)) * _BYTES_PER_CHANGE
     if staged.changes:
+        weight = (len(earlier.changes) + len(staged.changes)) * _BYTES_PER_CHANGE
         together = await offload(weight, lambda: PreparedChanges(ref, earlier.followed_by(staged), restores=restores))
         async with db.transaction() as tx:
             await together.verify(tx, await read_usage(tx, ref, lock=False))
-    if restores:  # An undo shows its own diffs, file by file.
-        return ""
-    changes = await offload(weight, differences, staged)
-    contents: dict[bytes, bytes] = {}
-    async for chunk in workspace.contents([entry for each in changes for entry in each.to_compare]):
-        contents |= {entry.sha256: blob.data for entry, blob in chunk}
-    redact = masked and workspace.policy.redact_secrets
 
-    def shown(each: Difference) -> str:
-        old, new = each.sides(contents)
-        return file_diff(each.old_path, old, each.path, new, redact=redact)
 
-    size = weight + sum(entry.size for each in changes for entry in each.to_compare)
-    return await offload(size, lambda: "".join(map(shown, changes)))
+async def _write_diff(workspace: Workspace, write: Callable[[str], object], *, redact: bool) -> int:
+    """Loads a few files at a time. Returns the bytes that it compared."""
+
+    def show(batch: list[Difference], contents: Mapping[bytes, bytes]) -> None:
+        for each in batch:
+            old, new = each.sides(contents)
+            for piece in file_diff(each.old_path, old, each.path, new, redact=redact):
+                write(piece)
+
+    staged, total = workspace.staged, 0
+    for batch, size in _batches(await offload(len(staged.changes) * _BYTES_PER_CHANGE, differences, staged)):
+        chunks = workspace.contents([entry for each in batch for entry in each.to_compare])
+        await offload(size, show, batch, {entry.sha256: blob.data async for chunk in chunks for entry, blob in chunk})
+        total += size
+    return total
+
+
+def _batches(changes: Iterable[Difference]) -> Iterator[tuple[list[Difference], int]]:
+    batch, size = [], 0
+    for each in changes:
+        batch.append(each)
+        size += _BYTES_PER_CHANGE + sum(entry.size for entry in each.to_compare)
+        if size >= CHUNK_BYTES:
+            yield batch, size
+            batch, size = [], 0
+    yield batch, size

@@ -2,7 +2,7 @@
 
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.offload import offload
-from toolkeep.text.secret_changes import Version, stores_mask, unmasks
+from toolkeep.text.secret_changes import Version, lines_of, stores_mask, unmasks
 from toolkeep.vfs.cache import Blob
 from toolkeep.vfs.changes import FileEntry
 from toolkeep.vfs.view import Workspace
@@ -13,29 +13,45 @@ async def check_secrets(workspace: Workspace) -> None:
     changes = workspace.staged.changes
     if not (changes and workspace.policy.redact_secrets):
         return
+    await _check_replaced(workspace, may_unmask=False)
     written = [change.after for change in changes.values() if change.after]
-    for entry in written:
-        change = changes[entry.path]
-        moved = changes.get(change.came_from or "")
-        for old in (change.before, moved and moved.before):
-            if old and old.sha256 != entry.sha256:
-                before, after = await workspace.open(old), await workspace.open(entry)
-                await offload(old.size + entry.size, check_change, old.path, _text(before.blob), _text(after.blob))
     kept = {entry.sha256 for entry in written}
     deleted = [change.before for change in changes.values() if change.before and not change.after]
     if written and (gone := [entry for entry in deleted if entry.sha256 not in kept]):
         await _check_copies(workspace, gone, written)
 
 
-def check_change(path: str, before: bytes, after: bytes) -> None:
-    """`before` and `after` are a file's text in UTF-8."""
-    old = Version(before)
-    if not old.secrets:
-        return
-    new = Version(after)
+async def check_uploads(workspace: Workspace) -> None:
+    """An upload may hold a model's masked text. It may unmask, since its sender can download the real bytes."""
+    if workspace.policy.redact_secrets:
+        await _check_replaced(workspace, may_unmask=True)
+
+
+async def _check_replaced(workspace: Workspace, *, may_unmask: bool) -> None:
+    """Compares each new file with the one that it replaces, and with the one that it was moved from."""
+    changes = workspace.staged.changes
+    heirs: dict[FileEntry, list[FileEntry]] = {}
+    for change in changes.values():
+        moved = changes.get(change.came_from or "")
+        for old in (change.before, moved and moved.before):
+            if old and change.after and old.sha256 != change.after.sha256:
+                heirs.setdefault(old, []).append(change.after)
+    async for chunk in workspace.contents(list(heirs)):
+        for entry, version in await offload(sum(entry.size for entry, _ in chunk), _with_secrets, chunk):
+            for heir in heirs[entry]:
+                new = _text((await workspace.open(heir)).blob)
+                await offload(entry.size + heir.size, _check_change, entry.path, version, new, may_unmask)
+
+
+def _with_secrets(files: list[tuple[FileEntry, Blob]]) -> list[tuple[FileEntry, Version]]:
+    return [(entry, version) for entry, blob in files if (version := Version(_text(blob))).secrets]
+
+
+def _check_change(path: str, old: Version, text: bytes, may_unmask: bool) -> None:
+    new = Version(text)
     if stores_mask(old, new):
         raise _mask_for_secret(path)
-    if unmasks(old, new):
+    if not may_unmask and unmasks(old, new):
         raise ToolError(
             "path_not_allowed",
             f"This change would unmask a secret in {quote(path)}, which redact_secrets hides. "
@@ -47,19 +63,14 @@ async def _check_copies(workspace: Workspace, deleted: list[FileEntry], written:
     """A file must not be deleted in favour of a masked copy under another name."""
     sources: dict[bytes, str] = {}
     async for chunk in workspace.contents(deleted):
-        for entry, blob in chunk:
-            sources |= dict.fromkeys(await offload(entry.size, _masked_lines, blob), entry.path)
-    if not sources:
+        for entry, version in await offload(sum(entry.size for entry, _ in chunk), _with_secrets, chunk):
+            sources |= dict.fromkeys(await offload(entry.size, version.masked_lines), entry.path)
+    if not (masked := set(sources)):
         return
     async for chunk in workspace.contents(written):
         for entry, blob in chunk:
-            if copied := sources.keys() & await offload(entry.size, _text(blob).splitlines):
+            if copied := await offload(entry.size, masked.intersection, lines_of(_text(blob))):
                 raise _mask_for_secret(sources[min(copied)])
-
-
-def _masked_lines(blob: Blob) -> set[bytes]:
-    version = Version(_text(blob))
-    return version.masked_lines if version.secrets else set()
 
 
 def _text(blob: Blob) -> bytes:
