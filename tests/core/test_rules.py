@@ -21,6 +21,7 @@ from toolkeep.tools import builtin_registry
         (r"Smith\, John.pdf", ["Smith, John.pdf"], ["Smith"]),
         ("/workspace/keys", ["keys/a", "workspace/keys/a"], ["d/keys/a"]),
         ("workspace/keys", ["workspace/keys/a"], ["keys/a"]),
+        (r"C\$", ["c$"], ["c"]),
         ("./~/a", ["~/a"], ["a"]),
         ("My Documents/", ["My Documents/a"], ["My", "Documents/a"]),
         ("Report *.pdf", ["Report 1.pdf"], ["a.pdf"]),
@@ -50,6 +51,9 @@ def test_a_good_rule_is_saved_and_covers_its_paths(rule, covered, free):
         ("*.{pem}", '"*.pem"', ["a.pem", "a.{pem}"]),
         ("'*.pem'", '"*.pem"', ["a.pem"]),
         ("!keep", r"\!", ["!keep"]),
+        ("keys/!(public)", r"\!", ["keys/!(public)"]),
+        ("{*.pem,!keep.pem}", r"\!", ["a.pem"]),
+        ("^keys/.*$", "is a glob", ["^keys/.a$"]),
         ("~/.ssh", '".ssh"', ["~/.ssh/id"]),
     ],
 )

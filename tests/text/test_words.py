@@ -87,6 +87,8 @@ def test_a_long_line_is_cut_around_the_whole_word():
         (r"C\+\+\|Rust", r"C\+\+|Rust"),
         (r"a|[\|]\\|b", None),
         ("f(x", None),
+        (r"render\(.*\)", None),
+        (r"\(ab\)c", "(ab)c"),
     ],
 )
 def test_basic_syntax_is_respelt(basic, spelling):

@@ -3,6 +3,7 @@ import pytest
 from tests.toolkit.test_validation import read, refusal
 
 EDIT = {"old_string": "a", "new_string": "b"}
+TODO = {"content": "Test", "status": "pending"}
 EDITOR = "str_replace_based_edit_tool"
 
 
@@ -28,6 +29,7 @@ EDITOR = "str_replace_based_edit_tool"
         ("grep", {"query": "x", "case_sensitive": False}, {"pattern": "x", "case_insensitive": True}),
         ("glob", {"glob": "*", "dir_path": "d"}, {"pattern": "*", "path": "d"}),
         ("list_files", {"path": "d", "recursive": True}, {"prefix": "d"}),
+        ("todo_write", {"todos": [TODO | {"activeForm": "Testing"}]}, {"todos": [TODO]}),
         ("move_file", {"from": "a", "to": "b"}, {"source": "a", "destination": "b"}),
         (
             EDITOR,

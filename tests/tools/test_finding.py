@@ -137,6 +137,7 @@ def test_a_scan_says_what_it_left_out(space, name, arguments):
 def test_search_puts_the_best_first(space):
     ws = space({"a.md": "refund " + "filler " * 3000, "b.md": "Refund refund refund", "refunds.md": "refund", "n": ""})
     assert ws.data("search", query="refund")["paths"] == ["refunds.md", "b.md", "a.md"]
+    assert ws.data("search", query="refund AND refund")["paths"] == ["refunds.md", "b.md", "a.md"]
     assert ws.data("search", query='refund -"refund refund" -filler')["paths"] == ["refunds.md"]
     assert ws.data("search", query="what's [this]? \\ &|!")["paths"] == []
 

@@ -50,6 +50,8 @@ def test_a_filter_may_exclude_be_a_list_or_start_from_the_searched_folder(any_sp
 
     assert searched("!*.test.ts", "src") == searched("*.{ts, tsx}, !*.test.*, !lib") == ["src/a.ts", "src/ui/b.tsx"]
     assert searched("*.ts,*.tsx") == searched("*.ts *.tsx") == sorted(path for path in WEB if ".ts" in path)
+    assert searched("*.{ts, tsx}") == searched("*.+(ts|tsx)") == searched("*.ts,*.tsx")
+    assert "!*.test.ts" in ws.error("invalid_arguments", "grep", pattern="hit", path_glob="!(*.test).ts")
     assert searched("ui/*.tsx", "src") == searched("src/ui/*", "/workspace/src") == ["src/ui/b.tsx"]
     assert searched("!ui/**", "src") == searched("!/workspace/src/ui", "src") == ["src/a.test.ts", "src/a.ts"]
     assert searched("!*.md", "src/a.ts") == ["src/a.ts"]

@@ -8,7 +8,7 @@ from toolkeep.core.globs import tokens_of
 _SEPARATORS = frozenset(",;|\n\r\t")
 _JSON_LIST = re.compile(r"""\[\s*(["'].*["'])\s*\]""", re.DOTALL)
 _QUOTED = re.compile(r"""(["'])(.*)\1""", re.DOTALL)
-_REGEX_CHOICE = re.compile(r"(?<!\\)@?\(([\w.*-]+(?:\|[\w.*-]+)+)\)")
+_REGEX_CHOICE = re.compile(r"(?<!\\)[@+]?\(([\w.*-]+(?:\|[\w.*-]+)+)\)")
 _LONE_EXTENSION = re.compile(r"(?<=\*\.)\{(\w+)\}$")
 _ONE_PAIR_OF_BRACES = re.compile(r"([^{}\\]*+)\{([^{}\\]*+)\}([^{}]*+)")
 _EXTENSION_GLOB = re.compile(r"!?(?:\S*/)?\*\.\S+")

@@ -22,7 +22,7 @@ _CLASS_MEMBER = re.compile(rf"({_NAMED_CLASS})|\\?(.)(?:-\\?(.))?", re.DOTALL)
 _GROUPS = re.compile(r"[{[].*[]}]|[{[]", re.DOTALL)
 _WILDCARD = re.compile(r"\*\*+/?|[*?\\]")
 _ANY_FOLDERS = "(?:.*/)?"
-_PATTERNS_PER_REGEX = 8  # However long they are, this many fit in the memory that RE2 allows one pattern.
+_REGEX_LENGTH = 32 * 1024  # Patterns this long together fit in the memory that RE2 allows one, whatever they hold.
 
 
 def whole_path(glob: str) -> PathTest:
@@ -37,13 +37,14 @@ def any_depth(glob: str) -> PathTest:
 
 def with_contents(globs: Iterable[str], *, ignore_case: bool = False) -> PathTest:
     """Matches what any of the globs names, and all that is in a folder that one names."""
-    patterns = []
+    anchored: list[str] = []
+    floating: list[str] = []
     for glob in globs:
         if not segments_of(glob):  # The root is a folder too.
             return lambda _path: True
-        patterns += [("" if is_anchored(glob) else _ANY_FOLDERS) + pattern for pattern in _patterns(glob)]
-    groups = [patterns[start : start + _PATTERNS_PER_REGEX] for start in range(0, len(patterns), _PATTERNS_PER_REGEX)]
-    tests = [_compile(f"(?:{'|'.join(group)})(?:/.*)?", ignore_case) for group in groups]
+        (anchored if is_anchored(glob) else floating).extend(_patterns(glob))
+    patterns = anchored + [f"{_ANY_FOLDERS}(?:{choice})" for choice in _as_few_choices(floating)]
+    tests = [_compile(f"(?:{choice})(?:/.*)?", ignore_case) for choice in _as_few_choices(patterns)]
     if not tests:
         return lambda _path: False
     return tests[0] if len(tests) == 1 else lambda path: any(test(path) for test in tests)
@@ -77,6 +78,17 @@ def _with_quick_no(glob: str, test: PathTest) -> PathTest:
     *rest, ending = _WILDCARD.split(_GROUPS.sub("?", "/".join(segments_of(glob))))
     middle = max(rest, key=len, default="")
     return lambda path: path.endswith(ending) and middle in path and test(path)
+
+
+def _as_few_choices(patterns: list[str]) -> list[str]:
+    """Joins patterns with `|`, since each call of RE2 costs more than its matching does."""
+    choices: list[str] = []
+    for pattern in patterns:
+        if choices and len(choices[-1]) + len(pattern) < _REGEX_LENGTH:
+            choices[-1] += f"|{pattern}"
+        else:
+            choices.append(pattern)
+    return choices
 
 
 def _compile(pattern: str, ignore_case: bool = False) -> PathTest:

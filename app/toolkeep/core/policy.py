@@ -13,7 +13,7 @@ from toolkeep.core.ids import ShortText, require_storable
 from toolkeep.core.limits import GIB, KIB, MIB
 from toolkeep.core.paths import base_name
 
-_ESCAPE = re.compile(r"""\\[][*?{}(),;|!^~"' -]""")
+_ESCAPE = re.compile(r"""\\[][*?{}(),;|!^$~"' -]""")
 
 
 def _extension(text: str) -> str:

@@ -13,6 +13,8 @@ from toolkeep.core.glob_lists import globs_in
 from toolkeep.core.paths import MOUNT, segments_of
 
 _WINDOWS_SEPARATOR = re.compile(r"(?<=[\w*])\\(?=\*)")
+_EXCEPTION = re.compile(r"(?:^|[/{,])!|(?<!\\)!\(")
+_REGEX_ANCHOR = re.compile(r"^\^|[^\\]\$\Z")
 
 
 @lru_cache(maxsize=512)
@@ -24,11 +26,13 @@ def covering(rules: tuple[str, ...]) -> globs.PathTest:
 def mistake_in(rule: str) -> str | None:
     """Why a rule may not be saved, and what to write in its place. Such a rule still loads if it is stored."""
     meant = globs_in(rule)
-    if any(glob.startswith("!") for glob in meant):
+    if any(map(_EXCEPTION.search, meant)):
         return (
             "makes an exception with !, which rules cannot do. Name only the paths to protect. "
             r"For a name that starts with !, write \!"
         )
+    if _REGEX_ANCHOR.search(rule):
+        return r"is a regular expression, and a rule is a glob, such as *.pem. Put \ before a name's own ^ or $"
     if not meant:
         return "names no path"
     spelling = [glob.removeprefix("~/") or "/" for glob in meant]

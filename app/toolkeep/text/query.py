@@ -37,6 +37,8 @@ class Query:
             if token[0] == "OR" and 0 < index < len(tokens) - 1 and not joining:
                 joining = True
                 continue
+            if token[0] == "AND" and 0 < index < len(tokens) - 1 and not joining:
+                continue
             term = _Term((token[2] or token[3]).encode(), bool(token[1]))
             if joining:
                 self._clauses[-1].append(term)

@@ -23,6 +23,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _BASIC_GROUP = re.compile(r"\\\((?:(?!\\[()]).)*+(?:\\\)(?:\*|\\[+?{]))|\\\((?:(?!\\[()|]).)*+\\\|[^()]*\\\)")
+_CALL = re.compile(r"\w\\\(")  # `render\(\)` looks for parentheses.
 _BASIC_COUNT = re.compile(r"\\\{(?=,?[0-9])([0-9]*)(,[0-9]*)?\\\}|(?<!\\)\{()(,[0-9]+)\}")
 
 
@@ -66,7 +67,7 @@ def from_basic_syntax(pattern: str) -> str | None:
     counted = _BASIC_COUNT.sub(lambda count: f"{{{count[1] or 0}{count[2] or count[4] or ''}}}", pattern)
     tokens = tokens_of(counted)
     changes = {r"\|": "|"}
-    if r"\|" not in tokens or _BASIC_GROUP.search(pattern):
+    if _BASIC_GROUP.search(pattern) or not (r"\|" in tokens or _CALL.search(pattern)):
         changes |= {r"\(": "(", r"\)": ")"}
     # Models mix the two syntaxes, so the reading that changes least is not always the one that compiles.
     repeats, plain_parentheses = {r"\+": "+", r"\?": "?"}, {"(": r"\(", ")": r"\)"}

@@ -35,7 +35,8 @@ _SPELLINGS = {
     "input": "patch patch_text diff",
 }
 _ONE_SIDED_CONTEXT = ("a", "b", "after_context", "before_context")
-_REMARKS = ("description", "explanation")  # Written for a person to read beside the call.
+_REMARKS = {"description": "command", "explanation": "command", "active_form": "status"}
+"""Text for a person to read beside the call, each with an argument that it comes with."""
 _ALWAYS_ON = {"n": "output_mode", "line_numbers": "output_mode", "recursive": "prefix"}
 """Switches for what a tool always does, each with an argument by which that tool is known."""
 
@@ -71,7 +72,7 @@ def _snake_case(name: str) -> str:
 
 def _is_needless(plain: str, value: Any, real_names: Collection[str]) -> bool:
     if plain in _REMARKS:
-        return "command" in real_names and plain not in real_names
+        return _REMARKS[plain] in real_names and plain not in real_names
     return value is True and _ALWAYS_ON.get(plain) in real_names
 
 

@@ -1,5 +1,6 @@
 """How `glob` and `grep` choose files by a glob that a model wrote, which may be a list or start with `!`."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from toolkeep.core import globs
@@ -13,6 +14,7 @@ Including = Callable[[str, str], globs.PathTest]
 """Makes the test for one glob. It takes the folder that is searched, and the glob."""
 
 _MOST_GLOBS = 64
+_SHELL_NEGATION = re.compile(r"(?<!\\)!\((?:[^()*|]*+[*|]|[^()]*+\)[.*])")  # `!(auth)/` excludes the folder `(auth)`.
 
 
 async def select(
@@ -22,12 +24,16 @@ async def select(
     folder = "/".join(segments_of(path or ""))
     if entries and entries[0].path == folder:
         folder = folder.rpartition("/")[0]
+    if _SHELL_NEGATION.search(text):
+        raise ToolError("invalid_arguments", "Globs have no !(…). List what to exclude, as in *.ts, !*.test.ts")
     listed = globs_in(text)
     for glob in listed:
         refuse_home(glob.removeprefix("!"))
     wanted = [glob for glob in listed if not glob.startswith("!")]
     unwanted = [glob[1:] for glob in listed if glob.startswith("!") and glob != "!"]
-    if not unwanted:
+    if "{" in text and not unwanted and wanted != [text]:
+        wanted.append(text)  # As it stands, `*.{ts, tsx}` matches only some of what it means.
+    elif not unwanted:
         # A name can hold a comma, so the text is a list only if it matches nothing as it stands.
         found = await matching(entries, including(folder, text), most)
         if found or wanted in ([], [text]):
@@ -43,6 +49,10 @@ def advice_on(text: str) -> str:
     """What to try when a glob that matched nothing has a likely slip in it. Otherwise empty."""
     if "\\" in text:
         return "A backslash escapes the next character. Separate folders with /."
+    if ".." in text.split("/"):
+        return "Paths have no .. segment. Start from the workspace root."
+    if "!" in text.replace("[!", "")[1:]:
+        return "A ! excludes only at the start of a glob."
     if text.endswith("/"):
         return f"For the files in a folder, use {quote(f'{text}**')}."
     return ""

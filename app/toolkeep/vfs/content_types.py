@@ -54,6 +54,7 @@ _BY_EXTENSION = mimetypes.MimeTypes().types_map[True] | {
     ".ott": f"{_OPEN_DOCUMENT}.text-template",
     ".ots": f"{_OPEN_DOCUMENT}.spreadsheet-template",
     ".otp": f"{_OPEN_DOCUMENT}.presentation-template",
+    ".msg": "application/vnd.ms-outlook",
     ".rtf": "application/rtf",
     ".epub": "application/epub+zip",
     ".parquet": "application/vnd.apache.parquet",
