@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.postgres import new_database  # noqa: E402
-from tests.support.quick import is_quick  # noqa: E402
+from tests.support.quick import skip_if_s3_is_needed  # noqa: E402
 from tests.support.s3 import S3Server  # noqa: E402
 from tests.support.servers import SECRETS, ServerProcess  # noqa: E402
 from tests.support.spaces import Space  # noqa: E402
@@ -20,15 +20,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-
-def pytest_addoption(parser):
-    parser.addoption("--quick", action="store_true", help="Run only the quick tests, with no S3 server.")
-
-
-def pytest_collection_modifyitems(config, items):
-    if config.getoption("quick"):
-        config.hook.pytest_deselected(items=[test for test in items if not is_quick(test)])
-        items[:] = filter(is_quick, items)
+pytest_plugins = ["tests.support.quick"]
 
 
 @pytest.fixture(scope="session")
@@ -55,8 +47,10 @@ def environment(request, database):
 
 
 @pytest.fixture(scope="session")
-def server(environment):
+def server(request, environment):
     with ServerProcess(environment) as process:
+        if request.config.getoption("quick"):
+            process.http.event_hooks["response"].append(skip_if_s3_is_needed)
         yield process
         assert '"level": "error"' not in process.output
 
