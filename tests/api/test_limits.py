@@ -107,6 +107,7 @@ def test_a_bad_url_gets_a_problem_document(any_space, url, status, code):
     any_space().admin.refused(status, code, "GET", url)
 
 
+@pytest.mark.slow
 def test_limits_are_settings(cluster):
     limits = {"MAX_BODY_BYTES": 2000, "MAX_ARCHIVE_BYTES": 100, "MAX_ARCHIVE_FILES": 3, "MAX_LISTED_EFFECTS": 2}
     limits |= {"DEFAULT_QUOTA_FILES": 3, "DATABASE_URL": new_database(cluster)}

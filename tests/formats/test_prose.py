@@ -103,6 +103,7 @@ def test_a_call_that_is_cut_short_is_never_passed_on_as_a_shorter_valid_one(whol
             json.loads(call.arguments)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "piece",
     [

@@ -2,6 +2,8 @@ import os
 import random
 import subprocess
 
+import pytest
+
 from tests.support.source_tree import tar_of
 from tests.support.spaces import MAIN, as_calls, file_url
 
@@ -92,6 +94,7 @@ def test_the_history_of_a_hidden_path_is_hidden(any_space):
     assert [each["from_path"] for each in reader.items(f"{MAIN}/versions/open")] == [None]
 
 
+@pytest.mark.slow
 def test_git_applies_the_net_diff_of_random_moves_between_files_and_folders(any_space, tmp_path):
     names = ["a", "a/in side", "d", "d/e", " lead", "trail ", '"q"', "x b/y", "2026-01-01 10:00:00"]
     contents = [b"", b"x\n", b"1\r\n2\r", b"\xe9\n", b"\0\1", b"-- a\n" * 2000 + b"\0"]
@@ -111,6 +114,7 @@ def test_git_applies_the_net_diff_of_random_moves_between_files_and_folders(any_
         assert (applied(tmp_path / turn, before, patch) if patch else before) == ws.files(), patch
 
 
+@pytest.mark.slow
 def test_a_long_list_of_changes_keeps_renames_whose_ends_are_pages_apart(any_space):
     ws = any_space({"a": "1", "z": "2"})
     middle = [f"m/{number:04}" for number in range(2100)]

@@ -41,6 +41,7 @@ def random_turn(ws, rng, turn):
         ws.batch([{"id": str(rng.random()), "name": name, "arguments": arguments}], turn=turn)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_undoing_random_turns_in_reverse_restores_each_earlier_state(space, seed):
     ws, rng = space({"a": "first\n", "d/e": b"\xff\xfeh\0i\0"}, extra_tools=["append_file"]), random.Random(seed)

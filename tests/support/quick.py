@@ -12,9 +12,8 @@ from hypothesis import settings
 TESTS = Path(__file__).parents[1]
 PLACES = [
     *("api", "approvals", "core", "egress", "formats", "history", "mcp", "text", "toolkit", "tools", "vfs"),
-    # One file from each of the folders that take too long as a whole.
-    *("audit/test_chain.py", "client/test_client.py", "console/test_access.py", "execution/test_batches.py"),
-    *("execution/test_retries.py", "remote/test_webhooks.py", "scripts/test_bash.py", "test_docs.py"),
+    # From the folders that take too long as a whole.
+    *("audit/test_chain.py", "execution/test_batches.py", "execution/test_retries.py", "test_docs.py"),
 ]
 SLOW_FIXTURES = {"s3", "replica"}
 

@@ -34,6 +34,7 @@ WORDS = ["abc", "bca", "ABC", "a.c", "a", "b", "c", " ", "\u00e9", "\u212a\u017f
 texts = st.lists(st.lists(st.sampled_from(WORDS), max_size=4).map("".join), max_size=8)
 
 
+@pytest.mark.slow
 @settings(max_examples=3000)
 @given(st.lists(st.sampled_from(ATOMS), min_size=1, max_size=5).map("".join), texts, st.booleans(), st.integers(0, 2))
 def test_one_pass_finds_what_matching_each_line_finds(pattern, lines, ignore_case, context):

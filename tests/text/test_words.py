@@ -37,6 +37,7 @@ def found(pattern, text, ignore_case=False):
     return [row for row, _ in grep_rows("f", text.encode(), LinePattern(pattern, ignore_case=ignore_case), 0)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pieces", [PIECES, [piece for piece in PIECES if piece.isascii()]], ids=["any", "ascii"])
 def test_words_digits_and_spaces_are_what_ripgrep_takes_them_for(tmp_path, pieces):
     chance = random.Random(1)

@@ -13,6 +13,7 @@ from toolkeep.server import Settings, installed_tools
 EXAMPLE = Path(__file__).parents[2] / "examples" / "plugin"
 
 
+@pytest.mark.slow
 def test_the_example_installs_and_its_tool_and_middleware_run(database, tmp_path):
     install = [find_uv_bin(), "pip", "install", "--quiet", "--python", sys.executable, "--target", tmp_path, EXAMPLE]
     subprocess.run(install, check=True)

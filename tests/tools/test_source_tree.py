@@ -23,6 +23,7 @@ def sources():
     return stdlib_sources()
 
 
+@pytest.mark.slow
 def test_an_imported_tree_is_searched_as_ripgrep_would_and_changed_and_exported(space, sources, tmp_path):
     ws = space()
     assert ws.admin.ok("POST", f"{MAIN}/archive", tar_of(sources)) == {"imported": len(sources), "skipped": []}
