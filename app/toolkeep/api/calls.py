@@ -15,6 +15,7 @@ from toolkeep.formats import FORMATS
 from toolkeep.formats.base import Answered, SentCall
 from toolkeep.formats.prose import find_calls
 from toolkeep.formats.rendering import render
+from toolkeep.toolkit.definitions import ToolDefinition
 
 router = api_router("/v1/workspaces/{workspace}", "Calls", 413, 429)
 
@@ -44,7 +45,8 @@ async def run_calls(request: ApiRequest, workspace: str, body: CallsRequest) -> 
     After a 503 or a lost connection, send the same batch again: what has run already is replayed.
     """
     grant, executor = request.caller.grant("call"), request.services.executor
-    reply = await offload(request.body_size, _Reply, request, body)
+    tools = await executor.tools(grant) if body.text is not None else []
+    reply = await offload(request.body_size, _Reply, request, body, tools)
     batch = Batch(
         request.origin(body.session_id, body.turn_id, body.labels),
         [sent.call for sent in reply.sent],
@@ -69,12 +71,12 @@ async def run_calls(request: ApiRequest, workspace: str, body: CallsRequest) -> 
 class _Reply:
     """A model's reply in the request's format, and the way back from results to that format."""
 
-    def __init__(self, request: ApiRequest, body: CallsRequest) -> None:
+    def __init__(self, request: ApiRequest, body: CallsRequest, tools: list[ToolDefinition]) -> None:
         self._format = FORMATS.get(body.format)
         self._render = body.render
         self._prose: str | None = None
         if body.text is not None:
-            calls, self._prose = find_calls(body.text, request.limits.max_batch_calls)
+            calls, self._prose = find_calls(body.text, request.limits.max_batch_calls, tools)
             self.sent = [SentCall(call) for call in calls]
         elif self._format:
             items = body.calls if isinstance(body.calls, list) else []

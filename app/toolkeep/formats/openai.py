@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from toolkeep.core.calls import Call, Part
-from toolkeep.core.errors import ToolError
+from toolkeep.core.errors import RequestError, ToolError
 from toolkeep.formats.base import IMAGES_AND_PDF, Answered, Json, SentCall, Style, field, make_call
 from toolkeep.formats.strict import OPENAI, strict_schema, types_of
 from toolkeep.text.patch import BEGIN, END
@@ -13,6 +13,7 @@ from toolkeep.toolkit.definitions import ToolDefinition
 from toolkeep.toolkit.parts import PDF
 from toolkeep.toolkit.subschemas import all_schemas
 
+_MOST_CHAT_TOOLS = 128
 _ACTIONS = {"create_file": "Add", "update_file": "Update", "delete_file": "Delete"}
 
 
@@ -39,18 +40,25 @@ def _lacks_items(node: Json) -> bool:
     return "items" not in node and "array" in types_of(node)
 
 
+def chat_definition(tool: ToolDefinition, *, strict: bool, style: Style) -> Json:
+    if style == "freeform" and tool.grammar:
+        grammar = {"type": "grammar", "grammar": {"syntax": "lark", "definition": tool.grammar}}
+        return {"type": "custom", "custom": {"name": tool.name, "description": tool.description, "format": grammar}}
+    function = _function(tool, strict)
+    if not function["strict"]:
+        del function["strict"]  # Some compatible servers do not know the field.
+    return {"type": "function", "function": function}
+
+
 class OpenAIChat:
     def definitions(self, tools: Sequence[ToolDefinition], *, strict: bool, style: Style) -> list[Json]:
-        return [self._definition(tool, strict, style) for tool in tools]
-
-    def _definition(self, tool: ToolDefinition, strict: bool, style: Style) -> Json:
-        if style == "freeform" and tool.grammar:
-            grammar = {"type": "grammar", "grammar": {"syntax": "lark", "definition": tool.grammar}}
-            return {"type": "custom", "custom": {"name": tool.name, "description": tool.description, "format": grammar}}
-        function = _function(tool, strict)
-        if not function["strict"]:
-            del function["strict"]  # Some compatible servers do not know the field.
-        return {"type": "function", "function": function}
+        if len(tools) > _MOST_CHAT_TOOLS:
+            message = (
+                f"The policy offers {len(tools)} tools, and OpenAI's Chat Completions takes {_MOST_CHAT_TOOLS}. "
+                "Offer fewer or, for a server without that limit, list them with format=text, which has the same shape."
+            )
+            raise RequestError(422, "too_many_tools", message)
+        return [chat_definition(tool, strict=strict, style=style) for tool in tools]
 
     def read(self, item: Json) -> SentCall | None:
         if custom := item.get("custom"):

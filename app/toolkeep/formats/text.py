@@ -1,16 +1,16 @@
-"""For models that write their calls into the reply. `prose.py` finds the calls."""
+"""For models that write their calls into the reply. `prose/` finds the calls."""
 
 from collections.abc import Sequence
 
 from toolkeep.formats.base import Answered, Json, SentCall, Style
-from toolkeep.formats.openai import OpenAIChat
+from toolkeep.formats.openai import chat_definition
 from toolkeep.toolkit.definitions import ToolDefinition
 
 
 class Text:
     def definitions(self, tools: Sequence[ToolDefinition], *, strict: bool, style: Style) -> list[Json]:
         """The shape that chat templates take."""
-        return OpenAIChat().definitions(tools, strict=False, style="function")
+        return [chat_definition(tool, strict=False, style="function") for tool in tools]
 
     def read(self, item: Json) -> SentCall | None:
         return None
