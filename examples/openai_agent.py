@@ -17,7 +17,10 @@ conversation = [{"role": "user", "content": sys.argv[1]}]
 
 for _ in range(30):
     reply = model.responses.create(model=os.environ.get("MODEL", "gpt-6-sol"), input=conversation, tools=tools)
-    cut_off = reply.status == "incomplete"
+    reason = reply.incomplete_details.reason if reply.incomplete_details else reply.status
+    cut_off = reason == "max_output_tokens"
+    if reason != "completed" and not cut_off:  # A content filter can stop it in the middle of a call.
+        sys.exit(f"The model stopped: {reason}")
     ran = keep.run(
         "main", reply.output, format="openai-responses", session_id=session, turn_id=reply.id, cut_off=cut_off
     )

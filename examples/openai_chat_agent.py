@@ -20,6 +20,8 @@ messages = [{"role": "user", "content": sys.argv[1]}]
 for _ in range(30):
     reply = model.chat.completions.create(model=os.environ.get("MODEL", "gpt-6-sol"), messages=messages, tools=tools)
     message, cut_off = reply.choices[0].message, reply.choices[0].finish_reason == "length"
+    if reply.choices[0].finish_reason == "content_filter":  # It can come in the middle of a call.
+        sys.exit("The model stopped: content_filter")
     ran = keep.run(
         "main", message.tool_calls, format="openai-chat", session_id=session, turn_id=reply.id, cut_off=cut_off
     )

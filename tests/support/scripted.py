@@ -43,13 +43,17 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 class ScriptedModel(LoopbackServer):
-    """Speaks each provider's API. It makes one turn's calls a request, and then says `FINAL`."""
+    """Speaks each provider's API. It makes one turn's calls a request, and then says `FINAL`.
+
+    `change` may alter each reply before it is sent.
+    """
 
     FINAL = "All done."
 
-    def __init__(self, turns):
+    def __init__(self, turns, change=None):
         super().__init__()
         self.turns = turns
+        self.change = change
         self.requests = []
 
     def environment(self):
@@ -65,6 +69,8 @@ class ScriptedModel(LoopbackServer):
         shapes = {"responses": _responses, "completions": _chat, "messages": _anthropic, "generateContent": _gemini}
         shape = next(shape for ending, shape in shapes.items() if handler.path.partition("?")[0].endswith(ending))
         reply = shape(f"reply_{turn}", calls, "Working on it." if calls else self.FINAL)
+        if self.change:
+            self.change(reply)
         return 200, {"content-type": "application/json"}, json.dumps(reply).encode()
 
 

@@ -18,6 +18,7 @@ _DESCRIBED = {
     *("default", "format", "pattern", "multipleOf", "minLength", "maxLength", "minItems", "maxItems", "uniqueItems"),
     *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
 }
+_LITERAL_TYPES = {"string": [str], "integer": [int], "number": [int, float], "boolean": [bool], "null": [type(None)]}
 # Within what OpenAI takes in one strict schema, counting property names and enum values together.
 _MOST_LITERALS = 1000
 _MOST_CHARACTERS = 15_000
@@ -33,10 +34,12 @@ class Dialect:
     requires_all: bool
     """Every property is required, and null stands for leaving one out."""
     follows_references: bool
+    mixes_enum_types: bool
+    """`enum` and `const` may stand beside a list of types."""
 
 
-OPENAI = Dialect(requires_all=True, follows_references=True)
-ANTHROPIC = Dialect(requires_all=False, follows_references=False)
+OPENAI = Dialect(requires_all=True, follows_references=True, mixes_enum_types=True)
+ANTHROPIC = Dialect(requires_all=False, follows_references=False, mixes_enum_types=False)
 
 
 def strict_schema(schema: Json, dialect: Dialect) -> Json | None:
@@ -59,6 +62,8 @@ def _rewrite(node: Any, dialect: Dialect) -> Json:
     strict = {key: value for key, value in node.items() if key in _KEPT or key == "type"}
     if notes := [f"{key} {dump_json(value).decode()}" for key, value in node.items() if key in _DESCRIBED]:
         strict["description"] = f"{node.get('description', '')} ({', '.join(notes)})".lstrip()
+    if isinstance(node.get("type"), list) and node.keys() & {"enum", "const"} and not dialect.mixes_enum_types:
+        return _one_type_each(strict)
     if "array" in types_of(node):
         strict["items"] = _rewrite(node.get("items"), dialect)
     if "anyOf" in node:
@@ -66,6 +71,19 @@ def _rewrite(node: Any, dialect: Dialect) -> Json:
     if "$defs" in node:
         strict["$defs"] = {name: _rewrite(child, dialect) for name, child in node["$defs"].items()}
     return strict | _closed_object(node, dialect) if "object" in types_of(node) else strict
+
+
+def _one_type_each(node: Json) -> Json:
+    """The same choice of values, with a branch for each of their types."""
+    values = [node["const"]] if "const" in node else node["enum"]
+    branches: list[Json] = []
+    for name in node["type"]:
+        if fitting := [value for value in values if type(value) in _LITERAL_TYPES.get(name, ())]:
+            branches.append({"type": name} if name == "null" else {"type": name, "enum": fitting})
+    if not branches:
+        raise _NotExpressible
+    notes = {key: value for key, value in node.items() if key in ("title", "description")}
+    return notes | (branches[0] if len(branches) == 1 else {"anyOf": branches})
 
 
 def _is_expressible(node: Any, dialect: Dialect) -> bool:
