@@ -314,7 +314,7 @@ def test_ordinary_text_is_neither_a_call_nor_an_error(reply):
     ("reply", "call"),
     [
         (' to=functions.delete_file<|channel|>commentary json<|message|>{"path": "a.md"}', DELETE),
-        ('[TOOL_CALLS]delete_file{"path": "a.md"}', DELETE),
+        ('I delete "a.md"[TOOL_CALLS]delete_file{"path": "a.md"}', DELETE),
         ('<|python_tag|>delete_file.call(path="a.md")<|eom_id|>', DELETE),
         (f'<{BAR}DSML{BAR}invoke name="delete_file">\n{{"path": "a.md"}}\n</{BAR}DSML{BAR}invoke>', DELETE),
         ("<seed:tool_call><function=delete_file><parameter=path>a.md</parameter></function></seed:tool_call>", DELETE),

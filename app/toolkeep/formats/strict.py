@@ -18,7 +18,13 @@ _DESCRIBED = {
     *("default", "format", "pattern", "multipleOf", "minLength", "maxLength", "minItems", "maxItems", "uniqueItems"),
     *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
 }
-_LITERAL_TYPES = {"string": [str], "integer": [int], "number": [int, float], "boolean": [bool], "null": [type(None)]}
+_LITERAL_TYPES: dict[str, list[type]] = {
+    "string": [str],
+    "integer": [int],
+    "number": [int, float],
+    "boolean": [bool],
+    "null": [type(None)],
+}
 # Within what OpenAI takes in one strict schema, counting property names and enum values together.
 _MOST_LITERALS = 1000
 _MOST_CHARACTERS = 15_000

@@ -47,10 +47,11 @@ _MARKUP = re.compile(f"{markup.OPENING}|{headed.HARMONY_OPENING}")
 _FENCE_LINE = re.compile(r"^[ \t]*+(?P<fence>```++|~~~++)[ \t\r]*+$", re.MULTILINE)
 _LINE_END = re.compile(r"[ \t\r]*+(?:\n|\Z|<(?:[|/]|\Z))")
 _REPLY_END = re.compile(r"\s*+(?:\Z|<\|eo)")
+_AFTER_QUOTE = re.compile(r"""(?<=[\s=:(]["'])""")
 _KEYWORD = re.compile(r"\s*+\w++=")
 
 _AFTER_BROKEN = "it may be part of the unreadable call before it"
-_QUOTED = "it starts right after a quotation mark"
+_QUOTED = "it starts right after an opening quotation mark"
 _MAYBE_THOUGHT = "it may be part of your thinking, which ends inside an unfinished call or code block"
 _MAYBE_ARGUMENT = "an argument in this reply holds the tags that end a call, so its end is unclear"
 
@@ -89,7 +90,7 @@ class _Reader:
         self._keep_prose(start)
         if span.is_broken or any(call.refusal for call in span.calls):
             self._doubt_if_thought_ends(start, span.end)
-        doubt = _AFTER_BROKEN if self._follows_broken else _QUOTED if self._reply.endswith(('"', "'"), 0, start) else ""
+        doubt = _AFTER_BROKEN if self._follows_broken else _QUOTED if _AFTER_QUOTE.match(self._reply, start) else ""
         self._calls += [_withheld(call, doubt) for call in span.calls] if doubt else span.calls
         self._follows_broken |= span.is_broken
         self._prose_start = span.end
