@@ -12,6 +12,9 @@ import pytest
 from tests.support.postgres import sql, tenant_id
 from tests.support.source_tree import tar_of, untar, write_tree
 from tests.support.spaces import MAIN
+from toolkeep.core.errors import ToolError
+from toolkeep.core.limits import Limits
+from toolkeep.vfs.unpacking import Member, unpack
 
 ARCHIVE = f"{MAIN}/archive"
 APPLE_DOUBLE = b"\x00\x05\x16\x07\x00\x02\x00\x00Mac OS X"
@@ -68,6 +71,75 @@ def test_zips_as_windows_makes_them(space):
         "\u044f\u0436.txt": b"extra field",
         "\u65e5\u672c.txt": b"flagged",
     }
+
+
+@pytest.mark.parametrize(
+    ("code_page", "names"),
+    [
+        ("gbk", ["销售数据/第一季度.csv", "销售数据/说明.txt"]),
+        ("gbk", ["简历.doc"]),
+        ("gbk", ["新建文本文档.txt", "图片.png"]),  # The second is also valid UTF-8.
+        ("cp932", ["新しいフォルダー/予定表.txt"]),  # The last kanji ends in the byte of a backslash.
+        ("cp932", ["資料.txt"]),
+        ("cp932", ["テスト.txt"]),
+        ("cp950", ["新增資料夾/說明.txt"]),
+        ("cp949", ["새 폴더/문서.txt"]),
+        ("cp866", ["Новая папка/договор.txt"]),
+        ("cp850", ["Müller.txt", "Présentation générale.ppt"]),
+        ("cp850", ["ÅÄÖ.txt"]),
+        ("cp850", ["þýðing.txt", "informações.txt"]),
+    ],
+)
+def test_a_zips_names_are_read_in_the_code_page_of_its_windows(code_page, names):
+    archive = zip_of(*((name.encode(code_page), b"x") for name in names))
+    assert [member.path for member in unpack(io.BytesIO(archive), Limits())] == names
+
+
+def test_a_tars_legacy_names_are_read_in_one_encoding():
+    names = ["销售数据/第一季度的报告.csv", "表1.xls"]
+    archive = tar_of({name.encode("gbk").decode(errors="surrogateescape"): name.encode() for name in names})
+    assert list(unpack(io.BytesIO(archive), Limits())) == [Member(name, name.encode()) for name in names]
+
+
+@pytest.mark.parametrize("flags", ["-czf", "-cf"])
+def test_hard_links_are_imported_as_files(space, tmp_path, flags):
+    write_tree(tmp_path, {"a": b"one", "d/b": b"two"})
+    for link, target in (("a2", "a"), ("d/a3", "a"), ("b2", "d/b")):
+        (tmp_path / link).hardlink_to(tmp_path / target)
+    ws = space()
+    result = ws.admin.ok("POST", ARCHIVE, subprocess.check_output(["tar", flags, "-", "."], cwd=tmp_path))
+    assert result == {"imported": 5, "skipped": []}
+    assert ws.files() == {"a": b"one", "a2": b"one", "d/a3": b"one", "d/b": b"two", "b2": b"two"}
+
+
+def tar_with_links(*entries):
+    """An entry is a name with its content, or with the name that it is a hard link to."""
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
+        for name, value in entries:
+            entry = tarfile.TarInfo(name)
+            if isinstance(value, str):
+                entry.type, entry.linkname = tarfile.LNKTYPE, value
+                archive.addfile(entry)
+            else:
+                entry.size = len(value)
+                archive.addfile(entry, io.BytesIO(value))
+    return buffer.getvalue()
+
+
+def test_a_hard_link_has_what_its_target_held_at_that_point(space):
+    links = [("b", "./a"), ("c", "b"), ("d", "a"), ("lost", "absent")]
+    ws = space()
+    result = ws.admin.ok("POST", ARCHIVE, tar_with_links(("a", b"old"), *links, ("a", b"new"), ("d", b"own")))
+    assert {"path": "lost", "reason": "link"} in result["skipped"]
+    assert ws.files() == {"a": b"new", "b": b"old", "c": b"old", "d": b"own"}
+
+
+@pytest.mark.parametrize("limit", [{"max_archive_bytes": 500}, {"max_archive_files": 5}])
+def test_hard_links_count_against_the_limits(limit):
+    archive = tar_with_links(("a", b"x" * 100), *((str(number), "a") for number in range(5)))
+    with pytest.raises(ToolError, match="over the limit"):
+        list(unpack(io.BytesIO(archive), Limits(**limit)))
 
 
 @pytest.mark.parametrize("flags", ["-czf", "-cf"])

@@ -5,15 +5,15 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from toolkeep.core.errors import ToolError
-from toolkeep.text.editing import Edit, locate, replace
-from toolkeep.text.encoding import Encoding, decode
+from toolkeep.text.document import Document
+from toolkeep.text.edit_lists import EditList
+from toolkeep.text.editing import Edit
 
 
 def edit(data, old, new, replace_all=False, loose=False):
-    text, encoding = decode(data)
-    located = locate(text, Edit(old, new, replace_all), encoding, allow_loose=loose)
-    result = encoding.encode(replace(text, [located]))
-    assert len(result) >= len(data) + located.growth
+    sizes = []
+    result = EditList([Edit(old, new, replace_all)], loose, False, sizes.append).apply_in_turn(Document.of(data)).data
+    assert len(result) >= max(sizes)
     return result
 
 
@@ -30,7 +30,8 @@ mixed = st.lists(st.sampled_from(["a", " ", "\t", "\u00e9", "\u201c", "\n", "\r\
 @given(st.sampled_from(ENCODINGS), mixed, mixed, mixed, mixed)
 def test_an_edit_changes_nothing_outside_its_match(form, before, inside, after, new):
     bom, codec = form
-    head, tail = bom + f"\u00e9 {before}".encode(codec), after.encode(codec)
+    lines = "caf\u00e9 au lait\n" * 40  # Enough that a CR alone is a stray character.
+    head, tail = bom + (lines + before).encode(codec), after.encode(codec)
     old, new = f"<{inside}>", new.replace("\r\n", "\n")
     result = edit(head + old.encode(codec) + tail, old.replace("\r\n", "\n"), new)
     assert result.startswith(head)
@@ -64,6 +65,9 @@ def test_any_second_occurrence_is_ambiguous(text, old):
         (b"a\r\nb", "b", "1\n2", b"a\r\n1\r\n2"),
         (b"a\r\nb\r\n", "a\r\nb", "1\r\n2", b"1\r\n2\r\n"),
         (b"a\r\nb\r\n", "\nb", "", b"a\r\n"),
+        (b"a\rb\rc", "a\nb", "1\n2\n3", b"1\r2\r3\rc"),
+        (b"a\rb", "b", "1\r\n2", b"a\r1\r2"),
+        (b"1%\r50%\rdone\n", "done", "done\nnext", b"1%\r50%\rdone\nnext\n"),
     ],
 )
 def test_new_lines_take_the_ending_in_use_where_they_go(data, old, new, result):
@@ -129,4 +133,4 @@ def test_an_ambiguous_match_lists_its_lines():
 
 def test_a_character_that_the_encoding_lacks_is_named():
     with pytest.raises(ToolError, match=r"\u2192.*windows-1252"):
-        locate("a", Edit("a", "\u2192"), Encoding("windows-1252"), allow_loose=False)
+        edit(b"caf\xe9 x", "x", "\u2192")

@@ -13,13 +13,12 @@ from toolkeep.api.problems import documented, invalid_request
 from toolkeep.api.services import Services
 from toolkeep.core.calls import Origin
 from toolkeep.core.errors import InvalidRequest, RequestError, quote
-from toolkeep.core.json_values import well_formed
 from toolkeep.core.limits import Limits
 from toolkeep.core.offload import LANE
 from toolkeep.execution.refusals import record_refusal
 from toolkeep.formats.base import field
 from toolkeep.tenants.access import Caller, Unauthenticated
-from toolkeep.text.encoding import decode
+from toolkeep.text.encoding import decode_header
 
 IdempotencyKey = Annotated[
     str | None,
@@ -31,7 +30,7 @@ TurnHeader = Annotated[str | None, Header(description="The turn to audit this un
 
 def header_text(value: str | None) -> str | None:
     """Headers arrive as Latin-1, but an ID in UTF-8 must match the same ID in a JSON body."""
-    return well_formed(decode(value.encode("latin-1"))[0]) if value else None
+    return decode_header(value.encode("latin-1")) if value else None
 
 
 class Paging(BaseModel):

@@ -1,13 +1,21 @@
-"""Bytes to text and back, losing nothing on the way."""
+"""Tells which encoding a file is in, and reads its bytes as text."""
 
 import codecs
+import re
 from dataclasses import dataclass
 
-from toolkeep.core.json_values import well_formed
+import webencodings
+from chardetng_py import EncodingDetector  # type: ignore[import-untyped]
 
-GUESSED_ENCODING = "windows-1252"
+from toolkeep.core.json_values import well_formed
+from toolkeep.text.endings import cr_ends_lines
+
 _SNIFFED_BYTES = 8 * 1024
+_DETECTED_BYTES = 256 * 1024  # The detector reads about 10 MB a second, so a large file is judged by a part.
 _UTF16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_UTF32_BOMS = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff]|\x1b\$")  # ISO-2022-JP shifts to Japanese with ESC $.
+_CONTROL_CHARACTER = re.compile("[\0-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
 
 # Python's cp1252 leaves five bytes undefined. Windows reads them as the control characters of the same value.
 _WINDOWS_1252 = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
@@ -17,47 +25,107 @@ _WINDOWS_1252_BYTES = codecs.charmap_build(_WINDOWS_1252)
 @dataclass(frozen=True, slots=True)
 class Encoding:
     name: str = "utf-8"
+    """As the web spells it, so `shift_jis` is Windows' code page 932."""
     bom: bytes = b""
     tail: bytes = b""
     """The odd last byte of a UTF-16 file that was cut short."""
 
-    def encode(self, text: str) -> bytes:
-        """A whole file. Raises `UnicodeEncodeError` for a character that the encoding lacks."""
-        return self.bom + self.encode_part(text) + self.tail
+    @property
+    def is_unicode(self) -> bool:
+        return self.name.startswith("utf-")
+
+    @property
+    def is_stateful(self) -> bool:
+        """Whether what a byte means depends on an escape sequence somewhere before it."""
+        return self.name == "iso-2022-jp"
+
+    @property
+    def codec(self) -> str:
+        return self.name if self.is_unicode else str(webencodings.lookup(self.name).codec_info.name)
+
+    @property
+    def errors(self) -> str:
+        """Where the codec allows it, a byte that means nothing becomes a lone surrogate, which no argument matches."""
+        if self.is_stateful:
+            return "replace"
+        return "surrogatepass" if self.name in _UTF16.values() else "surrogateescape"
+
+    def decode(self, data: bytes) -> str:
+        """The text of a whole file, without its BOM and with its line endings as they are."""
+        return self.decode_part(data[len(self.bom) : len(data) - len(self.tail)])
+
+    def decode_part(self, data: bytes) -> str:
+        if self.name == "windows-1252":
+            return codecs.charmap_decode(data, "strict", _WINDOWS_1252)[0]
+        return data.decode(self.codec, self.errors)
 
     def encode_part(self, text: str) -> bytes:
-        if self.name == GUESSED_ENCODING:
+        if self.name == "windows-1252":
             return codecs.charmap_encode(text, "strict", _WINDOWS_1252_BYTES)[0]
-        return text.encode(self.name, "surrogatepass")
+        return text.encode(self.codec, self.errors)
+
+    def holds(self, text: str) -> bool:
+        """Whether the text would read back as itself. EUC-JP, for one, would store a yen sign as a backslash."""
+        try:
+            return self.decode_part(self.encode_part(text)) == text
+        except UnicodeEncodeError:
+            return False
 
 
 def is_binary(data: bytes) -> bool:
-    return data[:2] not in _UTF16 and data.find(b"\0", 0, _SNIFFED_BYTES) != -1
+    has_utf16_bom = data[:2] in _UTF16 and not data.startswith(_UTF32_BOMS)
+    return not has_utf16_bom and data.find(b"\0", 0, _SNIFFED_BYTES) != -1
 
 
 def binary_hint(data: bytes) -> str:
     """A sentence to add to the refusal of a binary file that may really be text, or the empty string."""
-    sample = data[:_SNIFFED_BYTES]
-    nuls_in_one_half = bool(sample[::2].count(0)) != bool(sample[1::2].count(0))
-    return " It may be UTF-16 with no byte order mark: save it as UTF-8." if nuls_in_one_half else ""
+    if data.startswith(_UTF32_BOMS):
+        return " It starts with the byte order mark of UTF-32. Convert it to UTF-8."
+    for width, name in ((4, "UTF-32"), (2, "UTF-16")):
+        sample = data[: min(len(data) - len(data) % width, _SNIFFED_BYTES)]
+        # The sample may end in half a character, so its last one is not judged.
+        readings = [sample.decode(f"{name}-{order}", "replace")[:-1] for order in ("LE", "BE")]
+        if any(re.search(r"[\t-~]", text) and not _CONTROL_CHARACTER.search(text) for text in readings):
+            return f" It is probably {name} text with no byte order mark. Convert it to UTF-8."
+    return ""
 
 
 def encoding_notices(name: str) -> list[str]:
     """What a reader should be told about a file in this encoding."""
-    return ["Not UTF-8: Windows-1252 is a guess."] if name == GUESSED_ENCODING else []
+    return [] if Encoding(name).is_unicode else [f"Not UTF-8: {name} is a guess."]
 
 
 def decode(data: bytes) -> tuple[str, Encoding]:
     """The text of a file that is not binary, without its BOM and with its line endings as they are."""
     if name := _UTF16.get(data[:2]):
-        end = len(data) - len(data) % 2
-        return data[2:end].decode(name, "surrogatepass"), Encoding(name, data[:2], data[end:])
-    bom = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
-    body = data[len(bom) :]
+        encoding = Encoding(name, data[:2], data[len(data) - len(data) % 2 :])
+    elif data.startswith(codecs.BOM_UTF8):
+        encoding = Encoding("utf-8", codecs.BOM_UTF8)
+    elif data.isascii() and not _is_plain_ascii(data):
+        encoding = guess_encoding(data)
+    else:
+        try:
+            return data.decode(), Encoding()
+        except UnicodeDecodeError:
+            encoding = guess_encoding(data)
+    return encoding.decode(data), encoding
+
+
+def decode_header(data: bytes) -> str:
+    """HTTP headers are in UTF-8 or Latin-1, and too short for a detector."""
     try:
-        return body.decode(), Encoding("utf-8", bom)
+        return data.decode()
     except UnicodeDecodeError:
-        return codecs.charmap_decode(body, "strict", _WINDOWS_1252)[0], Encoding(GUESSED_ENCODING, bom)
+        return Encoding("windows-1252").decode(data)
+
+
+def guess_encoding(data: bytes) -> Encoding:
+    """Asks Firefox's detector."""
+    end = _DETECTED_BYTES + (found.start() if (found := _BEYOND_ASCII.search(data)) else 0)
+    detector = EncodingDetector()
+    detector.feed(data[:end], last=end >= len(data))
+    label = detector.guess(tld=None, allow_utf8=True)
+    return Encoding("windows-874" if label == "cp874" else label.lower())
 
 
 def as_shown(data: bytes) -> tuple[bytes, str]:
@@ -66,8 +134,19 @@ def as_shown(data: bytes) -> tuple[bytes, str]:
     For a file that is already in that form, the result is the same object, so a cache pays for it once.
     """
     shown, name = data, "utf-8"
-    if not data.isascii():
+    if not _is_plain_ascii(data):
         text, encoding = decode(data)
-        if encoding != Encoding():
-            shown, name = well_formed(text).encode(), encoding.name
-    return (shown.replace(b"\r\n", b"\n") if b"\r" in shown else shown), name
+        name = encoding.name
+        try:
+            converted = text.encode()
+        except UnicodeEncodeError:
+            converted = well_formed(text).encode()
+        shown = data if converted == data else converted
+    if b"\r" not in shown:
+        return shown, name
+    folded = shown.replace(b"\r\n", b"\n")
+    return (folded.replace(b"\r", b"\n") if cr_ends_lines(folded) else folded), name
+
+
+def _is_plain_ascii(data: bytes) -> bool:
+    return data.isascii() and not (b"\x1b" in data and b"\x1b$" in data)  # One byte is much quicker to look for.

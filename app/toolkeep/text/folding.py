@@ -1,9 +1,8 @@
-"""Views of a text that overlook some differences, and can map a match back to the original."""
+"""A view of a text that overlooks some differences, and can map a match back to the original."""
 
 import re
 from bisect import bisect_left, bisect_right
 
-_CR_BEFORE_LF = re.compile(r"\r(?=\n)")
 _TRAILING_SPACE = re.compile(r"(?<![ \t])[ \t]++(?=\n|\Z)")
 
 _LOOK_ALIKES = {
@@ -18,11 +17,11 @@ _PLAIN = {ord(odd): plain for plain, odds in _LOOK_ALIKES.items() for odd in odd
 class Folded:
     """A text with the matches of `dropped` taken out."""
 
-    def __init__(self, original: str, dropped: re.Pattern[str] | None) -> None:
-        self.text = dropped.sub("", original) if dropped else original
+    def __init__(self, original: str, dropped: re.Pattern[str]) -> None:
+        self.text = dropped.sub("", original)
         self._cuts: list[int] = []
         self._dropped_before = [0]
-        for match in dropped.finditer(original) if dropped else ():
+        for match in dropped.finditer(original):
             self._cuts.append(match.start() - self._dropped_before[-1])
             self._dropped_before.append(self._dropped_before[-1] + len(match.group()))
 
@@ -33,10 +32,6 @@ class Folded:
     def after(self, position: int) -> int:
         """The place in the original, past anything dropped at `position`."""
         return position + self._dropped_before[bisect_right(self._cuts, position)]
-
-
-def fold_endings(text: str) -> Folded:
-    return Folded(text, _CR_BEFORE_LF if "\r" in text else None)
 
 
 def plain_characters(text: str) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate
 
-from toolkeep.text.editing import Located, encoded_size, replace
-from toolkeep.text.encoding import Encoding
+from toolkeep.text.document import Document
+from toolkeep.text.splicing import Replacement
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,21 +21,29 @@ def split_lines(text: str) -> list[str]:
     return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
 
 
-def splice_lines(text: str, encoding: Encoding, plan: Callable[[list[str]], list[Splice]]) -> str:
-    unterminated = text != "" and not text.endswith("\n")
-    if unterminated:
-        last_lf = text.rfind("\n")
-        text += "\r\n" if text.endswith("\r") or (last_lf > 0 and text[last_lf - 1] == "\r") else "\n"
-    starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
-    edits = []
-    for splice in plan(split_lines(text)):
+def splice_lines(document: Document, plan: Callable[[list[str]], list[Splice]]) -> bytes:
+    """`plan` gets the document's lines, and answers with splices in the file's order."""
+    unterminated = document.shown != "" and not document.shown.endswith("\n")
+    if unterminated:  # The last line borrows an ending, so that it is like any other.
+        document = _appended(document, "\r\n" if document.shown.endswith("\r") else "\n")
+    lines = document.shown.split("\n")[:-1]
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    replacements = []
+    for splice in plan(lines):
         new = "".join(f"{line}\n" for line in splice.lines)
-        encoded_size(new, encoding)
-        edits.append(Located([(starts[splice.start], starts[splice.stop])], new, loose=False, growth=0))
-    changed = replace(text, edits)
-    return changed.removesuffix("\n").removesuffix("\r") if unterminated else changed
+        document.require_storable(new)
+        replacements.append(Replacement(starts[splice.start], starts[splice.stop], new))
+    document = document.replaced(replacements)
+    if unterminated and (end := len(document.shown)):
+        document = document.replaced([Replacement(end - 1, end, "")])
+    return document.data
 
 
-def appended(text: str, encoding: Encoding, more: str) -> str:
-    encoded_size(more, encoding)
-    return replace(text, [Located([(len(text), len(text))], more, loose=False, growth=0)])
+def appended(document: Document, more: str) -> bytes:
+    document.require_storable(more)
+    return _appended(document, more).data
+
+
+def _appended(document: Document, more: str) -> Document:
+    end = len(document.shown)
+    return document.replaced([Replacement(end, end, more)])

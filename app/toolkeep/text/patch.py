@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from toolkeep.core.errors import ToolError, quote
+from toolkeep.core.paths import base_name
 
 BEGIN, END = "*** Begin Patch", "*** End Patch"
 
@@ -22,6 +23,7 @@ NL: "\n"
 
 _SECTION = re.compile(r"\*\*\* (Add|Delete|Update) File:(.*)")
 _LINE_NUMBERS = re.compile(r"@@ *-(?P<line>\d{1,9})(,\d+)? \+\d+(,\d+)? @@(?P<anchor>.*)")
+_GIT_HEADER = re.compile(r"diff --git |index \w+\.\.\w+|(new|deleted) file mode \d+")
 _WRAPPER = re.compile(r"```\w*|(apply_patch )?<<-? *['\"]?\w+['\"]?|EOF|PATCH")
 
 
@@ -32,7 +34,7 @@ class Hunk:
     """Each line with its mark: a space, `+` or `-`."""
     at_end: bool = False
     line: int | None = None
-    """From a unified diff's header. Models miscount, so it places only a hunk that has no lines to match."""
+    """From a unified diff's header. Models miscount, so it only chooses among places where the lines match."""
 
 
 @dataclass(slots=True)
@@ -84,21 +86,45 @@ def _body(lines: Lines) -> Lines:
 
 
 def _section(action: str, path: str, body: Lines, number: int) -> Section:
+    _skip_file_headers(body, path)
     if action == "Delete":
         if body:
             raise _malformed(*body[0], "nothing after *** Delete File")
         return Section("Delete", path)
     if action == "Add":
+        if body and _LINE_NUMBERS.fullmatch(body[0][1]):
+            body.popleft()
         if stray := next((row for row in body if row[1][:1] not in ("+", "")), None):
             raise _malformed(*stray, "+ before each line of a new file")
         return Section("Add", path, content="".join(f"{line[1:]}\n" for _, line in body))
     section = Section("Update", path)
     if body and body[0][1].startswith("*** Move to:"):
         section.move_to = body.popleft()[1].partition(":")[2].strip()
+        _skip_file_headers(body, path)
     section.hunks = _hunks(body)
     if not section.hunks and section.move_to is None:
         raise ToolError("invalid_arguments", f"Line {number} of the patch updates {quote(path)}, but no hunk follows.")
     return section
+
+
+def _skip_file_headers(body: Lines, path: str) -> None:
+    """Drops the `--- a/f` and `+++ b/f` lines, and git's own above them, with which a unified diff starts."""
+    while body and (_GIT_HEADER.match(body[0][1]) or (body[0][1] == "" and _starts_headers(body, 1, path))):
+        body.popleft()
+    if body and body[0][1].strip() == "@@" and _starts_headers(body, 1, path, by_name_only=True):
+        body.popleft()
+    if _starts_headers(body, 0, path):
+        body.popleft()
+        body.popleft()
+
+
+def _starts_headers(body: Lines, at: int, path: str, *, by_name_only: bool = False) -> bool:
+    """The same marks would replace the comment `-- a` with `++ b`, so headers name the file or come before `@@`."""
+    old, new, following = (body[index][1] if index < len(body) else "" for index in range(at, at + 3))
+    if not (old.startswith("--- ") and new.startswith("+++ ")):
+        return False
+    names = [base_name(line[4:].partition("\t")[0].strip(' "')) for line in (old, new)]
+    return base_name(path) in names or (following.startswith("@@") and not by_name_only)
 
 
 def _hunks(body: Lines) -> list[Hunk]:

@@ -19,9 +19,9 @@ async def append_file(args: AppendFile, context: Context) -> Written:
     path = workspace.changeable(args.path)
     refuse_partial(args.content, "content")
     if await workspace.stat(path):
-        file, text, encoding = await open_text(workspace, path)
-        longer = await offload(len(text) + len(args.content), appended, text, encoding, args.content)
-        entry = await workspace.write_appended(file, encoding.encode(longer))
+        file, document = await open_text(workspace, path)
+        longer = await offload(len(file.data) + len(args.content), appended, document, args.content)
+        entry = await workspace.write_appended(file, longer)
     else:
         entry = await workspace.write(path, args.content.encode())
     return Written(path=entry.path, size=entry.size)

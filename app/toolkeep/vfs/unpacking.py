@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import posixpath
 import re
 import stat
 import struct
@@ -10,24 +11,27 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import IO, Any, BinaryIO
 
 from pydantic import BaseModel
 
 from toolkeep.core.errors import ToolError, quote
+from toolkeep.core.json_values import well_formed
 from toolkeep.core.limits import KIB, MIB, Limits
 from toolkeep.core.offload import checkpoint
 from toolkeep.core.paths import base_name, file_path, folder_path
-from toolkeep.text.encoding import decode
+from toolkeep.text.encoding import guess_encoding
+from toolkeep.vfs.zip_names import zip_names
 
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 _APPLE_DOUBLE = b"\x00\x05\x16\x07"
 _ENTRIES_PER_FILE = 4  # Folders, links and Finder's twins come on top of the files.
 _BYTES_PER_ENTRY = 4 * KIB  # Headers and padding.
+_BYTES_PER_HOLE = 128  # What Python takes to remember one gap in a sparse file.
 _LONGEST_TAR_HEADER = MIB
 _MOST_TAR_ATTRIBUTES = 200
-_ZIP_UTF8_FLAG, _ZIP_ENCRYPTED_FLAG, _ZIP_UNICODE_PATH = 0x800, 0x1, 0x7075
+_ZIP_ENCRYPTED_FLAG = 0x1
 _DAMAGE = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, struct.error),
     *(EOFError, OSError, ValueError, NotImplementedError, OverflowError, RecursionError, IndexError),
@@ -60,7 +64,7 @@ def largest_archive(limits: Limits) -> int:
 
 
 def unpack(file: BinaryIO, limits: Limits) -> Iterator[Member | Skipped]:
-    """Each file in the archive's order. Raises `ToolError` at the first entry that spoils the archive."""
+    """Each file, with those of one name in the archive's order. Raises `ToolError` at an entry that spoils it."""
     try:
         yield from _checked(_entries(file, limits), limits)
     except _DAMAGE as error:
@@ -146,6 +150,9 @@ class _Bounded:
 
 
 def _tar_entries(file: IO[bytes] | gzip.GzipFile, limits: Limits) -> Iterator[_Entry]:
+    """Two kinds of entry come last: hard links, whose content lies behind them, and names that are not UTF-8, whose
+    encoding is told from all of them together. They share one more pass, since gzip can only go back to its start.
+    """
     source: Any = _Bounded(file, limits, _LONGEST_TAR_HEADER)
 
     def read(member: tarfile.TarInfo) -> bytes:
@@ -155,23 +162,63 @@ def _tar_entries(file: IO[bytes] | gzip.GzipFile, limits: Limits) -> Iterator[_E
         source.longest_read = _LONGEST_TAR_HEADER
         return data
 
+    read_shared = lru_cache(maxsize=1)(read)  # Links to one file come in a row.
+    by_name: dict[str, tarfile.TarInfo] = {}
+    postponed: dict[str, tuple[bytes, tarfile.TarInfo]] = {}
     with tarfile.TarFile(fileobj=source, encoding="utf-8", errors="surrogateescape") as archive:
-        while member := archive.next():
-            archive.members.clear()  # type: ignore[attr-defined]  # It would keep every header.
-            if len(member.pax_headers) > _MOST_TAR_ATTRIBUTES:
-                raise ValueError("an entry has too many attributes")
-            if member.size < 0:
-                raise ValueError("an entry has a negative size")
-            link = member.issym() or member.islnk()
-            why_skipped = None if member.isreg() else "link" if link else "not a regular file"
-            name = decode(member.name.encode(errors="surrogateescape"))[0]
-            yield _Entry(name, member.size, partial(read, member), member.isdir(), why_skipped)
-    # tarfile takes a damaged or missing header for the end of the archive, and gzip checks its sum only at its end.
+        for member in _tar_members(archive, limits):
+            key = posixpath.normpath(member.name)
+            target = by_name.get(posixpath.normpath(member.linkname)) if member.islnk() else None
+            by_name[key] = target or _without_attributes(member)
+            postponed.pop(key, None)
+            if target or well_formed(member.name) != member.name:
+                postponed[key] = member.name.encode(errors="surrogateescape"), by_name[key]
+            else:
+                yield _tar_entry(member.name, member, read)
+        _check_tar_end(source)
+        legacy = guess_encoding(b"\n".join(name for name, _ in postponed.values() if not _is_utf8(name)))
+        for name, member in sorted(postponed.values(), key=lambda each: each[1].offset_data):
+            yield _tar_entry(name.decode() if _is_utf8(name) else well_formed(legacy.decode(name)), member, read_shared)
+
+
+def _tar_members(archive: tarfile.TarFile, limits: Limits) -> Iterator[tarfile.TarInfo]:
+    remembered_bytes = 0
+    while member := archive.next():
+        checkpoint()
+        archive.members.clear()  # type: ignore[attr-defined]  # It would keep every header.
+        if len(member.pax_headers) > _MOST_TAR_ATTRIBUTES:
+            raise ValueError("an entry has too many attributes")
+        if member.size < 0:
+            raise ValueError("an entry has a negative size")
+        remembered_bytes += tarfile.BLOCKSIZE + len(member.name) + _BYTES_PER_HOLE * len(member.sparse or ())
+        if remembered_bytes > limits.max_archive_files * _BYTES_PER_ENTRY + MIB:
+            raise _too_large("files", limits)
+        yield member
+
+
+def _without_attributes(member: tarfile.TarInfo) -> tarfile.TarInfo:
+    """Just enough to read its content later. A header's attributes can be large."""
+    bare = tarfile.TarInfo()
+    bare.type, bare.offset_data, bare.size, bare.sparse = member.type, member.offset_data, member.size, member.sparse
+    return bare
+
+
+def _tar_entry(name: str, member: tarfile.TarInfo, read: Callable[[tarfile.TarInfo], bytes]) -> _Entry:
+    why_skipped = None if member.isreg() else "link" if member.issym() or member.islnk() else "not a regular file"
+    return _Entry(name, member.size, partial(read, member), member.isdir(), why_skipped)
+
+
+def _check_tar_end(source: _Bounded) -> None:
+    """tarfile takes a damaged or missing header for the end of the archive, and gzip checks its sum only at its end."""
     if source.last_block != bytes(tarfile.BLOCKSIZE):
         raise ValueError("it is damaged or cut short")
     while rest := source.read(_LONGEST_TAR_HEADER):
         if rest.strip(b"\0"):
             raise ValueError("there is more data after its end")
+
+
+def _is_utf8(name: bytes) -> bool:
+    return name.decode(errors="ignore").encode() == name
 
 
 def _zip_entries(file: BinaryIO, limits: Limits) -> Iterator[_Entry]:
@@ -188,26 +235,10 @@ def _zip_entries(file: BinaryIO, limits: Limits) -> Iterator[_Entry]:
             return content.read(info.file_size + 1)
 
     with zipfile.ZipFile(source) as archive:
-        for info in archive.infolist():
-            name = _zip_name(info).replace("\\", "/")  # Windows PowerShell separates folders that way.
+        for info, written in zip(archive.infolist(), zip_names(archive.infolist()), strict=True):
+            name = written.replace("\\", "/")  # Windows PowerShell separates folders that way.
             why_skipped = "link" if stat.S_ISLNK(info.external_attr >> 16) else None
             yield _Entry(name, info.file_size, partial(read, info), name.endswith("/"), why_skipped)
-
-
-def _zip_name(info: zipfile.ZipInfo) -> str:
-    """Without the UTF-8 flag, a name is UTF-8 all the same from Finder, and in a DOS code page from Explorer."""
-    if info.flag_bits & _ZIP_UTF8_FLAG:
-        return info.orig_filename
-    raw, extra = info.orig_filename.encode("cp437"), info.extra
-    while len(extra) >= 4:
-        kind, length = struct.unpack_from("<HH", extra)
-        if kind == _ZIP_UNICODE_PATH and extra[5:9] == struct.pack("<I", zlib.crc32(raw)):
-            return extra[9 : 4 + length].decode()
-        extra = extra[4 + length :]
-    try:
-        return raw.decode()
-    except UnicodeDecodeError:
-        return raw.decode("cp850")  # Western Europe's page. It agrees with the American one on accented letters.
 
 
 def _invalid(message: str) -> ToolError:
