@@ -4,7 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from tests.support.console import Page
+from tests.support.console import Console, Page
 from tests.support.servers import SECRETS
 from toolkeep.console.cookies import SIGN_IN_SECONDS, SIGNED_IN, Cookies
 from toolkeep.core.sealing import Sealer
@@ -53,6 +53,25 @@ def test_a_sign_in_ends_with_its_time_or_a_change_of_the_admin_token(console, se
     assert not works(JAR.sign_in(hash_token("the admin token before")))
     assert not works(Cookies(Sealer(["another service's secret key"])).sign_in(admin))
     assert not works("nonsense%")
+
+
+@pytest.mark.parametrize("ending", ["signing out", "signing in again"])
+def test_every_copy_of_a_cookie_ends_with_its_sign_in_on_every_replica(console, server, replica, ending):
+    first, another_browser = console(None), console()
+    form = first.get("")
+    home = form.submit("Sign in", {"token": server.admin_token})
+    copies = [Console(server), Console(replica)]
+    for copy in copies:
+        copy.http.cookies.set(SIGNED_IN, first.http.cookies[SIGNED_IN])
+        assert not is_sign_in(copy.get("/tenants"))
+    if ending == "signing out":
+        assert is_sign_in(home.submit("Sign out"))
+    else:
+        assert not is_sign_in(form.submit("Sign in", {"token": server.admin_token}))
+    for copy in copies:
+        assert all(is_sign_in(copy.get(page)) for page in ("", "/tenants", "/audit/export"))
+        copy.http.close()
+    assert not is_sign_in(another_browser.get("/tenants"))
 
 
 def test_revoking_suspending_and_signing_out_take_effect_at_once(console, any_space):

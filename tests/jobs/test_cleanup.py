@@ -16,7 +16,7 @@ from tests.support.waiting import eventually
 from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.ids import first_id_at, new_id
 from toolkeep.jobs.cleanup import Cleaner
-from toolkeep.store.database import Database
+from toolkeep.store.database import NO_TENANT, Database
 from toolkeep.store.migrate import prepare_database
 from toolkeep.vfs.bucket import Bucket
 from toolkeep.vfs.bucket_guard import BucketGuard
@@ -93,6 +93,32 @@ def test_a_retry_record_lasts_more_than_a_day_and_then_expires(space, database):
     assert send()["replayed"]
     backdate(database, ws, "call_records", "2 hours")
     eventually(lambda: count(database, ws, "call_records") == 0)
+
+
+@pytest.mark.parametrize("backend", ["postgres"])
+def test_a_budget_is_forgotten_only_once_its_session_has_long_been_idle(space, database):
+    ws = space(max_calls_per_session=2)
+
+    def idle_for(days):
+        change = "UPDATE session_budgets SET updated_at = updated_at - $2::interval WHERE tenant_id = $1"
+        sql(database, change, tenant_id(database, ws), timedelta(days=days))
+        after_a_full_round(database, ws)
+
+    ws.data("list_files")
+    ws.data("list_files")
+    idle_for(89)
+    assert count(database, ws, "session_budgets") == 1
+    idle_for(2)
+    assert count(database, ws, "session_budgets") == 0
+    ws.data("list_files")
+
+
+def test_a_sign_out_is_remembered_until_after_its_cookie_has_expired(cleaner, database):
+    ids = [new_id(), new_id()]
+    for sign_in, hours in zip(ids, (1, 25), strict=True):
+        row = NO_TENANT, sign_in, timedelta(hours=hours)
+        sql(database, "INSERT INTO ended_sign_ins VALUES ($1, $2, now() - $3::interval)", *row)
+    eventually(lambda: [row[0] for row in sql(database, "SELECT sign_in_id FROM ended_sign_ins")] == ids[:1])
 
 
 def test_what_a_refused_call_stored_is_collected_and_a_preview_is_not(space, database):

@@ -35,7 +35,8 @@ class Cleaner:
     async def run_once(self) -> None:
         failures = Failures()
         async with self._db.across_tenants() as tx:
-            await erase_some_expired(tx, NO_TENANT, "ended_sign_ins", _KEEP_SIGN_OUTS)
+            while await erase_some_expired(tx, NO_TENANT, "ended_sign_ins", _KEEP_SIGN_OUTS):
+                pass
             due = await time_ago(tx, self._interval)
         while True:
             async with self._db.across_tenants() as tx:

@@ -9,11 +9,12 @@ from toolkeep.audit import log as audit_log
 from toolkeep.audit.events import Event, to_row
 from toolkeep.core.access import TenantRef
 from toolkeep.core.calls import Origin
+from toolkeep.core.errors import SetupError
 from toolkeep.core.ids import new_id
 from toolkeep.core.limits import Limits
 from toolkeep.jobs.failures import Failures
 from toolkeep.store import purging
-from toolkeep.store.database import Database, ReferenceBroken, Transaction
+from toolkeep.store.database import Database, Transaction
 from toolkeep.store.objects import some_discarded, tenants_with_discarded
 from toolkeep.vfs.collection import remove_discarded
 from toolkeep.vfs.objects import Objects
@@ -37,10 +38,10 @@ class Purger:
         # the calls that are writing now have ended, nothing more can be written for those listed above.
         if (workspaces or tenants) and await audit_log.settled_position(self._db) is not None:
             for tenant_id, workspace_id in workspaces:
-                with failures.noted(), suppress(_NotNow, ReferenceBroken):
+                with failures.noted(), suppress(_NotNow):
                     await self._purge_workspace(tenant_id, workspace_id)
             for tenant in tenants:
-                with failures.noted(), suppress(_NotNow, ReferenceBroken):
+                with failures.noted(), suppress(_NotNow):
                     await self._purge_tenant(tenant)
         if self._objects:
             async with self._db.across_tenants() as tx:
@@ -74,6 +75,8 @@ class Purger:
 
     async def _erase_log_and_tenant(self, tenant: TenantRef, tx: Transaction, tenant_id: UUID) -> bool:
         if await some_discarded(tx, tenant_id):
+            if self._objects is None:
+                raise SetupError("A deleted tenant has objects in S3. Set TOOLKEEP_S3_BUCKET, so that they can go.")
             raise _NotNow
         if not await purging.awaits_purge(tx, tenant_id):  # Another replica has written the last row already.
             return False

@@ -15,7 +15,7 @@ _FAMILY = """
         (SELECT family_id FROM bucket_marks ORDER BY tenant_id DESC, mark_id DESC LIMIT 1),
         least(
             (SELECT tenant_id FROM tenants ORDER BY tenant_id LIMIT 1),
-            (SELECT tenant_id FROM audit_events ORDER BY tenant_id LIMIT 1)
+            (SELECT tenant_id FROM audit_events WHERE tenant_id > $1 ORDER BY tenant_id LIMIT 1)
         )
     )
 """
@@ -33,7 +33,7 @@ _FORGET = """
 
 async def family_id(tx: Transaction) -> UUID | None:
     """The ID of the first tenant that there ever was, which a database and all its copies have in common."""
-    found: UUID | None = await tx.value(_FAMILY)
+    found: UUID | None = await tx.value(_FAMILY, NO_TENANT)
     return found
 
 

@@ -3,6 +3,7 @@
 asyncpg reads most of them itself. It would send the rest to the server as settings, which then refuses the connection.
 """
 
+import asyncio
 import re
 import socket
 import ssl
@@ -14,7 +15,12 @@ import asyncpg
 from toolkeep.core.errors import SetupError
 
 CONNECT_SECONDS = 5
-HOST_NOT_READY = (OSError, asyncpg.CannotConnectNowError, asyncpg.TargetServerAttributeNotMatched)
+HOST_NOT_READY = (
+    OSError,
+    asyncpg.CannotConnectNowError,
+    asyncpg.ConnectionDoesNotExistError,
+    asyncpg.TargetServerAttributeNotMatched,
+)
 """Failures after which another host, or the same one a little later, may well do."""
 
 # urlsplit refuses a list of hosts that has an IPv6 address in it.
@@ -48,7 +54,7 @@ class Connector:
         parts = _URL.fullmatch(url)
         if parts is None:
             raise _refused("it must start with postgres:// or postgresql://.")
-        parameters = dict(parse_qsl(parts["query"]))
+        parameters = _read_parameters(parts["query"])
         _drop_unsupported(parameters)
         _use_system_roots(parameters)
         parameters.setdefault("application_name", "toolkeep")
@@ -67,18 +73,35 @@ class Connector:
                 connection = await asyncpg.connect(url, timeout=self._timeout, **options)  # type: ignore[arg-type]
             except HOST_NOT_READY as error:
                 failures.append(error)
-                self._urls.remove(url)
-                self._urls.append(url)
+                self._put_last(url)
+            except asyncio.CancelledError:  # A caller with less patience than the timeout would never get further.
+                self._put_last(url)
+                raise
             else:
                 self._tune_socket(connection)
                 return connection
         raise failures[-1]
+
+    def _put_last(self, url: str) -> None:
+        self._urls.remove(url)
+        self._urls.append(url)
 
     def _tune_socket(self, connection: Any) -> None:
         stream = connection._transport.get_extra_info("socket")  # asyncpg has no public way to it.
         if stream.family != socket.AF_UNIX:
             for option in self._socket_options:
                 stream.setsockopt(*option)
+
+
+def _read_parameters(query: str) -> dict[str, str]:
+    try:
+        parameters = dict(parse_qsl(query, strict_parsing=True))
+    except ValueError:
+        raise _refused("each of its parameters must be written name=value, with & between them.") from None
+    if parameters.get("ssl") == "true":  # JDBC's spelling, which libpq accepts too.
+        del parameters["ssl"]
+        parameters.setdefault("sslmode", "require")
+    return parameters
 
 
 def _each_host(hosts: str, parameters: dict[str, str]) -> list[tuple[str, dict[str, str]]]:

@@ -23,6 +23,7 @@ T = TypeVar("T")
 _THREADS = 32
 _THREADS_PER_CALL = 8  # So that one large import or scan leaves threads for everyone else.
 _VERSIONS_AT_ONCE = 500
+_CANNOT_LIST_VERSIONS = (400, 403, 405, 501)
 _UNVERSIONED = "null"  # S3's version ID for an object that was written while versioning was off.
 
 log = structlog.get_logger()
@@ -88,14 +89,15 @@ class Bucket:
         while page := await self._run(partial(next, pages, None)):
             yield [item["Key"].removeprefix(self.prefix) for item in page.get("Contents", [])]
 
-    async def some_versions(self, start: str) -> list[Version]:
-        """A batch of what is stored under the keys that begin with `start`, old versions and delete markers too."""
-        return await self._run(partial(self._some_versions, start))
+    async def some_versions(self, starts: Sequence[str]) -> list[Version]:
+        """For each of `starts`, a batch of the versions and delete markers of the keys that begin with it."""
+        return [version for batch in await self._each(self._some_versions, starts) for version in batch]
 
     async def delete(self, versions: Sequence[Version]) -> list[str]:
         """Returns the keys that were only hidden. Stored content is deleted through `Objects`, which has the guard."""
         # One request a key: the bulk request needs a checksum on which S3-compatible stores disagree.
         hidden = await self._each(self._delete, versions)
+        self._has_shown_versions |= any(hidden)
         return [version.key for version, is_hidden in zip(versions, hidden, strict=True) if is_hidden]
 
     async def drop_old_versions(self, key: str) -> None:
@@ -104,7 +106,7 @@ class Bucket:
         def drop() -> None:
             with suppress(ClientError):
                 for version in self._some_versions(key):
-                    if version.key == key and version.id and not version.is_latest:
+                    if version.key == key and not version.is_latest:
                         self._delete(version)
 
         if self._has_shown_versions:
@@ -129,20 +131,13 @@ class Bucket:
         except ClientError as error:
             # Some stores have no versions at all, and a bucket without them needs no permission to list them.
             status = error.response["ResponseMetadata"]["HTTPStatusCode"]
-            if not (status == 501 or (status == 403 and not self._has_shown_versions)):
+            if self._has_shown_versions or status not in _CANNOT_LIST_VERSIONS:
                 raise
-            current = self._client.list_objects_v2(Bucket=self._name, Prefix=prefix, MaxKeys=_VERSIONS_AT_ONCE)
-            return [Version(item["Key"].removeprefix(self.prefix)) for item in current.get("Contents", [])]
-        contents, markers = listing.get("Versions", []), listing.get("DeleteMarkers", [])
-        # Naming a version takes a further permission, which a bucket without versions does not need either.
-        plain = {item["Key"] for item in contents if item["VersionId"] == _UNVERSIONED and item["IsLatest"]}
+            return []
         return [
-            Version(
-                item["Key"].removeprefix(self.prefix),
-                None if item["Key"] in plain and item["IsLatest"] else item["VersionId"],
-                item["IsLatest"],
-            )
-            for item in (*contents, *markers)
+            Version(item["Key"].removeprefix(self.prefix), item["VersionId"], item["IsLatest"])
+            for item in (*listing.get("Versions", []), *listing.get("DeleteMarkers", []))
+            if "VersionId" in item  # Google's store lists generations, which S3's requests cannot name.
         ]
 
     async def _each(self, request: Callable[[A], T], items: Iterable[A]) -> list[T]:

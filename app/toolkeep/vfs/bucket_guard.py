@@ -80,8 +80,10 @@ class BucketGuard:
         await asyncio.sleep(self._interval)  # One of our replicas may be about to report the mark that was there.
         if seen := await self._look():
             await self._bucket.delete([Version(_alarm_key(seen.family_id))])
-        # Replicas on both sides stay quiet for this long too, so a copy that is running is noticed in time.
-        await asyncio.sleep(self._quiet_seconds)
+        # Replicas on both sides now stay quiet for longer than this, so a copy that is running is noticed in time.
+        for _ in range(_QUIET_INTERVALS - 1):
+            await self.mark(even_if_fresh=True)
+            await asyncio.sleep(self._interval)
         if await self.mark(even_if_fresh=True):
             raise SetupError(
                 "A service on another copy of this database is still using the bucket and prefix. "

@@ -31,19 +31,17 @@ class Objects:
 
     async def purge(self, tenant_id: UUID, names: Sequence[UUID]) -> None:
         """Leaves no bytes, in a versioned bucket either."""
-        if not names:
-            return
+        keys = [_key(tenant_id, name) for name in names]
         # Without the permission to list versions this fails, before each new try has added delete markers.
-        await self._bucket.some_versions(_key(tenant_id, names[0]))
-        hidden = await self._delete([Version(_key(tenant_id, name)) for name in names])
-        while hidden:
-            versions = [version for key in hidden for version in await self._bucket.some_versions(key)]
-            await self._delete(versions)
-            hidden = list({version.key for version in versions})
+        await self._bucket.some_versions(keys[:1])
+        hidden = await self._delete([Version(key) for key in keys])
+        await self._delete(await self._bucket.some_versions(hidden))
 
     async def purge_tenant(self, tenant_id: UUID) -> None:
         """Leaves nothing in the tenant's folder, whoever put it there."""
-        while versions := await self._bucket.some_versions(f"{tenant_id}/"):
+        async for keys in self._bucket.keys(f"{tenant_id}/"):
+            await self._delete([Version(key) for key in keys])
+        while versions := await self._bucket.some_versions([f"{tenant_id}/"]):
             await self._delete(versions)
 
     async def _delete(self, versions: Sequence[Version]) -> list[str]:
