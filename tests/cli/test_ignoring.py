@@ -116,3 +116,13 @@ def test_naming_an_ignored_folder_means_its_files(tmp_path, tracked):
     git(tmp_path, "init", "-q")
     git(tmp_path, "add", "-f", *tracked)
     assert pushed(tmp_path / "dist") == [".gitignore", "app.js", "index.html"]
+
+
+def test_a_submodule_is_pushed_by_its_own_rules(tmp_path):
+    library = tree(tmp_path / "lib", "a", "built", rules={".gitignore": b"built"})
+    for folder in (library, tmp_path):
+        git(folder, "init", "-q")
+        git(folder, "add", ".")
+        git(folder, "-c", "user.name=A", "-c", "user.email=a@a.example", "commit", "-m", "Start")
+    tree(library, "new")
+    assert pushed(tmp_path) == ["lib/.gitignore", "lib/a", "lib/new"]
