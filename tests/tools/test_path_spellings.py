@@ -78,6 +78,12 @@ def test_grep_names_the_spelling_that_works(any_space):
     assert r"a\(|b\(" in ws.error("invalid_arguments", "grep", pattern=r"a(\|b(")
 
 
+def test_grep_says_when_it_had_no_text_to_search(any_space):
+    ws = any_space({"a.bin": b"\0\1hit", "b.txt": "miss"})
+    assert "binary" in ws.data("grep", pattern="hit", path="a.bin")["notice"]
+    assert "notice" not in ws.data("grep", pattern="hit")
+
+
 def test_a_mistaken_rule_is_refused_wherever_a_policy_is_saved(any_space):
     ws = any_space({"A.PEM": "k"}, deny_paths=["*.pem"])
     ws.error("path_not_allowed", "read_file", path="/workspace/A.PEM")

@@ -62,6 +62,8 @@ async def grep(args: Grep, context: Context) -> Output:
         entries = await select(entries, args.path, args.path_glob, _filter)
         if not entries:
             hints[f"No file matches path_glob, so nothing was searched. {advice_on(args.path_glob)}".strip()] = None
+    if entries and all(entry.is_binary for entry in entries):
+        hints["Only binary files are there, and grep searches text."] = None
 
     def entries_for(path: str, text: bytes) -> Iterator[Any]:
         if args.output_mode == "content":
