@@ -119,7 +119,7 @@ def main():
         # Without psql's own commands, any client can load the dump.
         plain = b"".join(line for line in lines if not line.startswith((b"\\restrict", b"\\unrestrict")))
         (FIXTURE / "database.sql").write_bytes(plain)
-        objects = {key: s3.client.get_object(Bucket=s3.bucket, Key=key)["Body"].read() for key in s3.keys()}
+        objects = {key: s3.client.get_object(Bucket=s3.bucket, Key=key)["Body"].read() for key in s3.keys(prefix="")}
     saved = {
         "made_at": datetime.now(UTC).isoformat(),
         "objects": {key: base64.b64encode(data).decode() for key, data in objects.items()},

@@ -1,47 +1,39 @@
-"""Seals a tenant's rows into its hash chain, and takes expired ones off the chain's start."""
+"""Seals rows into their tenants' hash chains, many tenants at once, and takes expired rows off a chain's start."""
 
 import hashlib
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
 from uuid import UUID
 
-import sqlalchemy as sa
 import structlog
 
-from toolkeep.audit import sessions, statistics
+from toolkeep.audit import statistics
 from toolkeep.audit.checkpoints import EMPTY_HASH, AuditKeys, Checkpoint, digest_of, entry_of, extended, now
 from toolkeep.audit.log import erase_through, lock_chain, present_end
-from toolkeep.audit.records import STORED, stored_record
-from toolkeep.audit.unsealed import SEALED_THROUGH
+from toolkeep.audit.records import stored_record
 from toolkeep.core.access import TenantRef
-from toolkeep.core.offload import offload
+from toolkeep.store import audit_checkpoints, audit_sealing, audit_sessions
+from toolkeep.store.audit_sealing import NewCheckpoint
 from toolkeep.store.database import Database, Row, Transaction
-from toolkeep.store.tables import audit_checkpoints as checkpoints
-from toolkeep.store.tables import audit_events as events
 
+TENANTS_AT_ONCE = 50
+"""Each takes a lock, and Postgres allows for 64 in the average transaction."""
 _ROWS_IN_A_CHECKPOINT = 500
+_ROWS_AT_ONCE = 500  # A transaction takes no further tenant after this many, so it holds fewer than twice as many.
 _ROWS_EXPIRED_AT_ONCE = 2000
-_BYTES_PER_ROW = 4096  # Enough of a guess to tell which batches are worth a thread.
-
-_BEHIND = f"""
-    SELECT tenant_id, slug FROM tenants t
-    WHERE deleted_at IS NULL
-      AND (SELECT seq FROM audit_events WHERE tenant_id = t.tenant_id ORDER BY seq DESC LIMIT 1) > {SEALED_THROUGH}
-"""
-_EXPIRING = """
-    SELECT tenant_id, audit_days FROM tenants t
-    WHERE deleted_at IS NULL AND audit_days IS NOT NULL AND audit_days * 86400 < extract(epoch FROM $1 - (
-        SELECT time FROM audit_checkpoints WHERE tenant_id = t.tenant_id AND kind = 'rows' ORDER BY position LIMIT 1
-    ))
-"""
-_IS_LIVE = "SELECT true FROM tenants WHERE tenant_id = $1 AND deleted_at IS NULL"
-
-_twin = events.alias("twin")
-_FIRST_WITH_THIS_ID = sa.select(sa.func.min(_twin.c.seq + 0)).where(_twin.c.id == events.c.id).scalar_subquery()
-_MARK_COLUMNS = [*checkpoints.c[tuple(Checkpoint.model_fields)], checkpoints.c.through_seq]
+_CHECKPOINTS_EXPIRED_AT_ONCE = 200
 
 log = structlog.get_logger()
+
+
+class Progress(NamedTuple):
+    not_reached: Sequence[TenantRef]
+    """Those that came after the transaction was full."""
+    unfinished: Sequence[TenantRef]
+    """Those that got a full checkpoint, and so may have more rows."""
 
 
 class Chain:
@@ -51,36 +43,40 @@ class Chain:
 
     async def tenants_to_seal(self) -> list[TenantRef]:
         async with self._db.across_tenants() as tx:
-            return [TenantRef(*row) for row in await tx.rows(_BEHIND)]
+            return [TenantRef(*row) for row in await audit_checkpoints.tenants_behind(tx)]
 
     async def tenants_to_expire(self) -> list[tuple[UUID, float]]:
         """With the days for which each keeps its rows."""
         async with self._db.across_tenants() as tx:
-            return [(row[0], row[1]) for row in await tx.rows(_EXPIRING, now())]
+            return [(row[0], row[1]) for row in await audit_checkpoints.tenants_past_retention(tx, now())]
 
     async def seal_all(self, tenant: TenantRef) -> None:
-        """Seals every row that has committed."""
+        """Seals every row of the tenant that has committed."""
         settled = await present_end(self._db)
-        while await self.seal_some(tenant, settled, wait=True):
+        while (await self.seal_some([tenant], settled, wait=True)).unfinished:
             pass
 
-    async def seal_some(self, tenant: TenantRef, settled: int, *, wait: bool) -> bool:
-        """Adds one checkpoint, and says whether more rows may be waiting. `settled` is from `settled_position`."""
-        async with self._db.transaction(tenant.id) as tx:
-            if not await lock_chain(tx, tenant.id, wait=wait) or not await tx.value(_IS_LIVE, tenant.id):
-                return False
-            head = await last_checkpoint(tx, tenant.id)
-            after = head["through_seq"] if head else 0
-            if not (rows := await tx.rows(rows_to_vouch_for(tenant.id, after, settled, _ROWS_IN_A_CHECKPOINT))):
-                return False
-            mark, entries = await offload(len(rows) * _BYTES_PER_ROW, self._seal, tenant, head, rows)
-            through = rows[-1]["seq"]
-            await tx.execute(checkpoints.insert().values(**dict(mark), entries=entries, through_seq=through))
-            await sessions.add(tx, tenant.id, after, through)
-            await statistics.add(tx, tenant.id, after, through)
-        if mark.forged:
-            log.warning("an audit row is not as the service wrote it", tenant=tenant.name, position=mark.forged)
-        return len(rows) == _ROWS_IN_A_CHECKPOINT
+    async def seal_some(self, tenants: Sequence[TenantRef], settled: int, *, wait: bool = False) -> Progress:
+        """Adds a checkpoint for each of the first tenants. `settled` is from `settled_position`.
+
+        Without `wait`, a tenant whose chain is locked is left to whoever holds the lock.
+        """
+        by_id = {tenant.id: tenant for tenant in tenants}
+        sealed: dict[TenantRef, NewCheckpoint] = {}
+        async with self._db.transaction(tenants[0].id) as tx:
+            for tenant in tenants if wait else ():
+                await lock_chain(tx, tenant.id)
+            rows = await audit_sealing.claim(tx, list(by_id), settled, each=_ROWS_IN_A_CHECKPOINT, enough=_ROWS_AT_ONCE)
+            for tenant_id, its_rows in groupby(rows, itemgetter("tenant_id")):
+                sealed[by_id[tenant_id]] = self._checkpoint(by_id[tenant_id], list(its_rows))
+            if sealed:
+                await audit_sealing.add_checkpoints(tx, list(sealed.values()))
+        for tenant, checkpoint in sealed.items():
+            if position := checkpoint.signed["forged"]:
+                log.warning("an audit row is not as the service wrote it", tenant=tenant.name, position=position)
+        reached = len(tenants) if len(rows) < _ROWS_AT_ONCE else list(by_id).index(rows[-1]["tenant_id"]) + 1
+        full = [tenant for tenant, checkpoint in sealed.items() if checkpoint.signed["rows"] == _ROWS_IN_A_CHECKPOINT]
+        return Progress(not_reached=tenants[reached:], unfinished=full)
 
     async def expire_some(self, tenant_id: UUID, before: datetime) -> bool:
         """Replaces the oldest checkpoints and their rows by a signed start, and says whether it did.
@@ -88,11 +84,10 @@ class Chain:
         It goes by the time of signing, which the database's owner cannot set back.
         """
         async with self._db.transaction(tenant_id) as tx:
-            if not await lock_chain(tx, tenant_id, wait=False) or not await tx.value(_IS_LIVE, tenant_id):
+            if not await lock_chain(tx, tenant_id, wait=False) or not await audit_checkpoints.is_live(tx, tenant_id):
                 return False
-            oldest = marks_of(tenant_id).where(checkpoints.c.kind == "rows").order_by(checkpoints.c.position)
             last, count, doubted = None, 0, False
-            for row in await tx.rows(oldest.limit(200)):
+            for row in await audit_checkpoints.oldest_with_rows(tx, tenant_id, _CHECKPOINTS_EXPIRED_AT_ONCE):
                 if row["time"] >= before or count >= _ROWS_EXPIRED_AT_ONCE:
                     break
                 if checkpoint_of(row).is_signed_by(self._keys.public_keys):
@@ -106,14 +101,14 @@ class Chain:
             kept = {name: last[name] for name in ("tenant", "tenant_id", "position", "hash")}
             start = self._keys.sign(Checkpoint(kind="start", oldest=before, time=now(), **kept))
             await erase_through(tx, tenant_id, last["through_seq"], start.position)
-            await tx.execute(checkpoints.insert().values(**dict(start), entries=b"", through_seq=last["through_seq"]))
-            await sessions.forget(tx, tenant_id, last["through_seq"])
+            await audit_checkpoints.insert_start(tx, dict(start), last["through_seq"])
+            await audit_sessions.forget(tx, tenant_id, last["through_seq"])
             await statistics.forget(tx, tenant_id, before)
         return True
 
-    def _seal(self, tenant: TenantRef, head: Row | None, rows: Sequence[Row]) -> tuple[Checkpoint, bytes]:
+    def _checkpoint(self, tenant: TenantRef, rows: Sequence[Row]) -> NewCheckpoint:
         """A forged row is sealed too, and named: it can then neither hold up the rest nor be taken back."""
-        position, chain_hash = (head["position"], _hash_of(head)) if head else (0, EMPTY_HASH)
+        position, chain_hash = _head_before(rows[0])
         entries, forged, times = bytearray(), None, [now()]
         for row in rows:
             position += 1
@@ -124,7 +119,7 @@ class Chain:
                 times.append(row["time"])
             else:
                 forged = forged or position
-        mark = Checkpoint(
+        checkpoint = Checkpoint(
             kind="rows",
             tenant=tenant.name,
             tenant_id=tenant.id,
@@ -136,20 +131,12 @@ class Chain:
             oldest=min(times),
             time=now(),
         )
-        return self._keys.sign(mark), bytes(entries)
-
-
-def marks_of(tenant_id: UUID) -> sa.Select[Any]:
-    return sa.select(*_MARK_COLUMNS).where(checkpoints.c.tenant_id == tenant_id)
-
-
-async def last_checkpoint(tx: Transaction, tenant_id: UUID) -> Row | None:
-    return await tx.row(marks_of(tenant_id).order_by(checkpoints.c.position.desc()).limit(1))
+        return NewCheckpoint(dict(self._keys.sign(checkpoint)), bytes(entries), rows[-1]["seq"])
 
 
 async def start_of(tx: Transaction, tenant_id: UUID) -> Checkpoint | None:
     """None until retention has removed rows."""
-    first = await tx.row(marks_of(tenant_id).order_by(checkpoints.c.position).limit(1))
+    first = await audit_checkpoints.first(tx, tenant_id)
     return checkpoint_of(first) if first and first["kind"] == "start" else None
 
 
@@ -158,24 +145,16 @@ def checkpoint_of(row: Row) -> Checkpoint:
     return Checkpoint.model_construct(**{name: row[name] for name in Checkpoint.model_fields})
 
 
-def rows_between(tenant_id: UUID, after: int | None, through: int, limit: int) -> sa.Select[Any]:
-    query = sa.select(*STORED).where(events.c.tenant_id == tenant_id, events.c.seq <= through)
-    return (query if after is None else query.where(events.c.seq > after)).order_by(events.c.seq).limit(limit)
-
-
-def rows_to_vouch_for(tenant_id: UUID, after: int | None, through: int, limit: int) -> sa.Select[Any]:
-    """With what `is_genuine` needs."""
-    is_copy = (events.c.seq > _FIRST_WITH_THIS_ID).label("is_copy")
-    return rows_between(tenant_id, after, through, limit).add_columns(events.c.mac, is_copy)
-
-
 def is_genuine(keys: AuditKeys, row: Row, digest: bytes) -> bool:
-    """A copy has a good MAC too."""
+    """A valid MAC is not enough, since a duplicated row has one."""
     return keys.wrote(digest, row["mac"]) and not row["is_copy"]
 
 
-def _hash_of(head: Row) -> bytes:
+def _head_before(row: Row) -> tuple[int, bytes]:
+    """The position and hash that the chain has reached."""
+    if row["head_position"] is None:
+        return 0, EMPTY_HASH
     try:
-        return bytes.fromhex(head["hash"])
+        return row["head_position"], bytes.fromhex(row["head_hash"])
     except ValueError:  # Verification reports that checkpoint. New rows must be sealed all the same.
-        return EMPTY_HASH
+        return row["head_position"], EMPTY_HASH

@@ -12,12 +12,14 @@ from toolkeep.audit.checkpoints import EMPTY_HASH, AuditKeys, Checkpoint, now
 from toolkeep.audit.export_file import checkpoint_line
 from toolkeep.audit.log import present_end
 from toolkeep.audit.models import AuditFilter
-from toolkeep.audit.records import FIELDS, STORED, stored_record
-from toolkeep.audit.search import Search
+from toolkeep.audit.records import FIELDS, stored_record
+from toolkeep.audit.search import search_for
 from toolkeep.audit.walk import PAGE_ROWS, Link, Walk
 from toolkeep.core.access import Principal, TenantRef
 from toolkeep.core.limits import Limits
 from toolkeep.core.offload import in_thread
+from toolkeep.store.audit_rows import STORED
+from toolkeep.store.audit_search import Search
 from toolkeep.store.database import Database, Row
 
 ExportFormat = Literal["jsonl", "csv"]
@@ -47,7 +49,7 @@ class AuditExports:
         if format == "jsonl" and tenant and not filtered and not (key and key.workspace_ids is not None):
             await self._chain.seal_all(tenant)
             return Export(self._whole(tenant, await Walk.begin(self._db, tenant.id)), verifiable=True)
-        search = Search(self._db, principal, where, self._limits)
+        search = search_for(self._db, principal, where, self._limits)
         return Export(_matching(search, await present_end(self._db), format), verifiable=False)
 
     async def _whole(self, tenant: TenantRef, walk: Walk) -> AsyncIterator[bytes]:

@@ -3,18 +3,9 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-import sqlalchemy as sa
 from pydantic import BaseModel, Field
 
-from toolkeep.audit.chain import (
-    Chain,
-    checkpoint_of,
-    is_genuine,
-    last_checkpoint,
-    marks_of,
-    rows_to_vouch_for,
-    start_of,
-)
+from toolkeep.audit.chain import Chain, checkpoint_of, is_genuine, start_of
 from toolkeep.audit.checkpoints import AuditKeys, Checkpoint, digest_of
 from toolkeep.audit.records import stored_record
 from toolkeep.audit.search import whole_log_of
@@ -23,9 +14,8 @@ from toolkeep.audit.walk import PAGE_ROWS, Link, Overtaken, Walk
 from toolkeep.core.access import Principal
 from toolkeep.core.offload import in_thread
 from toolkeep.core.pages import BadCursor, Page, name_after, name_cursor
+from toolkeep.store import audit_checkpoints, audit_rows
 from toolkeep.store.database import Database, Row
-from toolkeep.store.tables import audit_checkpoints as checkpoints
-from toolkeep.store.tables import audit_events as events
 
 _ATTEMPTS = 5
 _LONGEST_POSITION = 18
@@ -47,9 +37,8 @@ class AuditProofs:
     async def state(self, principal: Principal) -> ChainState:
         tenant = whole_log_of(principal)
         async with self._db.transaction(tenant.id) as tx:
-            start, last = await start_of(tx, tenant.id), await last_checkpoint(tx, tenant.id)
-            waiting = events.c.tenant_id == tenant.id, events.c.seq > (last["through_seq"] if last else 0)
-            unsealed = await tx.value(sa.select(sa.func.count()).where(*waiting))
+            start, last = await start_of(tx, tenant.id), await audit_checkpoints.last(tx, tenant.id)
+            unsealed = await audit_rows.count_after(tx, tenant.id, last["through_seq"] if last else 0)
         return ChainState(
             public_keys=self._keys.public_keys,
             start=start,
@@ -60,13 +49,12 @@ class AuditProofs:
     async def checkpoints(self, principal: Principal, *, limit: int, cursor: str | None) -> Page[Checkpoint]:
         """Newest first."""
         tenant = whole_log_of(principal)
-        query = marks_of(tenant.id).order_by(checkpoints.c.position.desc()).limit(limit + 1)
-        if cursor:
-            if not (before := name_after(cursor)).isdecimal() or len(before) > _LONGEST_POSITION:
-                raise BadCursor
-            query = query.where(checkpoints.c.position < int(before))
+        before = name_after(cursor) if cursor else None
+        if before is not None and (not before.isdecimal() or len(before) > _LONGEST_POSITION):
+            raise BadCursor
         async with self._db.transaction(tenant.id) as tx:
-            found = [checkpoint_of(row) for row in await tx.rows(query)]
+            rows = await audit_checkpoints.newest(tx, tenant.id, int(before) if before else None, limit + 1)
+        found = [checkpoint_of(row) for row in rows]
         return Page[Checkpoint].of(found, limit, lambda last: name_cursor(str(last.position)))
 
     async def verify(self, principal: Principal, kept: Sequence[Checkpoint] = ()) -> Verification:
@@ -91,11 +79,11 @@ class AuditProofs:
     async def _check_unsealed(self, walk: Walk) -> None:
         """Sealing never comes to a row that was inserted far ahead of the sequence."""
         async with self._db.transaction(walk.tenant_id) as tx:
-            end = await tx.value(sa.select(sa.func.max(events.c.seq)).where(events.c.tenant_id == walk.tenant_id))
+            end = await audit_rows.last_seq(tx, walk.tenant_id)
         after = walk.through_seq
         while end is not None and after != end:
             async with self._db.transaction(walk.tenant_id) as tx:
-                rows = await tx.rows(rows_to_vouch_for(walk.tenant_id, after, end, PAGE_ROWS))
+                rows = await audit_rows.with_macs_between(tx, walk.tenant_id, after, end, PAGE_ROWS)
             await in_thread(self._require_genuine, rows)
             after = rows[-1]["seq"] if rows else end
 

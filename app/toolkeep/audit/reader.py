@@ -5,24 +5,21 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any, TypeVar
 
-import sqlalchemy as sa
-
-from toolkeep.audit import sessions
 from toolkeep.audit.log import present_end, settled_position
 from toolkeep.audit.models import AuditFilter, AuditRow, FeedPage, SessionFilter, SessionSummary
-from toolkeep.audit.search import Place, Search, reading, visible_to
+from toolkeep.audit.search import search_for
 from toolkeep.core.access import Principal
 from toolkeep.core.errors import RequestError
 from toolkeep.core.ids import parse_id
 from toolkeep.core.limits import Limits
 from toolkeep.core.pages import BadCursor, Page
 from toolkeep.core.sealing import Sealer
+from toolkeep.store import audit_rows, audit_sessions
+from toolkeep.store.audit_rows import PARSED, reading
+from toolkeep.store.audit_search import Place
 from toolkeep.store.database import Database, Row
-from toolkeep.store.tables import audit_events as events
 
 T = TypeVar("T")
-
-_SHOWN = [*events.c[tuple(AuditRow.model_fields)], events.c.seq]
 
 
 class AuditReader:
@@ -34,9 +31,8 @@ class AuditReader:
         self._limits = limits
 
     async def row(self, principal: Principal, audit_id: str) -> AuditRow:
-        query = sa.select(*_SHOWN).where(events.c.id == parse_id(audit_id), *visible_to(principal))
         async with reading(self._db, principal) as tx:
-            if row := await tx.row(query):
+            if row := await audit_rows.find(tx, principal, parse_id(audit_id)):
                 return _audit_row(row)
         raise RequestError(404, "audit_row_not_found", "There is no such audit row.")
 
@@ -44,8 +40,8 @@ class AuditReader:
         self, principal: Principal, where: AuditFilter, *, ascending: bool, limit: int, cursor: str | None
     ) -> Page[AuditRow]:
         purpose = f"audit list {ascending}"
-        rows = await Search(self._db, principal, where, self._limits).by_time(
-            _SHOWN, ascending=ascending, limit=limit + 1, after=self._place(purpose, cursor)
+        rows = await search_for(self._db, principal, where, self._limits).by_time(
+            PARSED, ascending=ascending, limit=limit + 1, after=self._place(purpose, cursor)
         )
         return self._page(rows, limit, purpose, _audit_row)
 
@@ -54,10 +50,10 @@ class AuditReader:
         if cursor == "now":
             return FeedPage(items=[], next_cursor=self._seal("audit feed", await self._present_end(principal)))
         position = self._open("audit feed", cursor) if cursor else 0
-        search = Search(self._db, principal, where, self._limits)
+        search = search_for(self._db, principal, where, self._limits)
         rows: list[Row] = []
         if (settled := await settled_position(self._db)) is not None:
-            rows = await search.by_sequence(_SHOWN, ascending=True, limit=limit, after=position, through=settled)
+            rows = await search.by_sequence(PARSED, ascending=True, limit=limit, after=position, through=settled)
         # The cursor rests on a committed row: after a crash, Postgres may draw uncommitted numbers again.
         position = rows[-1]["seq"] if rows else position
         return FeedPage(items=[_audit_row(row) for row in rows], next_cursor=self._seal("audit feed", position))
@@ -68,13 +64,22 @@ class AuditReader:
         """Most recently active first."""
         before = self._place("sessions", cursor)
         async with reading(self._db, principal) as tx:
-            rows = await sessions.latest(tx, principal, where, limit + 1, before)
+            rows = await audit_sessions.latest(
+                tx,
+                principal,
+                workspace=where.workspace,
+                session_id=where.session_id,
+                since=where.since,
+                until=where.until,
+                before=before,
+                limit=limit + 1,
+            )
         return self._page(rows, limit, "sessions", lambda row: SessionSummary.model_validate(dict(row)))
 
     async def _present_end(self, principal: Principal) -> int:
         settled = await present_end(self._db)
-        search = Search(self._db, Principal(principal.tenant, None), AuditFilter(), self._limits)
-        rows = await search.by_sequence([events.c.seq], ascending=False, limit=1, after=0, through=settled)
+        search = search_for(self._db, Principal(principal.tenant, None), AuditFilter(), self._limits)
+        rows = await search.by_sequence(PARSED, ascending=False, limit=1, after=0, through=settled)
         return int(rows[0]["seq"]) if rows else 0
 
     def _page(self, rows: list[Row], limit: int, purpose: str, to_item: Callable[[Row], T]) -> Page[T]:

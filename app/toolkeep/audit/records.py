@@ -8,30 +8,11 @@ from collections.abc import Mapping
 from typing import Any
 
 import orjson
-import sqlalchemy as sa
 
+from toolkeep.store.audit_rows import FIELDS, JSON_FIELDS
 from toolkeep.store.database import Row
-from toolkeep.store.tables import audit_events
 
-# Logs outlive releases: a change here makes every earlier row fail verification.
-FIELDS = (
-    *("id", "time", "type", "tenant", "tenant_id", "workspace", "workspace_id", "key_id"),
-    *("session_id", "turn_id", "call_id", "parent_id", "tool"),
-    *("arguments", "arguments_bytes", "arguments_sha256", "arguments_truncated"),
-    *("result", "result_bytes", "result_sha256", "result_truncated"),
-    *("call_hash", "status", "error_kind", "error", "effects", "effects_total"),
-    *("committed", "dry_run", "replayed", "replay_of", "approval_id", "request_id", "labels", "duration_ms"),
-)
-JSON_FIELDS = ("arguments", "result", "error", "effects", "labels")
-
-STORED = [
-    *(
-        sa.cast(column, sa.Text).label(column.name) if column.name in JSON_FIELDS else column
-        for column in audit_events.c[FIELDS]
-    ),
-    audit_events.c.seq,
-]
-"""The columns that `stored_record` needs, and the row's place."""
+__all__ = ["FIELDS", "JSON_FIELDS", "record", "stored_record"]
 
 
 def record(values: Mapping[str, Any]) -> bytes:
@@ -40,6 +21,7 @@ def record(values: Mapping[str, Any]) -> bytes:
 
 
 def stored_record(row: Row) -> bytes:
+    """`row` starts with the columns of `audit_rows.STORED`."""
     values = dict(zip(FIELDS, row, strict=False))
     for name in JSON_FIELDS:
         if values[name] is not None:

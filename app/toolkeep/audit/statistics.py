@@ -8,56 +8,17 @@ from uuid import UUID
 from pydantic import BaseModel, Field
 
 from toolkeep.audit.checkpoints import now
-from toolkeep.audit.search import reading, require_all_workspaces
-from toolkeep.audit.unsealed import BEING_SEALED, UNSEALED
+from toolkeep.audit.search import require_all_workspaces
 from toolkeep.core.access import Principal
+from toolkeep.store import audit_counts
+from toolkeep.store.audit_counts import BAND_ENDS_MS
+from toolkeep.store.audit_rows import reading
 from toolkeep.store.database import Database, Row, Transaction
 
 Step = Literal["hour", "day"]
 
 _LENGTHS: dict[Step, timedelta] = {"hour": timedelta(hours=1), "day": timedelta(days=1)}
-_BAND_ENDS_MS = [2.0**power for power in range(-1, 20)]
 _BUSIEST_TOOLS = 20
-
-
-def _counts_of(rows: str) -> str:
-    """Names that a model made up count as one tool, since there is no end to them."""
-    return f"""
-        SELECT tenant_id, step, date_trunc(step, hour, 'UTC') AS start, measure, name,
-               sum(calls)::bigint AS calls, sum(errors)::bigint AS errors, sum(total_ms) AS total_ms
-        FROM (
-            SELECT tenant_id, date_bin('1 hour', time, '2000-01-01Z') AS hour, error_kind,
-                   CASE WHEN error_kind = 'not_found' AND error->>'code' = 'unknown_tool' THEN '(unknown)'
-                        ELSE tool END AS tool,
-                   width_bucket(duration_ms, ARRAY{_BAND_ENDS_MS}::float8[]) AS band,
-                   count(*) AS calls, count(error_kind) AS errors, sum(duration_ms) AS total_ms
-            FROM {rows} e WHERE type = 'call' GROUP BY 1, 2, 3, 4, 5
-        ) calls,
-        (VALUES ('hour'), ('day')) steps (step),
-        LATERAL (VALUES ('tool', tool), ('error', error_kind), ('latency', band::text)) measures (measure, name)
-        WHERE name IS NOT NULL GROUP BY 1, 2, 3, 4, 5
-    """
-
-
-_COLUMNS = "tenant_id, step, start, measure, name, calls, errors, total_ms"
-_ADD = f"""
-    INSERT INTO audit_counts AS old ({_COLUMNS}) {_counts_of(BEING_SEALED)}
-    ON CONFLICT (tenant_id, step, start, measure, name) DO UPDATE SET
-        calls = old.calls + excluded.calls, errors = old.errors + excluded.errors,
-        total_ms = old.total_ms + excluded.total_ms
-"""
-_OVERVIEW = f"""
-    SELECT CASE WHEN measure <> 'tool' THEN start END AS start, measure, name,
-           sum(calls)::bigint AS calls, sum(errors)::bigint AS errors, sum(total_ms) AS total_ms
-    FROM (
-        SELECT {_COLUMNS} FROM audit_counts WHERE $1::uuid IS NULL OR tenant_id = $1
-        UNION ALL
-        SELECT tenant_id, step COLLATE "C", start, measure COLLATE "C", name COLLATE "C", calls, errors, total_ms
-        FROM ({_counts_of(UNSEALED)}) unsealed
-    ) counts
-    WHERE step = $2 AND start >= $3 AND start <= $4 GROUP BY 1, 2, 3
-"""
-_FORGET = "DELETE FROM audit_counts WHERE tenant_id = $1 AND step = $2 AND start <= $3"
 
 
 class Activity(BaseModel):
@@ -98,8 +59,7 @@ class AuditStatistics:
         starts = [last - back * _LENGTHS[step] for back in reversed(range(periods))]
         tenant_id = principal.tenant.id if principal.tenant else None
         async with reading(self._db, principal) as tx:
-            await tx.execute("SET LOCAL enable_sort = off")  # Many rows make few groups, so hashing is quicker.
-            rows = await tx.rows(_OVERVIEW, tenant_id, step, min(starts, default=last), last)
+            rows = await audit_counts.between(tx, tenant_id, step, min(starts, default=last), last)
         by_start: defaultdict[datetime | None, list[Row]] = defaultdict(list)
         for row in rows:
             by_start[row["start"]].append(row)
@@ -116,19 +76,15 @@ class AuditStatistics:
         )
 
 
-async def add(tx: Transaction, tenant_id: UUID, after_seq: int, through_seq: int) -> None:
-    await tx.execute(_ADD, tenant_id, after_seq, through_seq)
-
-
 async def forget(tx: Transaction, tenant_id: UUID, before: datetime) -> None:
     """Drops the periods that had ended by then."""
     for step, length in _LENGTHS.items():
-        await tx.execute(_FORGET, tenant_id, step, before - length)
+        await audit_counts.forget(tx, tenant_id, step, before - length)
 
 
 def _activity(rows: list[Row]) -> Activity:
     errors: defaultdict[str, int] = defaultdict(int)
-    bands, total_ms = [0] * (len(_BAND_ENDS_MS) + 1), 0.0
+    bands, total_ms = [0] * (len(BAND_ENDS_MS) + 1), 0.0
     for row in rows:
         if row["measure"] == "error":
             errors[row["name"]] += row["calls"]
@@ -142,7 +98,7 @@ def _activity(rows: list[Row]) -> Activity:
 
 
 def _percentile(bands: list[int], rank: float) -> float | None:
-    edges = [0.0, *_BAND_ENDS_MS, _BAND_ENDS_MS[-1]]
+    edges = [0.0, *BAND_ENDS_MS, BAND_ENDS_MS[-1]]
     for band, calls in enumerate(bands):
         if calls and rank <= calls:
             return round(edges[band] + (edges[band + 1] - edges[band]) * rank / calls, 2)

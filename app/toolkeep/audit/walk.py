@@ -1,19 +1,21 @@
 """Reads a tenant's sealed log from its start, in bounded pages, holding no connection between them."""
 
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 from uuid import UUID
 
-from toolkeep.audit.chain import checkpoint_of, last_checkpoint, marks_of, rows_between, start_of
+from toolkeep.audit.chain import checkpoint_of, start_of
 from toolkeep.audit.checkpoints import Checkpoint
 from toolkeep.core.errors import StorageUnavailable
-from toolkeep.store.database import Database, Row, Statement
-from toolkeep.store.tables import audit_checkpoints as checkpoints
+from toolkeep.store import audit_checkpoints, audit_rows
+from toolkeep.store.database import Database, Row, Transaction
 
 PAGE_ROWS = 250
 _PAGE_CHECKPOINTS = 100
+
+_ReadRange = Callable[[Transaction, UUID, int | None, int, int], Awaitable[list[Row]]]
 
 
 class Link(NamedTuple):
@@ -39,21 +41,21 @@ class Walk:
     @classmethod
     async def begin(cls, db: Database, tenant_id: UUID) -> Self:
         async with db.transaction(tenant_id) as tx:
-            start, last = await start_of(tx, tenant_id), await last_checkpoint(tx, tenant_id)
+            start, last = await start_of(tx, tenant_id), await audit_checkpoints.last(tx, tenant_id)
         return cls(db, tenant_id, start, checkpoint_of(last) if last else None, last["through_seq"] if last else None)
 
     async def pages(self) -> AsyncIterator[list[Link | Row]]:
         """Each checkpoint and then the rows in its range, whatever they are. `start` comes first, if there is one."""
         if self.last is None:
             return
-        marks = marks_of(self.tenant_id).add_columns(checkpoints.c.entries).order_by(checkpoints.c.position)
-        marks = marks.where(checkpoints.c.position <= self.last.position).limit(_PAGE_CHECKPOINTS)
-        query, after, covered = marks, None, None
+        after_position, after, covered = None, None, None
         reached = self.start.position if self.start else 0  # Every row up to here has been read.
-        while batch := await self._read(query, reached):
+        while batch := await self._read(
+            audit_checkpoints.with_entries_between, after_position, self.last.position, _PAGE_CHECKPOINTS, reached
+        ):
             waiting, through, current = deque(batch), batch[-1]["through_seq"], None
             while True:
-                rows = await self._read(rows_between(self.tenant_id, after, through, PAGE_ROWS), reached)
+                rows = await self._read(audit_rows.between, after, through, PAGE_ROWS, reached)
                 page: list[Link | Row] = []
                 for row in rows:
                     while waiting and (covered is None or row["seq"] > covered):
@@ -68,11 +70,12 @@ class Walk:
                     break
                 yield page
             reached, covered = batch[-1]["position"], through
-            query = marks.where(checkpoints.c.position > reached)
+            after_position = reached
 
-    async def _read(self, query: Statement, reached: int) -> list[Row]:
+    async def _read(self, read: _ReadRange, after: int | None, through: int, limit: int, reached: int) -> list[Row]:
+        """Raises `Overtaken` if retention has gone beyond the position `reached`."""
         async with self.db.transaction(self.tenant_id) as tx:
-            rows = await tx.rows(query)
+            rows = await read(tx, self.tenant_id, after, through, limit)
             start = await start_of(tx, self.tenant_id)
         if start and start.position > reached:
             raise Overtaken

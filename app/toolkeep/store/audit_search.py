@@ -1,0 +1,215 @@
+"""Finds a page of audit rows by a filter, within what a principal may see."""
+
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
+from datetime import datetime
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from toolkeep.core.access import Principal, TenantRef
+from toolkeep.store.audit_rows import Column, reading, visible_to
+from toolkeep.store.database import Database, Row, Transaction
+from toolkeep.store.tables import audit_events as events
+from toolkeep.store.tables import audit_terms, workspaces
+
+Place = tuple[datetime, int]
+"""A row's time and sequence number."""
+
+_COMMON = 3000
+_FEW_LANES = 8
+# By skipping through the key, and not from `tenants`, since a purged tenant leaves a row.
+_TENANTS_IN_THE_LOG = """
+    WITH RECURSIVE found (lane) AS (
+        (SELECT tenant_id FROM audit_events ORDER BY 1 LIMIT 1)
+        UNION ALL
+        SELECT (SELECT tenant_id FROM audit_events WHERE tenant_id > lane ORDER BY 1 LIMIT 1)
+        FROM found WHERE lane IS NOT NULL
+    )
+    SELECT lane FROM found WHERE lane IS NOT NULL
+"""
+
+
+class RowFilter(NamedTuple):
+    equal: Mapping[str, Any]
+    """Values that columns must have."""
+    terms: Sequence[bytes]
+    """Entries of `audit_terms` that a row must all have."""
+    since: datetime | None
+    until: datetime | None
+
+
+class Search:
+    def __init__(self, db: Database, principal: Principal, where: RowFilter) -> None:
+        self._db = db
+        self._principal = principal
+        self._where = where
+        self._terms = where.terms
+        self._equal = [events.c[name] == value for name, value in where.equal.items()]
+
+    async def by_tenant(self) -> list["Search"]:
+        """The same search, once for each tenant that it covers."""
+        if self._principal.tenant:
+            return [self]
+        async with reading(self._db, self._principal) as tx:
+            tenant_ids = [row[0] for row in await tx.rows(_TENANTS_IN_THE_LOG)]
+        searches = [copy(self) for _ in tenant_ids]
+        for search, tenant_id in zip(searches, tenant_ids, strict=True):
+            search._principal = Principal(TenantRef(tenant_id, ""), None)
+        return searches
+
+    async def by_time(
+        self, columns: Sequence[Column], *, ascending: bool, limit: int, after: Place | None, through: int | None = None
+    ) -> list[Row]:
+        def keys(query: sa.Select[Any], ordered: sa.FromClause) -> _Keys:
+            order: list[Column] = [ordered.c.time, ordered.c.seq]
+            if through is not None:
+                query = query.where(ordered.c.seq + 0 <= through)  # As a sum, it draws Postgres to no other index.
+            if after:
+                last = sa.tuple_(sa.literal(after[0], events.c.time.type), sa.literal(after[1], sa.BigInteger))
+                query = query.where(sa.tuple_(*order) > last if ascending else sa.tuple_(*order) < last)
+            return _Keys(query, order, ascending, limit)
+
+        return await self._fetch(columns, keys, limit, by_time=True)
+
+    async def by_sequence(
+        self, columns: Sequence[Column], *, ascending: bool, limit: int, after: int, through: int
+    ) -> list[Row]:
+        def keys(query: sa.Select[Any], ordered: sa.FromClause) -> _Keys:
+            return _Keys(
+                query.where(ordered.c.seq > after, ordered.c.seq <= through), [ordered.c.seq], ascending, limit
+            )
+
+        return await self._fetch(columns, keys, limit, by_time=False)
+
+    async def _fetch(
+        self,
+        columns: Sequence[Column],
+        keys_of: Callable[[sa.Select[Any], sa.FromClause], "_Keys"],
+        limit: int,
+        *,
+        by_time: bool,
+    ) -> list[Row]:
+        async with reading(self._db, self._principal) as tx:
+            names = await self._workspace_names(tx)
+            if names == []:
+                return []
+            query, ordered = await self._matching(tx, names, by_time)
+            keys = keys_of(query, ordered)
+            if self._principal.tenant is None:
+                found = keys.merged(ordered.c.tenant_id, _tenants())
+            else:
+                found = keys.united(events.c.workspace, names) if names and ordered is events else keys.query
+            page = found.limit(limit).subquery()
+            same = events.c.tenant_id == page.c.tenant_id, events.c.seq == page.c.seq
+            whole = sa.select(*columns).where(*same).limit(1).correlate(page).lateral()
+            return await tx.rows(sa.select(whole).select_from(page.join(whole, sa.true())).order_by(*keys.order(page)))
+
+    async def _matching(
+        self, tx: Transaction, names: list[str] | None, by_time: bool
+    ) -> tuple[sa.Select[Any], sa.FromClause]:
+        """The keys of the matching rows, and the table whose index is walked. The rest is probed row by row.
+
+        Postgres knows little of how common a term is, and a join that it planned on a bad guess was quadratic.
+        """
+        key = self._principal.key
+        conditions = [*self._equal, *visible_to(self._principal)]
+        by_event = self._within(events).where(*conditions)
+        narrowed = bool(self._equal) or (key is not None and key.workspace_ids is not None)
+        walks = [(each := audit_terms.alias(), self._within(each).where(each.c.term == term)) for term in self._terms]
+        chosen = None
+        if walks:
+            queries = [query for _, query in walks]
+            queries += [by_event.where(events.c.workspace.in_(names)) if names else by_event] if narrowed else []
+            sizes = [await self._size(tx, query) for query in queries] if queries[1:] or not by_time else [0]
+            rarest = sizes.index(min(sizes))
+            # A term's index is in order of time. For any other order, all its rows would have to be sorted.
+            chosen = rarest if rarest < len(walks) and (by_time or sizes[rarest] < _COMMON) else None
+        ordered, query = (events, by_event) if chosen is None else walks[chosen]
+        for number, term in enumerate(self._terms):
+            if number != chosen:
+                other = audit_terms.alias()
+                same = [other.c[name] == ordered.c[name] for name in ("tenant_id", "time", "seq")]
+                query = query.where(_probe(other.c.term == term, *same).correlate(ordered).scalar_subquery())
+        if chosen is not None and narrowed:
+            # Only the key is in the WHERE, so that no other index is tried.
+            row = _probe(events.c.tenant_id == ordered.c.tenant_id, events.c.seq == ordered.c.seq)
+            query = query.where(row.with_only_columns(sa.and_(*conditions)).correlate(ordered).scalar_subquery())
+        return query, ordered
+
+    def _within(self, table: sa.FromClause) -> sa.Select[Any]:
+        tenant, where = self._principal.tenant, self._where
+        return sa.select(table.c.tenant_id, table.c.seq).where(
+            *([table.c.tenant_id == tenant.id] if tenant else []),
+            *([table.c.time >= where.since] if where.since else []),
+            *([table.c.time < where.until] if where.until else []),
+        )
+
+    async def _size(self, tx: Transaction, query: sa.Select[Any]) -> int:
+        """How many rows it has, up to a number at which it counts as common."""
+        if self._principal.tenant is None:
+            lanes = _tenants()
+            each = (
+                query.where(query.selected_columns.tenant_id == lanes.c.lane).limit(_COMMON).correlate(lanes).lateral()
+            )
+            query = sa.select(each).join_from(lanes, each, sa.true())
+        return int(await tx.value(sa.select(sa.func.count()).select_from(query.limit(_COMMON).subquery())))
+
+    async def _workspace_names(self, tx: Transaction) -> list[str] | None:
+        """For a key that has only some workspaces, the names under which the index has the rows that it may find."""
+        tenant, key = self._principal.tenant, self._principal.key
+        if not (tenant and key and key.workspace_ids):
+            return None
+        ours = workspaces.c.tenant_id == tenant.id, workspaces.c.workspace_id.in_(key.workspace_ids)
+        names = [row[0] for row in await tx.rows(sa.select(workspaces.c.name).where(*ours))]
+        if len(names) < len(key.workspace_ids):  # The name of a purged workspace is known only to its rows.
+            return None
+        return sorted({name for name in names if self._where.equal.get("workspace") in (None, name)})
+
+
+def _tenants() -> sa.Subquery:
+    return sa.text(_TENANTS_IN_THE_LOG).columns(sa.column("lane", sa.Uuid)).subquery()
+
+
+def _probe(*conditions: Column) -> sa.Select[Any]:
+    return sa.select(sa.true()).where(*conditions).limit(1)
+
+
+class _Keys:
+    """A query for a page's keys, in order."""
+
+    def __init__(self, query: sa.Select[Any], order: Sequence[Column], ascending: bool, limit: int) -> None:
+        self._leading = order[0]
+        self._ascending = ascending
+        self._direction = sa.asc if ascending else sa.desc
+        self._limit = limit
+        self._labels = [column.label(f"order_{number}") for number, column in enumerate(order)]
+        self.query = query.add_columns(*self._labels).order_by(*map(self._direction, order))
+
+    def order(self, source: sa.FromClause) -> list[Column]:
+        return [self._direction(source.c[label.name]) for label in self._labels]
+
+    def united(self, column: Column, names: list[str]) -> sa.Select[Any]:
+        """Like `merged`. A few lanes get a query each, which Postgres plans for that very value."""
+        if len(names) > _FEW_LANES:
+            listed = sa.func.unnest(sa.literal(names, sa.ARRAY(sa.Text)))
+            return self.merged(column, sa.select(listed.label("lane")).subquery())
+        each = sa.union_all(*(self.query.where(column == name).limit(self._limit) for name in names)).subquery()
+        return sa.select(each).order_by(*self.order(each))
+
+    def merged(self, column: Column, lanes: sa.Subquery) -> sa.Select[Any]:
+        """An index is in order only within one lane, such as a tenant, so a search over several merges them.
+
+        Only the lanes whose first match is among the first can reach the page. If there is a page of those, no
+        row beyond the last of them can either.
+        """
+        first = self.query.where(column == lanes.c.lane).limit(1).correlate(lanes).lateral()
+        heads = sa.select(lanes.c.lane, first.c.order_0).join_from(lanes, first, sa.true()).order_by(*self.order(first))
+        best = heads.limit(self._limit).subquery()
+        last = (sa.func.max if self._ascending else sa.func.min)(best.c.order_0).over()
+        ends = ("'-infinity'", "'infinity'") if isinstance(self._leading.type, sa.DateTime) else ("0", f"{2**63 - 1}")
+        bound = sa.case((sa.func.count().over() == self._limit, last), else_=sa.literal_column(ends[self._ascending]))
+        bounded = sa.select(best.c.lane, bound.label("bound")).subquery()
+        within = self._leading <= bounded.c.bound if self._ascending else self._leading >= bounded.c.bound
+        each = self.query.where(column == bounded.c.lane, within).limit(self._limit).correlate(bounded).lateral()
+        return sa.select(each).join_from(bounded, each, sa.true()).order_by(*self.order(each))

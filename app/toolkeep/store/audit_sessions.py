@@ -1,0 +1,78 @@
+"""Sums for each session. Sealing adds to them, so that listing sessions does not grow with their length."""
+
+from datetime import datetime
+from uuid import UUID
+
+from toolkeep.core.access import Principal
+from toolkeep.store.audit_checkpoints import BEHIND
+from toolkeep.store.audit_search import Place
+from toolkeep.store.database import Row, Transaction
+
+_KEY = "tenant_id, session_id, workspace_id"
+_COLUMNS = f"{_KEY}, tenant, workspace, turns, calls, errors, changes, started_at, last_at, last_seq"
+
+# The sessions that have unsealed rows, with those rows added to their stored sums.
+_ACTIVE = f"""
+    SELECT n.tenant_id, n.session_id, n.workspace_id, n.tenant, n.workspace,
+           (SELECT count(*) FROM unnest(n.turn_ids) AS turn (id) WHERE (
+                SELECT true FROM audit_turns
+                WHERE ({_KEY}, turn_id) = (n.tenant_id, n.session_id, n.workspace_id, turn.id)
+           ) IS NULL) + coalesce(s.turns, 0) AS turns,
+           n.calls + coalesce(s.calls, 0) AS calls,
+           n.errors + coalesce(s.errors, 0) AS errors,
+           n.changes + coalesce(s.changes, 0) AS changes,
+           least(n.started_at, s.started_at) AS started_at, greatest(n.last_at, s.last_at) AS last_at, n.last_seq
+    FROM {BEHIND} behind, session_sums_v1(behind.tenant_id, behind.sealed_seq, behind.last_seq) n
+    LEFT JOIN LATERAL (
+        SELECT * FROM audit_sessions WHERE ({_KEY}) = (n.tenant_id, n.session_id, n.workspace_id) LIMIT 1
+    ) s ON true
+"""
+_WANTED = """
+    ($1::uuid IS NULL OR tenant_id = $1) AND ($2::uuid[] IS NULL OR workspace_id = ANY($2))
+    AND ($3::text IS NULL OR workspace = $3) AND ($4::text IS NULL OR session_id = $4)
+    AND ($5::timestamptz IS NULL OR last_at >= $5) AND ($6::timestamptz IS NULL OR last_at < $6)
+    AND ($7::timestamptz IS NULL OR (last_at, last_seq) < ($7, $8::bigint))
+"""
+_NEWEST = "ORDER BY last_at DESC, last_seq DESC LIMIT $9"
+# In one statement, so that a row which is being sealed meanwhile counts exactly once.
+_LATEST = f"""
+    WITH active AS MATERIALIZED ({_ACTIVE})
+    SELECT *, last_at AS time, last_seq AS seq FROM (
+        SELECT {_COLUMNS} FROM active WHERE {_WANTED}
+        UNION ALL
+        (SELECT {_COLUMNS} FROM audit_sessions WHERE {_WANTED} AND ({_KEY}) NOT IN (SELECT {_KEY} FROM active)
+         {_NEWEST})
+    ) sessions {_NEWEST}
+"""
+_FORGET = f"""
+    WITH gone AS (
+        DELETE FROM audit_sessions WHERE tenant_id = $1 AND last_seq <= $2 RETURNING {_KEY}
+    )
+    DELETE FROM audit_turns WHERE ctid = ANY(ARRAY(
+        SELECT turn.ctid FROM gone, LATERAL (
+            SELECT ctid FROM audit_turns WHERE ({_KEY}) = (gone.tenant_id, gone.session_id, gone.workspace_id) OFFSET 0
+        ) turn
+    ))
+"""
+
+
+async def forget(tx: Transaction, tenant_id: UUID, through_seq: int) -> None:
+    """Drops the sessions that have no row left."""
+    await tx.execute(_FORGET, tenant_id, through_seq)
+
+
+async def latest(
+    tx: Transaction,
+    principal: Principal,
+    *,
+    workspace: str | None,
+    session_id: str | None,
+    since: datetime | None,
+    until: datetime | None,
+    before: Place | None,
+    limit: int,
+) -> list[Row]:
+    """Most recently active first. A filter of None matches every session."""
+    tenant, key = principal.tenant, principal.key
+    reach = tenant.id if tenant else None, key.workspace_ids if key else None
+    return await tx.rows(_LATEST, *reach, workspace, session_id, since, until, *(before or (None, None)), limit)
