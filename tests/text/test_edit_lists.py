@@ -3,11 +3,14 @@
 import random
 
 import pytest
+from hypothesis import given, reject
+from hypothesis import strategies as st
 
 from toolkeep.core.errors import ToolError
 from toolkeep.text.document import Document
 from toolkeep.text.edit_lists import EditList
 from toolkeep.text.editing import Edit
+from toolkeep.text.needles import Needles, NotWorthwhile
 
 
 def edit_list(edits):
@@ -58,3 +61,18 @@ def test_a_failure_among_many_independent_edits_is_numbered():
     with pytest.raises(ToolError, match="Edit 8 of 20") as caught:
         edit_list([Edit(f"<{number}>", "") for number in range(20)]).apply_independently(document)
     assert caught.value.info.code == "ambiguous_match"
+
+
+letters = st.sampled_from(["a", "\u00e9", "\U0001f600", "\0", "x" * 32])
+
+
+@given(
+    st.lists(letters | st.just("\udc80")).map("".join), st.sets(st.lists(letters, min_size=1).map("".join), min_size=1)
+)
+def test_one_pass_finds_what_a_search_for_each_needle_finds(text, needles):
+    expected = {needle: [at for at in range(len(text)) if text.startswith(needle, at)] for needle in needles}
+    try:
+        found = Needles(needles).find(text)
+    except NotWorthwhile:
+        reject()
+    assert found == {needle: starts for needle, starts in expected.items() if starts}

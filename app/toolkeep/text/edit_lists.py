@@ -10,7 +10,7 @@ from toolkeep.text.document import Document
 from toolkeep.text.editing import Edit, Located, locate, replacements
 from toolkeep.text.needles import Needles, NotWorthwhile
 
-_FEW_EDITS = 8  # For these, a search apiece is quicker than compiling one pattern.
+_FEW_EDITS = 8  # For these, a search apiece is quicker than building an automaton.
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 import webencodings
-from chardetng_py import EncodingDetector  # type: ignore[import-untyped]
+from chardetng_py import EncodingDetector
 
 from toolkeep.core.json_values import well_formed
 from toolkeep.text.endings import cr_ends_lines
