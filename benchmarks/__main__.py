@@ -11,7 +11,7 @@ from benchmarks.lab import machine
 from benchmarks.page import ROOT, record
 
 # Each has `measure(quick)`, which returns a Report.
-TARGETS = ("throughput", "batches", "search", "scale", "neighbours", "memory", "history")
+TARGETS = ("throughput", "batches", "search", "scale", "neighbours", "memory", "history", "costs")
 # Each is a program that prints Markdown.
 PROGRAMS = ("sizes", "scripts", "audit_log", "faults")
 
