@@ -91,6 +91,7 @@ SETTINGS = [
     "mysql -u root -p§ app",
     "curl -u admin:§ localhost",
     "machine db login app password §",
+    "create user app identified by '§';",
     "CREATE USER app WITH PASSWORD '§';",
 ]
 RANDOM = "Zq8vXk2mN7pLr4Ts9wYb"
@@ -209,6 +210,12 @@ def test_a_password_may_have_punctuation(template, secret):
         "headers = {'token': imdsv2_session_token}",
         "def sign(private_key: Ed25519PrivateKey, data):",
         "max_token = 4096",
+        "token = token[2:-1]",
+        "signing_key = key[:16]",
+        'user_pass = "%s:%s" % pair',
+        '{"input_token": "next_token"}',
+        'token = r"[a-z0-9_]+"',
+        "Loads the library identified by 'name'.",
         "The login and password fields are required.",
     ],
 )

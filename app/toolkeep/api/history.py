@@ -7,6 +7,7 @@ from pydantic import Field
 
 from toolkeep.api.files import WorkspaceFiles
 from toolkeep.api.routing import ApiRequest, IdempotencyKey, Paging, api_router
+from toolkeep.api.streaming import streamed
 from toolkeep.core.pages import Page
 from toolkeep.execution.undoing import Undone, UndoRequest, undo
 from toolkeep.history.diffs import FileChange
@@ -26,7 +27,7 @@ async def list_versions(files: WorkspaceFiles, path: str, paging: Annotated[Pagi
     return await files.versions(path, paging.limit, paging.cursor)
 
 
-@router.get("/changes")
+@streamed(router.get("/changes"))
 async def list_changes(
     request: ApiRequest, workspace: str, query: Annotated[ChangesQuery, Query()]
 ) -> Page[FileChange]:
@@ -35,7 +36,7 @@ async def list_changes(
     return await request.services.diffs.page(ref, query, binary=query.binary, limit=query.limit, cursor=query.cursor)
 
 
-@router.post("/undo")
+@streamed(router.post("/undo"))
 async def undo_changes(
     request: ApiRequest, workspace: str, body: UndoRequest, idempotency_key: IdempotencyKey = None
 ) -> Undone:

@@ -1,6 +1,5 @@
 """Approvals, as those who decide them see them."""
 
-import json
 from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -14,13 +13,14 @@ from toolkeep.core.access import Principal
 from toolkeep.core.errors import RequestError
 from toolkeep.core.ids import Storable, parse_id
 from toolkeep.core.limits import MIB, Limits
-from toolkeep.core.offload import offload
+from toolkeep.core.long_text import LongText
 from toolkeep.core.pages import Page, id_after, name_cursor
 from toolkeep.store import approvals as approval_rows
 from toolkeep.store.database import Row, Transaction
 from toolkeep.telemetry.metrics import STORAGE_FAILURES
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed
 from toolkeep.vfs.blobs import Blobs
+from toolkeep.vfs.preview import Preview, read_preview
 
 ApprovalStatus = Literal["pending", "approved", "denied", "expired", "superseded"]
 
@@ -65,7 +65,7 @@ class ApprovalState(BaseModel):
 
 class Approval(ApprovalState):
     arguments: Any
-    diff: str = Field(description="The whole change that approving allows. Empty if the call changes no file.")
+    diff: LongText = Field(description="The whole change that approving allows. Empty if the call changes no file.")
     preview_lost: bool = Field(
         description="The store has lost `arguments` and `diff`, which are empty. The call can be denied, not approved."
     )
@@ -154,8 +154,9 @@ class Inbox:
     async def _with_preview(self, row: Row) -> tuple[Approval, int]:
         """The approval, and the size of its preview."""
         body = row["preview"] if row["sha256"] is None else await self._large_preview(row)
-        preview = await offload(len(body), json.loads, body) if body else {"arguments": None, "diff": ""}
-        return Approval.model_validate({**dict(row), **preview, "preview_lost": not body}), len(body or b"")
+        preview = await read_preview(body) if body else Preview(None, LongText(), 0)
+        shown = {"arguments": preview.arguments, "diff": preview.diff, "preview_lost": not body}
+        return Approval.model_validate(dict(row) | shown), preview.size
 
     async def _large_preview(self, row: Row) -> bytes | None:
         """None if the store answers and does not have it intact. It skips the cache, so that all replicas agree."""

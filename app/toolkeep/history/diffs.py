@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.calls import FileOp, absent
 from toolkeep.core.limits import MIB
+from toolkeep.core.long_text import LongText
 from toolkeep.core.offload import offload
 from toolkeep.core.pages import Page, name_after, name_cursor
 from toolkeep.history.net import BYTES_PER_PATH, Span, net_change_in_parts, require_kept
@@ -22,7 +23,7 @@ class FileChange(BaseModel):
     path: str
     op: FileOp
     from_path: str | None = Field(None, exclude_if=absent)
-    diff: str | None = Field(None, exclude_if=absent, description="In git's format.")
+    diff: LongText | None = Field(None, exclude_if=absent, description="In git's format.")
     interleaved: bool | None = Field(
         None, exclude_if=absent, description="Something else changed the file in between, and the diff includes that."
     )
@@ -78,7 +79,7 @@ class Diffs:
         def shown(each: Difference) -> FileChange:
             old, new = each.sides(contents)
             change = FileChange.of(each)
-            change.diff = file_patch(each.old_path, old, each.path, new, binary=binary)
+            change.diff = LongText.of(file_patch(each.old_path, old, each.path, new, binary=binary))
             change.interleaved = each.path in interleaved or each.old_path in interleaved or None
             return change
 

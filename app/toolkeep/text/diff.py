@@ -40,15 +40,11 @@ def file_diff(
     yield from _hunks(mask_bytes(old), mask_bytes(new)) if redact else _hunks(old, new)
 
 
-def file_patch(old_path: str, old: bytes | None, new_path: str, new: bytes | None, *, binary: bool) -> str:
+def file_patch(old_path: str, old: bytes | None, new_path: str, new: bytes | None, *, binary: bool) -> Iterator[str]:
     """For `git apply`, which with `binary` can also remake a binary file.
 
     A diff in UTF-8 cannot match text in another encoding. That gets git's binary form, under its diff as a comment.
     """
-    return "".join(_patch(old_path, old, new_path, new, binary))
-
-
-def _patch(old_path: str, old: bytes | None, new_path: str, new: bytes | None, binary: bool) -> Iterator[str]:
     readable = file_diff(old_path, old, new_path, new)
     sides = (old or b"", new or b"")
     if sides[0] == sides[1]:

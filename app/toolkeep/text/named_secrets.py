@@ -72,6 +72,7 @@ _PLACEHOLDER = _compile(
     r"""(?: \$?\{\{.* | [$\#%]?\{[\w.:\[\]'"()-]*\} | %\(\w+\)s | <[\w\ -]+>  # a template's field
           | \$[({].* | (?-i: \$[A-Z_][A-Z_\d]* | \$[a-z_]+ ) | %\w+%          # a shell's variable
           | (?-i: [A-Z_]+_(?:KEY|TOKEN|SECRET|PASSWORD) )                     # the name of one
+          | (?:%s\W?)+                                                        # a format
           | [.*]+ | true | false | none | null | nil | undefined
         )\Z"""
 )
@@ -79,7 +80,7 @@ _EXPRESSION = _compile(
     r"""[(\[{] | f["'] | https?:// | (?-i: [~.]*/[a-z_.-]+ (?:/|\Z) )           # a literal, an address or a path
       | [&*!@$:~-]* [a-z_]\w*+
         (?: (?: (?:\.|->|::|[?!]\.) [a-z_]\w*+ )++ [!?]? (?:[(\[<,);]|\Z)       # form.password
-          | !?[(\[<] (?: \Z | [\w.*&$-]*+ (?:[)\]>,(\[]|\Z) )                   # read(file), tokens[0]
+          | !?[(\[<] (?: \Z | [\w.*&$:+-]*+ (?:[)\]>,(\[]|\Z) )                 # read(file), tokens[0]
         )"""
 )
 _VARIABLE = re.compile(rb"[&*$@]?(?:[A-Za-z_]+\d{0,2}|[A-Za-z\d]*+_\w*|[A-Z\d]*(?:[A-Z][a-z]++\d*+){2,})[?!]?\Z")
@@ -93,6 +94,7 @@ _WORDS_OF_CODE_OR_PROSE = _compile(
     r"""pass | pwd | secret | \b(?: an? | the | to | of | for | if | is | in | or | and | not | must | your | new
       | await | str | string | bytes | boolean | unknown | required | optional | example | argument | instead )\b"""
 )
+_TOKEN_OF_A_PARSER = _compile(r"\  | \A\[ .* \] | \A [a-z_.]*? (?:[_.]token|(?-i:[a-z]Token)) \Z")  # Or a field's name.
 _LABEL = re.compile(rb"(?=\D*\Z)(?:[A-Z][a-z]*\b.*(?i:password|token|secret|key)|Passwor[dt]\Z)")
 
 
@@ -149,7 +151,7 @@ def _is_literal(named: re.Match[bytes], quoted: re.Match[bytes], before: bytes) 
         return False
     if _LABEL.match(value):
         return False
-    return b" " not in value or b"token" not in named[0].lower()
+    return not (b"token" in named[0].lower() and _TOKEN_OF_A_PARSER.search(value))
 
 
 def _bare_value(text: bytes, named: re.Match[bytes], before: bytes) -> Span | None:

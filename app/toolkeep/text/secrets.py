@@ -26,6 +26,7 @@ _KEY_LINE = rf"{_BASE64}{{64}}(?:{_BASE64}{{6}})?"
 _LINE_START = r"(?:\A|[\r\n]|\d[\t:-])"  # Or the end of a row's number.
 _PREFIX = r"(?:gh[pousr]_|github_pat_|hf_|npm_|whsec_|sk-|[sr]k_(?:live|test)_)"
 _ARGUMENT = r"""["']?([^\s"']++)"""
+_SQL_PASSWORD = r"(?:PASSWORD|(?<=with )password|IDENTIFIED BY|identified by(?= '[^']{1,200}' *(?:;|with)))"
 
 # Each shape is a clue for RE2, and a pattern for `re` that starts at the same place. Its one group is the secret.
 _SHAPES = {
@@ -46,7 +47,7 @@ _SHAPES = {
     r"\bmysql": rf"mysql\w{{0,8}} (?:[^\r\n|;&]{{0,200}}? )?-p{_ARGUMENT}",
     r"\bsshpass -p": rf"sshpass -p ?{_ARGUMENT}",
     r"\blogin \S": r"login \S{1,100}+\s++(?:\d++\t\s*+)?password (\S++)(?=[ \t]*+(?:[\r\n]|\Z))",
-    r"(?i:password|identified by) '": r"(?:PASSWORD|(?<=with )password|(?i:identified by)) '([^'\r\n]{4,}+)'",
+    r"(?i:password|identified by) '": rf"{_SQL_PASSWORD} '([^'\r\n]{{4,}}+)'",
     # A line from the middle of a key block. A hexadecimal hash is not one.
     rf"{_LINE_START}{_KEY_LINE}(?:[\r\n]|$)": rf"{_LINE_START}(?![0-9A-Fa-f]{{8}})({_KEY_LINE})(?![^\r\n])",
 }

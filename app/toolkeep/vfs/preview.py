@@ -1,5 +1,8 @@
 """A change set as a unified diff."""
 
+import gzip
+import json
+import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from io import BytesIO
 from typing import Any, NamedTuple
@@ -7,7 +10,9 @@ from typing import Any, NamedTuple
 from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.calls import FileOp
 from toolkeep.core.json_values import dump_json
-from toolkeep.core.offload import offload
+from toolkeep.core.limits import MIB
+from toolkeep.core.long_text import LongText, escaped
+from toolkeep.core.offload import in_thread, offload
 from toolkeep.store.database import TenantDb
 from toolkeep.text.diff import file_diff
 from toolkeep.text.shrinking import Ends
@@ -17,6 +22,8 @@ from toolkeep.vfs.commit import PreparedChanges, read_usage
 from toolkeep.vfs.view import Workspace
 
 _BYTES_PER_CHANGE = 256  # About the text that could be handled in the time that one change takes.
+_BEFORE_DIFF, _AFTER_DIFF = b',"diff":"', b'"}'
+_COMPRESSED_BYTES = 8 * MIB  # The database driver makes several copies of what it stores or loads.
 
 
 class Difference(NamedTuple):
@@ -79,13 +86,31 @@ async def checked_diff(
 async def approval_preview(
     workspace: Workspace, ref: WorkspaceRef, db: TenantDb, earlier: ChangeSet, arguments: Any
 ) -> bytes:
-    """For a reviewer: `{"arguments", "diff"}` as JSON, whole and unmasked. The diff exists only in that form."""
+    """For a reviewer: `{"arguments", "diff"}` as JSON, whole and unmasked. A large one is gzipped."""
     await _check_commit(workspace, ref, db, earlier, False)
     body = BytesIO()
-    body.write(b'{"arguments":%s,"diff":"' % dump_json(arguments))
-    await _write_diff(workspace, lambda piece: body.write(dump_json(piece)[1:-1]), redact=False)
-    body.write(b'"}')
-    return body.getvalue()
+    body.write(b'{"arguments":' + dump_json(arguments) + _BEFORE_DIFF)
+    await _write_diff(workspace, lambda piece: body.write(escaped(piece)), redact=False)
+    body.write(_AFTER_DIFF)
+    whole = body.getvalue()
+    return whole if len(whole) < _COMPRESSED_BYTES else await in_thread(gzip.compress, whole, compresslevel=1, mtime=0)
+
+
+class Preview(NamedTuple):
+    arguments: Any
+    diff: LongText
+    size: int
+
+
+async def read_preview(body: bytes) -> Preview:
+    """`body` is what `approval_preview` returned."""
+    if not body.startswith(b"{"):
+        unpacked = BytesIO()
+        await in_thread(shutil.copyfileobj, gzip.GzipFile(fileobj=BytesIO(body)), unpacked)
+        body = unpacked.getvalue()
+    split = body.rindex(_BEFORE_DIFF)  # No string holds these bytes, since its quotes are escaped.
+    arguments = (await offload(split, json.loads, body[:split] + b"}"))["arguments"]
+    return Preview(arguments, LongText(memoryview(body)[split + len(_BEFORE_DIFF) : -len(_AFTER_DIFF)]), len(body))
 
 
 async def _check_commit(

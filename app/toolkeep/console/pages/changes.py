@@ -61,7 +61,7 @@ async def excerpt(visit: Visit, span: Span, *, files: int = 5, lines: int = 120,
 async def _folded(changes: Sequence[FileChange], lines: int, part: int = 1, cursor: str | None = None) -> list[File]:
     files, each = [], max(_FEWEST_LINES, lines // max(len(changes), 1))
     for change in changes:
-        shown = None if change.diff is None else await diffs.show(change.diff, part=part, lines=each)
+        shown = None if change.diff is None else await diffs.show(str(change.diff), part=part, lines=each)
         files.append(File(change, shown, cursor))
         cursor = name_cursor(change.path)
     return files
