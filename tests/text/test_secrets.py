@@ -66,6 +66,15 @@ SETTINGS = [
     "<Password><![CDATA[§]]></Password>",
     '<add key="DbPassword" value="§"/>',
     '<user name="a" password="§"/>',
+    '<property name="db.password">§</property>',
+    "<name>db.password</name>\n<value>§</value>",
+    "<pass>§</pass>",
+    "/login?pass=§&user=a",
+    "Server=db;Pass=§;Port=1",
+    "app:§@tcp(db:3306)/main",
+    "jdbc:oracle:thin:app/§@db:1521:main",
+    "+  password: §",
+    "+- name: DB_PASSWORD\n+  value: §",
     "<key>Password</key>\n<string>§</string>",
     "DB_PASSWORD=§ # rotated in May",
     "DB_PASS=§",
@@ -110,7 +119,7 @@ def test_a_password_is_masked_wherever_settings_are_written(template, secret):
     assert_masked(template, secret)
 
 
-@pytest.mark.parametrize("template", SETTINGS)
+@pytest.mark.parametrize("template", [template for template in SETTINGS if not template.startswith("+")])
 def test_a_password_is_masked_among_numbered_rows(template):
     lines = template.replace("§", "correcthorse").split("\n")
     assert "horse" not in mask_text("\n".join(f"{number}\t{line}" for number, line in enumerate(lines, 9)))
@@ -129,6 +138,9 @@ def test_a_password_is_masked_among_numbered_rows(template):
         "    api_key = §  // mine",
         "token: § # ci",
         "blob?sv=1&sig=§",
+        "maps?q=a&key=§",
+        "next=%2Flogin%3Fpassword%3D§%26user%3Da",
+        "+<password>\n+  §\n+</password>",
     ],
 )
 def test_a_random_value_is_masked_where_a_word_would_not_be(template):
@@ -210,6 +222,9 @@ def test_a_password_may_have_punctuation(template, secret):
         "headers = {'token': imdsv2_session_token}",
         "def sign(private_key: Ed25519PrivateKey, data):",
         "max_token = 4096",
+        '<string name="password">Password</string>',
+        '<label for="password">Passphrase</label>',
+        "/settings?key=notification_preferences_v2",
         "token = token[2:-1]",
         "signing_key = key[:16]",
         'user_pass = "%s:%s" % pair',

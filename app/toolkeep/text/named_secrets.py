@@ -12,7 +12,8 @@ _PASSWORD = r"pass(?:word|wd|phrase)|pwd|[_.-]pass"
 NAME = rf"{_PASSWORD}|secret(?:[_-]?key(?:_base)?)?|token|(?:api|access|private|account|encryption|signing)[_-]?key"
 
 CLUE = (
-    rf"""(?i:(?:{NAME})(?:\\?["']?\]?[ \t]*[:=]|\\?["'],|>|</key>|\\?["']?\s+(?:\d+\t\s*)?value| [\w:]+="))"""
+    rf"""(?i:(?:{NAME})(?:\\?["']?\]?[ \t]*[:=]|\\?["'],|"?>|</key>|</name>| [\w:]+="))"""
+    rf"""|(?i:(?:{NAME})\\?["']?\s+(?:(?:\d+\t|[+-])\s*)?value|<pass>|[?&;]pass=)"""
     rf"""|(?i:--[a-z-]*(?:{NAME}) |ENV \w*(?:{NAME}) )"""
 )
 """For RE2: what every text that `named_value` can find starts with."""
@@ -25,15 +26,16 @@ def _compile(pattern: str) -> re.Pattern[bytes]:
     return re.compile(pattern.encode(), re.IGNORECASE | re.VERBOSE)
 
 
-_ROW = r"(?:\d++\t)?"  # read_file's line number
+_ROW = r"(?:\d++\t|(?<=[\r\n])[+-])?"  # read_file's line number, or a patch's mark
 _QUOTE = r"""\\?["']"""
 _NAMED = _compile(
     rf"""
     (?P<option> --[a-z-]{{0,40}}? | ENV\ \w{{0,80}}? )?
-    (?: (?P<password>{_PASSWORD}) | {NAME} )
+    (?: (?P<password>{_PASSWORD} | (?P<opener>[<?&;])pass) | {NAME} )
     (?: (?P<pair> (?:{_QUOTE})? ,? \s++ {_ROW} \s*+ (?:{_QUOTE})? value (?:{_QUOTE})? \ *+ [:=] )  # name: X, value: Y
       | (?(option) \ | (?!) )
-      | (?P<element> (?:\ [\w:]++="[^"<>]*+")*+ > | </key> \s*+ {_ROW} \s*+ <string> )
+      | (?P<element> (?P<attribute>")? (?:\ [\w:]++="[^"<>]*+")*+ >
+                   | </(?:key|name)> \s*+ {_ROW} \s*+ <(?:string|value)> )
       | (?P<argument> {_QUOTE} , )  # define("DB_PASSWORD", "Y")
       | (?:{_QUOTE})? \]? [ \t]*+
         (?: :\ [\w\[\]|\ ]{{1,30}}? \ =(?=\ ["']) | => | := | (?P<colon>:)(?!:) | (?P<equals>=)(?![=~]) )
@@ -63,8 +65,9 @@ _PHRASE = _compile(r"(?: [^\s\\] | \\(?![nr]) | \ ++(?![\#;\s]|//|$) )*+")
 _REST_OF_NAME = _compile(r"[\w.-]*+")
 _AFTER_QUERY_MARK = _compile(r"[?&] | ;pma&")
 _AFTER_SETTING = _compile(r"[^\s,;=()]++ = \w")
-_STARTS_LINE = _compile(r"""[ \t]*+ (?:-[ ]*+)? (?: $ | [\t:-]?\d++(?:$|[:-]) | n\\ | ["'] )""")
-_UNINDENTED = _compile(r"$ | \t\d++$ | [:-]\d++(?:$|[:-]) | n\\")
+_STARTS_LINE = _compile(r"""[ \t]*+ (?:-[ ]*+)? (?: [+-]?$ | [\t:-]?\d++(?:$|[:-]) | n\\ | ["'] )""")
+_NAMING_ATTRIBUTE = _compile(r'" = (?:eman|yek) \ (?!tupni<)')  # name=" or key=", but not a form's input
+_UNINDENTED = _compile(r"[+-]?$ | \t\d++$ | [:-]\d++(?:$|[:-]) | n\\")
 
 _NEXT_SETTING = _compile(r"; \ ? [a-z][\w\ ]*+ = ")
 _LINE_ENDS = _compile(r"[ \t]*+ (?: [\r\n\#;] | // | \\[nr] | \Z )")
@@ -104,7 +107,8 @@ def named_value(text: bytes, at: int) -> Span | None:
         return None
     before = text[max(0, at - _REACH) : at].rpartition(b"\n")[2].rpartition(b"\r")[2][::-1]
     if named["element"]:
-        span = _span(_ELEMENT.match(text, named.end())) if _opens_element(named, before) else None
+        element = _ELEMENT.match(text, named.end())
+        span = _span(element) if element and _is_secret_element(named, element, before) else None
     elif quoted := _QUOTED.match(text, named.end()):
         span = _span(quoted) if _is_literal(named, quoted, before) else None
     elif named["argument"]:
@@ -132,11 +136,14 @@ def _split_name(before: bytes) -> tuple[bytes, bytes]:
     return rest[0], before[rest.end() :]
 
 
-def _opens_element(named: re.Match[bytes], before: bytes) -> bool:
+def _is_secret_element(named: re.Match[bytes], element: re.Match[bytes], before: bytes) -> bool:
     outside = _split_name(before)[1]
+    if named["attribute"]:  # Translations of a form's labels are written this way too.
+        value = element[element.lastindex or 0].strip()
+        return bool(_NAMING_ATTRIBUTE.match(outside)) and b" " not in value and not _LABEL.match(value)
     if outside.startswith(b":"):  # A namespace.
         outside = _split_name(outside[1:])[1]
-    return outside.startswith(b"<") or named["element"].startswith(b"</")
+    return (named["opener"] or outside).startswith(b"<") or named["element"].startswith(b"</")
 
 
 def _is_literal(named: re.Match[bytes], quoted: re.Match[bytes], before: bytes) -> bool:
@@ -172,7 +179,7 @@ def _take(extent: re.Pattern[bytes], text: bytes, start: int = 0) -> bytes:
 
 def _extent(named: re.Match[bytes], before: bytes, near: bytes) -> re.Pattern[bytes] | None:
     """The pattern that takes the whole secret from the start of `near`, or None if that is not a secret."""
-    name_start, outside = _split_name(before)
+    name_start, outside = (b"", named["opener"] + before) if named["opener"] else _split_name(before)
     word = _take(_WORD, near)
     value = word.rstrip(b",;)}")
     if not value or is_placeholder(word) or is_placeholder(value):

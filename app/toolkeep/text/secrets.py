@@ -42,7 +42,10 @@ _SHAPES = {
     r"://[^\s:/@]*:": r"""://[^\s:/@]*+:([^\s/@"]++(?:@[^\s/@"'<>,;]++)*)@""",
     _START + "(?i:bearer) ": _START + r"(?i:bearer) ++([\w.~+/=-]{20,})",
     "(?i:authorization)[\"']?[:=]": r"""(?i:authorization)["']?[:=] *+["']?(?i:basic|token) ++([\w+/=-]{8,})""",
-    "[?&;]sig=": r"[?&;]sig=([\w%+/=-]{20,})",
+    "[?&;](?:sig|key)=": r"[?&;](?:sig=|key=(?=[\w-]{0,40}?[A-Za-z0-9]{16}))([\w%+/=-]{20,})",
+    "(?i:password|secret|token)%3D": r"(?i:password|secret|token)%3D((?:[\w.~!*$-]|%(?!26|3B)\w\w){8,})",
+    r":[^\s:/@]+@(?:tcp|unix)\(": r":([^\s:/@]++)@(?:tcp|unix)\(",  # Go's MySQL driver
+    r"oracle:\w{3,4}:": r"oracle:\w{3,4}:\w++/([^\s/@:]++)@",
     " (?:-u|--user) ": r""" (?:-u|--user) ["']?[\w.@-]++:(?!\d++\s|//)([^\s"']{4,})""",
     r"\bmysql": rf"mysql\w{{0,8}} (?:[^\r\n|;&]{{0,200}}? )?-p{_ARGUMENT}",
     r"\bsshpass -p": rf"sshpass -p ?{_ARGUMENT}",
