@@ -23,7 +23,7 @@ test: $(INSTALLED)
 # tests/support/quick.py says which tests these are.
 quick: $(INSTALLED)
 	@$(BIN)/python -m compileall -q app
-	$(BIN)/pytest --quick --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest --quick -p no:langsmith_plugin --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

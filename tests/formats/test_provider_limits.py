@@ -28,6 +28,7 @@ def test_anthropic_gets_each_enum_under_one_type_with_the_same_values(choice):
         assert jsonschema_rs.is_valid(strict, {"x": value}) == jsonschema_rs.is_valid(schema, {"x": value})
 
 
+@pytest.mark.slow
 def test_more_tools_than_chat_completions_takes_are_refused_with_the_way_out(outbound):
     ws = Space(outbound)
     room = 128 - len(ws.tool_names())

@@ -13,8 +13,9 @@ TESTS = Path(__file__).parents[1]
 PLACES = [
     *("api", "approvals", "core", "egress", "formats", "history", "mcp", "text", "toolkit", "tools", "vfs"),
     # From the folders that take too long as a whole.
-    *("audit/test_chain.py", "execution/test_batches.py", "execution/test_retries.py", "test_docs.py"),
+    *("execution/test_batches.py", "execution/test_retries.py", "test_docs.py"),
 ]
+SLOW_TO_IMPORT = {TESTS / "formats/test_providers.py"}  # It loads three SDKs, in every process.
 SLOW_FIXTURES = {"s3", "replica"}
 
 
@@ -32,7 +33,8 @@ def pytest_configure(config):
 def pytest_ignore_collect(collection_path, config):
     """Spares the time that the other files take to import."""
     if config.getoption("quick") and collection_path.match("test_*.py"):
-        return not any(collection_path.is_relative_to(TESTS / place) for place in PLACES) or None
+        in_place = any(collection_path.is_relative_to(TESTS / place) for place in PLACES)
+        return not in_place or collection_path in SLOW_TO_IMPORT or None
     return None
 
 

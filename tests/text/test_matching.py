@@ -59,6 +59,7 @@ def test_one_pass_finds_what_matching_each_line_finds(pattern, lines, ignore_cas
         assert compiled.may_match(variant) or not hits
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pattern", ["^$", r"\d5$", r"\b7"])
 def test_a_large_file_loses_no_match_where_its_runs_meet(pattern):
     lines = ["" if number % 7 == 0 else str(number) for number in range(40_000)]

@@ -34,6 +34,7 @@ def edited(document, *edits):
     return EditList([Edit(*each) for each in edits], False, False, lambda _: None).apply_in_turn(document).data
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ENCODINGS, ids=lambda each: each.name + "-bom" * bool(each.bom))
 @settings(max_examples=40)
 @given(pieces=st.tuples(noise, noise, noise), ending=endings)

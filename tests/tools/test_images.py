@@ -48,6 +48,7 @@ def test_any_other_becomes_one_upright_picture_that_fits(any_space, make, size, 
     assert image.convert("RGB").getpixel((0, 0)) == pytest.approx(colour, abs=3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["RGB", "RGBA"])
 def test_a_heavy_image_is_brought_under_4_mib(any_space, mode):
     buffer = io.BytesIO()
