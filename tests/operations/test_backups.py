@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import sys
 import tempfile
 import uuid
 from pathlib import Path
@@ -21,7 +22,7 @@ EDIT = ("edit_file", {"path": "notes", "old_string": "END", "new_string": "more 
 
 @pytest.fixture
 def follow(tmp_path):
-    path = f"{postgres_programs()}:{rclone().parent}:{clean_environment()['PATH']}"
+    path = f"{postgres_programs()}:{rclone().parent}:{Path(sys.executable).parent}:{clean_environment()['PATH']}"
 
     def run(*steps, **variables):
         environment = clean_environment() | {"PATH": path} | {name: str(value) for name, value in variables.items()}
@@ -83,6 +84,8 @@ def test_a_database_and_its_objects_are_restored_by_a_plain_owner(cluster, s3, f
     for key in s3.keys(old):
         s3.client.delete_object(Bucket=s3.bucket, Key=key)
     follow("Restore the database", "Restore the objects", **places)
+    own = {"TOOLKEEP_DATABASE_URL": places["NEW_DATABASE"], "TOOLKEEP_S3_PREFIX": new}
+    follow("Take over the bucket", **s3.environment(), **own)
     with server_thread(places["NEW_DATABASE"], None, s3_prefix=new, **store) as server:
         for ws in spaces:
             assert_is_whole(ws.via(server))
