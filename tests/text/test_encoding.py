@@ -61,6 +61,10 @@ def test_wide_text_with_no_bom_is_named(text, codec):
     assert codec[:6] in binary_hint(text.encode(codec))
 
 
+def test_a_stray_nul_is_not_taken_for_utf16():
+    assert "NUL byte on line 2" in binary_hint("name,city\nJos\u00e9\0,Lima\n".encode())
+
+
 def test_real_binary_data_is_not_called_text():
     png = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1"
     assert [binary_hint(data) for data in (png, bytes(64), b"\1\0\2\0\3\0")] == [""] * 3

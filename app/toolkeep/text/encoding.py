@@ -81,13 +81,20 @@ def binary_hint(data: bytes) -> str:
     """A sentence to add to the refusal of a binary file that may really be text, or the empty string."""
     if data.startswith(_UTF32_BOMS):
         return " It starts with the byte order mark of UTF-32. Convert it to UTF-8."
+    start = data[:_SNIFFED_BYTES]
+    if start.count(b"\0") * 4 < len(start) and _is_readable(start.replace(b"\0", b"").decode(errors="replace")):
+        line = start.count(b"\n", 0, start.find(b"\0")) + 1
+        return f" It looks like text, but has a NUL byte on line {line}. Remove its NUL bytes."
     for width, name in ((4, "UTF-32"), (2, "UTF-16")):
-        sample = data[: min(len(data) - len(data) % width, _SNIFFED_BYTES)]
-        # The sample may end in half a character, so its last one is not judged.
-        readings = [sample.decode(f"{name}-{order}", "replace")[:-1] for order in ("LE", "BE")]
-        if any(re.search(r"[\t-~]", text) and not _CONTROL_CHARACTER.search(text) for text in readings):
+        sample = start[: len(start) - len(start) % width]
+        if any(_is_readable(sample.decode(f"{name}-{order}", "replace")) for order in ("LE", "BE")):
             return f" It is probably {name} text with no byte order mark. Convert it to UTF-8."
     return ""
+
+
+def _is_readable(sample: str) -> bool:
+    """The sample may end in half a character, so its last one is not judged."""
+    return bool(re.search(r"[\t-~]", sample[:-1])) and not _CONTROL_CHARACTER.search(sample[:-1])
 
 
 def encoding_notices(name: str) -> list[str]:
