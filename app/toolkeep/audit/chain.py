@@ -1,10 +1,10 @@
 """Seals rows into their tenants' hash chains, many tenants at once, and takes expired rows off a chain's start."""
 
+import asyncio
 import hashlib
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import groupby
-from operator import itemgetter
 from typing import NamedTuple
 from uuid import UUID
 
@@ -23,6 +23,7 @@ TENANTS_AT_ONCE = 50
 """Each takes a lock, and Postgres allows for 64 in the average transaction."""
 _ROWS_IN_A_CHECKPOINT = 500
 _ROWS_AT_ONCE = 500  # A transaction takes no further tenant after this many, so it holds fewer than twice as many.
+_BYTES_BETWEEN_PAUSES = 2**20
 _ROWS_EXPIRED_AT_ONCE = 2000
 _CHECKPOINTS_EXPIRED_AT_ONCE = 200
 
@@ -67,7 +68,7 @@ class Chain:
             for tenant in tenants if wait else ():
                 await lock_chain(tx, tenant.id)
             rows = await audit_sealing.claim(tx, list(by_id), settled, each=_ROWS_IN_A_CHECKPOINT, enough=_ROWS_AT_ONCE)
-            for tenant_id, its_rows in groupby(rows, itemgetter("tenant_id")):
+            for tenant_id, its_rows in groupby(await _with_digests(rows), lambda pair: pair[0]["tenant_id"]):
                 sealed[by_id[tenant_id]] = self._checkpoint(by_id[tenant_id], list(its_rows))
             if sealed:
                 await audit_sealing.add_checkpoints(tx, list(sealed.values()))
@@ -106,13 +107,12 @@ class Chain:
             await statistics.forget(tx, tenant_id, before)
         return True
 
-    def _checkpoint(self, tenant: TenantRef, rows: Sequence[Row]) -> NewCheckpoint:
+    def _checkpoint(self, tenant: TenantRef, rows: Sequence[tuple[Row, bytes]]) -> NewCheckpoint:
         """A forged row is sealed too, and named: it can then neither hold up the rest nor be taken back."""
-        position, chain_hash = _head_before(rows[0])
+        position, chain_hash = _head_before(rows[0][0])
         entries, forged, times = bytearray(), None, [now()]
-        for row in rows:
+        for row, digest in rows:
             position += 1
-            digest = digest_of(stored_record(row))
             chain_hash = extended(chain_hash, digest)
             entries += entry_of(row["id"], digest)
             if is_genuine(self._keys, row, digest):
@@ -131,7 +131,7 @@ class Chain:
             oldest=min(times),
             time=now(),
         )
-        return NewCheckpoint(dict(self._keys.sign(checkpoint)), bytes(entries), rows[-1]["seq"])
+        return NewCheckpoint(dict(self._keys.sign(checkpoint)), bytes(entries), rows[-1][0]["seq"])
 
 
 async def start_of(tx: Transaction, tenant_id: UUID) -> Checkpoint | None:
@@ -148,6 +148,22 @@ def checkpoint_of(row: Row) -> Checkpoint:
 def is_genuine(keys: AuditKeys, row: Row, digest: bytes) -> bool:
     """A valid MAC is not enough, since a duplicated row has one."""
     return keys.wrote(digest, row["mac"]) and not row["is_copy"]
+
+
+async def _with_digests(rows: Sequence[Row]) -> list[tuple[Row, bytes]]:
+    """Hashes on the event loop, and pauses for other work.
+
+    A thread would be slower: each hash lets go of the interpreter's lock, and would wait to get it back from the loop.
+    """
+    hashed, bytes_since_pause = [], 0
+    for row in rows:
+        line = stored_record(row)
+        hashed.append((row, digest_of(line)))
+        bytes_since_pause += len(line)
+        if bytes_since_pause > _BYTES_BETWEEN_PAUSES:
+            bytes_since_pause = 0
+            await asyncio.sleep(0)
+    return hashed
 
 
 def _head_before(row: Row) -> tuple[int, bytes]:
