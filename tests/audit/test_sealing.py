@@ -11,7 +11,6 @@ from tests.support.servers import SECRETS
 from toolkeep.audit import log as audit_log
 from toolkeep.audit.chain import Chain
 from toolkeep.audit.checkpoints import AuditKeys
-from toolkeep.audit.log import lock_chain
 from toolkeep.audit.proofs import AuditProofs
 from toolkeep.core.access import Principal, TenantRef
 from toolkeep.core.calls import Origin
@@ -19,6 +18,7 @@ from toolkeep.core.ids import new_id
 from toolkeep.jobs.audit import seal_logs
 from toolkeep.store import tenants as tenant_rows
 from toolkeep.store.audit_counts import BAND_ENDS_MS
+from toolkeep.store.audit_log import lock_chain
 from toolkeep.store.database import Database, Transaction
 from toolkeep.store.migrate import prepare_database
 

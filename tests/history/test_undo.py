@@ -113,6 +113,7 @@ def test_work_by_others_in_the_middle_of_a_session_is_a_conflict_too(any_space):
     ws = any_space({"a": "0"})
     write(ws, "a", "1")
     write(ws, "a", "1 theirs", session="other")
+    ws.data("read_file", path="a")
     write(ws, "a", "2 theirs")
     assert conflicts(ws, session_id="s") == ["a"]
     assert ws.admin.items(f"{MAIN}/changes", session_id="s")[0]["interleaved"] is True

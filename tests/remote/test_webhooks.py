@@ -10,7 +10,7 @@ from tests.support.servers import ServerProcess
 from tests.support.spaces import MAIN, as_calls, error_message
 from tests.support.upstreams import SECRET, Hook, add_hook, hook_tool, refusing_url
 from tests.support.waiting import eventually
-from toolkeep.execution.retries import SIGN_OF_LIFE
+from toolkeep.execution.retries import HEARTBEAT_TIMEOUT
 
 
 def test_a_call_is_signed_validated_audited_and_sent_once(ws, site):
@@ -143,7 +143,7 @@ def test_a_server_that_is_killed_during_a_call_does_not_send_it_again(ws, site, 
     assert ws.audit(tool="crm__act")[0]["arguments"] == {"amount": 5}
     # Stands for the time that a retry waits for a sign of life.
     later = "UPDATE call_records SET running_until = running_until - $2::interval WHERE tenant_id = $1"
-    sql(database, later, tenant_id(database, ws), SIGN_OF_LIFE)
+    sql(database, later, tenant_id(database, ws), HEARTBEAT_TIMEOUT)
     error_message(ws.call("crm__act", {"amount": 5}, turn="t"), "outcome_unknown")
     assert len(site.requests) == 1
 

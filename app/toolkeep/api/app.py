@@ -14,7 +14,6 @@ from toolkeep.api.middleware import RequestLog
 from toolkeep.api.overload import Overload
 from toolkeep.api.problems import HANDLERS, Problem
 from toolkeep.api.services import Services
-from toolkeep.api.shortcut import CallsShortcut
 from toolkeep.core.limits import Limits
 
 _DESCRIPTION = """
@@ -63,7 +62,6 @@ def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]
             Middleware(McpCors),
             Middleware(RequestLog),
             Middleware(Overload, limits),
-            Middleware(CallsShortcut),
         ],
         telemetry={"tracing": False, "metrics": False, "logs": False},  # FastAPI's own would hold file names.
         exception_handlers=HANDLERS,
@@ -72,6 +70,7 @@ def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
+    app.router.routes.insert(0, calls.calls_route())
     for module in (calls, mcp, leases, approvals, files, history, audit, admin, providers, health):
         app.include_router(module.router)
     return app

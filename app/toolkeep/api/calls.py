@@ -3,11 +3,14 @@
 from typing import Annotated, Any
 
 from fastapi import Query, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
 from pydantic import TypeAdapter, ValidationError
+from starlette.types import Receive, Scope, Send
 
 from toolkeep.api import events
 from toolkeep.api.call_models import CallsRequest, CallsResponse, NativeCall, ToolList, ToolsQuery
-from toolkeep.api.routing import ApiRequest, api_router
+from toolkeep.api.routing import ApiRequest, ApiRoute, api_router
 from toolkeep.core.calls import Batch, Call, CallResult, Progress
 from toolkeep.core.errors import InvalidRequest
 from toolkeep.core.offload import offload
@@ -34,17 +37,13 @@ async def list_tools(request: ApiRequest, workspace: str, query: Annotated[Tools
     )
 
 
-@router.post(
-    "/calls",
-    response_model=CallsResponse,
-    responses={200: {"content": {events.MEDIA_TYPE: {"schema": {"type": "string"}}}}},
-)
 async def run_calls(request: ApiRequest, workspace: str, body: CallsRequest) -> Response:
     """Runs the calls of one model reply. A tool that fails is a result with `status: "error"`, in a 200.
 
     After a 503 or a lost connection, send the same batch again: what has run already is replayed.
     """
     grant, executor = request.caller.grant("call"), request.services.executor
+    streams = events.MEDIA_TYPE in request.headers.get("accept", "")
     tools = await executor.tools(grant) if body.text is not None else []
     reply = await offload(request.body_size, _Reply, request, body, tools)
     batch = Batch(
@@ -57,7 +56,12 @@ async def run_calls(request: ApiRequest, workspace: str, body: CallsRequest) -> 
         wait_seconds=body.wait_seconds,
         size=request.body_size,
     )
-    if events.MEDIA_TYPE not in request.headers.get("accept", ""):
+    if request.is_from_memory:
+        if not streams and (results := await executor.run_unconfirmed(grant, batch)) is not None:
+            return Response(await reply.answer(results), media_type="application/json")
+        await request.authenticate()
+        return await run_calls(request, workspace, body)
+    if not streams:
         return Response(await reply.answer(await executor.run(grant, batch)), media_type="application/json")
 
     run = await executor.admit(grant, batch)  # While a refusal can still be an HTTP error.
@@ -66,6 +70,40 @@ async def run_calls(request: ApiRequest, workspace: str, body: CallsRequest) -> 
         emit("done", await reply.answer(await run(lambda name, event: emit(name, reply.event(event)))))
 
     return events.EventStream(stream)
+
+
+class _CallsRoute(ApiRoute):
+    """Reads its own body, since FastAPI's solving of parameters would cost as much as the call."""
+
+    remembers_callers = True
+
+    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["method"] != "POST":
+            return await super().handle(scope, receive, send)
+        response = await self.guard(ApiRequest(scope, receive), self._answer)
+        return await response(scope, receive, send)
+
+    @staticmethod
+    async def _answer(request: ApiRequest) -> Response:
+        try:
+            body = CallsRequest.model_validate(await request.json())
+        except ValidationError as error:
+            faults = [fault | {"loc": ("body", *fault["loc"])} for fault in error.errors()]
+            raise RequestValidationError(faults) from None
+        return await run_calls(request, request.path_params["workspace"], body)
+
+
+def calls_route() -> APIRoute:
+    """The application matches it first, and not through a router, which is slower."""
+    return _CallsRoute(
+        f"{router.prefix}/calls",
+        run_calls,
+        methods=["POST"],
+        response_model=CallsResponse,
+        responses={**router.responses, 200: {"content": {events.MEDIA_TYPE: {"schema": {"type": "string"}}}}},
+        tags=router.tags,
+        operation_id="run_calls",
+    )
 
 
 class _Reply:

@@ -25,6 +25,6 @@ async def list_leases(request: ApiRequest, workspace: str) -> Page[Lease]:
 
 @router.delete("/{lease_id}", status_code=204)
 async def release_lease(request: ApiRequest, workspace: str, lease_id: str) -> None:
-    """A lease that has ended already is no error."""
+    """Only its own key or the admin token can. A lease that has ended already is no error."""
     grant = request.caller.grant("call")
     await request.services.leases.release(Actor(grant.principal, request.origin()), grant, lease_id)

@@ -9,7 +9,7 @@ from toolkeep.api.health import UNSEATED
 from toolkeep.core.access import TenantRef
 from toolkeep.core.errors import RequestError
 from toolkeep.core.limits import Limits
-from toolkeep.execution.seats import SEAT, Room, Seat
+from toolkeep.execution.concurrency_limits import SEAT, Room, Seat
 from toolkeep.telemetry import metrics
 
 _STRANGERS, _OPERATOR = "strangers", "operator"
@@ -21,7 +21,7 @@ class Overload:
     """A request is seated under the tenant that its credentials last proved to be.
 
     Those never seen share one holder's seats until they are authenticated, so bad tokens cannot crowd out good ones.
-    What is remembered decides only whose seat is taken: every request is still authenticated.
+    What is remembered decides only whose seat is taken: it grants nothing.
     """
 
     def __init__(self, app: ASGIApp, limits: Limits) -> None:

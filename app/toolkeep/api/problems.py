@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect
 from toolkeep.core.calls import absent
 from toolkeep.core.errors import ErrorInfo, InvalidRequest, RequestError, ToolError
 from toolkeep.core.json_values import well_formed
-from toolkeep.execution.operations import OperationFailed
+from toolkeep.execution.route_operations import OperationFailed
 
 MEDIA_TYPE = "application/problem+json"
 

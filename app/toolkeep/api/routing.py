@@ -15,7 +15,7 @@ from toolkeep.core.calls import Origin
 from toolkeep.core.errors import InvalidRequest, RequestError, quote
 from toolkeep.core.limits import Limits
 from toolkeep.core.offload import LANE
-from toolkeep.execution.refusals import record_refusal
+from toolkeep.execution.audit_events import record_refusal
 from toolkeep.formats.base import field
 from toolkeep.tenants.access import Caller, Unauthenticated
 from toolkeep.text.encoding import decode_header
@@ -43,6 +43,8 @@ class Paging(BaseModel):
 class ApiRequest(Request):
     services: Services
     caller: Caller
+    is_from_memory = False
+    """The caller is as an earlier request found it. Only a commit, or `authenticate`, shows that it still is."""
     body_size = 0
     _parsed: tuple[bytes, Any] = (b"", None)
 
@@ -61,6 +63,18 @@ class ApiRequest(Request):
         if value and len(value) > self.limits.max_id_length:
             raise InvalidRequest(f"{name}: is over the limit in characters, {self.limits.cite('max_id_length')}.")
 
+    async def authenticate(self, *, is_admin_route: bool = False, may_remember: bool = False) -> None:
+        scheme, _, token = self.headers.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer" or not (token := token.strip()):
+            raise Unauthenticated("Send a key or the admin token as Authorization: Bearer TOKEN.")
+        authenticator = self.services.authenticator
+        tenant, workspace = self.headers.get("toolkeep-tenant"), self.path_params.get("workspace")
+        known = authenticator.remembered(token, tenant=tenant, workspace=workspace) if may_remember else None
+        self.caller = known or await authenticator.authenticate(
+            token, tenant=tenant, workspace=workspace, is_admin_route=is_admin_route
+        )
+        self.is_from_memory = known is not None
+
     async def read_json(self) -> None:
         """Whatever the Content-Type says: `curl -d` sends JSON as a form."""
         self._parsed = await json_body(self, self.limits, "calls", "text")
@@ -74,6 +88,8 @@ class ApiRequest(Request):
 
 
 class ApiRoute(APIRoute):
+    remembers_callers = False
+
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handler = super().get_route_handler()
 
@@ -88,20 +104,22 @@ class ApiRoute(APIRoute):
     async def guard(self, request: ApiRequest, handler: Callable[[ApiRequest], Awaitable[Response]]) -> Response:
         state = request.scope["state"]
         request.services = state["services"]
-        request.caller = await _authenticate(request, self.path.startswith("/v1/admin/"))
+        is_admin_route = self.path.startswith("/v1/admin/")
+        await request.authenticate(is_admin_route=is_admin_route, may_remember=self.remembers_callers)
         state["identify"](request.caller.principal.tenant)
         LANE.set(request.services.storage.lanes.of(request.caller.principal.tenant))
         try:
-            try:
-                if self.body_field:
-                    await request.read_json()
-            finally:
-                request.caller.admit()  # Its refusal comes first, and is recorded with what the body said.
+            if self.body_field:
+                await request.read_json()
+            request.caller.admit()
             if request.scope["query_string"] and request.query_params and not self.dependant.query_params:
                 raise InvalidRequest(f"{quote(next(iter(request.query_params)))}: is not a known parameter.")
             return await handler(request)
         except (RequestError, RequestValidationError) as error:
-            refusal = error if isinstance(error, RequestError) else invalid_request(error)
+            if request.is_from_memory:
+                await request.authenticate()
+            # The key's own refusal comes first, and is recorded with what the body said.
+            refusal = request.caller.refusal() or (error if isinstance(error, RequestError) else invalid_request(error))
             await self._record(request, refusal)
             raise refusal from None
 
@@ -121,18 +139,6 @@ class ApiRoute(APIRoute):
         await record_refusal(
             request.services.storage, request.caller, request.origin(ids[0], ids[1]), route, sent, refusal
         )
-
-
-async def _authenticate(request: ApiRequest, is_admin_route: bool) -> Caller:
-    scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    if scheme.lower() != "bearer" or not token.strip():
-        raise Unauthenticated("Send a key or the admin token as Authorization: Bearer TOKEN.")
-    return await request.services.authenticator.authenticate(
-        token.strip(),
-        tenant=request.headers.get("toolkeep-tenant"),
-        workspace=request.path_params.get("workspace"),
-        is_admin_route=is_admin_route,
-    )
 
 
 def api_router(prefix: str, tag: str, *statuses: int) -> APIRouter:

@@ -12,10 +12,10 @@ import structlog
 
 from toolkeep.audit import statistics
 from toolkeep.audit.checkpoints import EMPTY_HASH, AuditKeys, Checkpoint, digest_of, entry_of, extended, now
-from toolkeep.audit.log import erase_through, lock_chain, present_end
 from toolkeep.audit.records import stored_record
 from toolkeep.core.access import TenantRef
 from toolkeep.store import audit_checkpoints, audit_sealing, audit_sessions
+from toolkeep.store.audit_log import erase_through, lock_chain, present_end
 from toolkeep.store.audit_sealing import NewCheckpoint
 from toolkeep.store.database import Database, Row, Transaction
 

@@ -68,7 +68,7 @@ def label_term(name_and_value: str) -> bytes:
 
 
 def to_row(event: Event, limits: Limits) -> dict[str, Any]:
-    """The row's `records.FIELDS`, in order, and then its `terms`. `append` sets the time."""
+    """The row's `records.FIELDS`, in order, and then its `terms`. `log.signed` sets the time."""
     origin, tool = event.origin, event.tool
     error = event.error.model_dump() if event.error else None
     effects = [effect.model_dump() for effect in event.effects]

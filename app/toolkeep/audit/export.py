@@ -10,7 +10,6 @@ from typing import Any, Literal
 from toolkeep.audit.chain import Chain
 from toolkeep.audit.checkpoints import EMPTY_HASH, AuditKeys, Checkpoint, now
 from toolkeep.audit.export_file import checkpoint_line
-from toolkeep.audit.log import present_end
 from toolkeep.audit.models import AuditFilter
 from toolkeep.audit.records import FIELDS, stored_record
 from toolkeep.audit.search import search_for
@@ -18,6 +17,7 @@ from toolkeep.audit.walk import PAGE_ROWS, Link, Walk
 from toolkeep.core.access import Principal, TenantRef
 from toolkeep.core.limits import Limits
 from toolkeep.core.offload import in_thread
+from toolkeep.store.audit_log import present_end
 from toolkeep.store.audit_rows import STORED
 from toolkeep.store.audit_search import Search
 from toolkeep.store.database import Database, Row

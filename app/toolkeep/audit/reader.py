@@ -5,7 +5,6 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any, TypeVar
 
-from toolkeep.audit.log import present_end, settled_position
 from toolkeep.audit.models import AuditFilter, AuditRow, FeedPage, SessionFilter, SessionSummary
 from toolkeep.audit.search import search_for
 from toolkeep.core.access import Principal
@@ -15,6 +14,7 @@ from toolkeep.core.limits import Limits
 from toolkeep.core.pages import BadCursor, Page
 from toolkeep.core.sealing import Sealer
 from toolkeep.store import audit_rows, audit_sessions
+from toolkeep.store.audit_log import present_end, settled_position
 from toolkeep.store.audit_rows import PARSED, reading
 from toolkeep.store.audit_search import Place
 from toolkeep.store.database import Database, Row

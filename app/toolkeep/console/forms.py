@@ -16,7 +16,7 @@ from toolkeep.console.wording import SIZE_UNITS
 from toolkeep.core.errors import RequestError, ToolError, location
 from toolkeep.core.json_values import OverLimit, first_fault, parse_json
 from toolkeep.core.limits import Limits
-from toolkeep.execution.operations import OperationFailed
+from toolkeep.execution.route_operations import OperationFailed
 from toolkeep.tenants.access import Unauthenticated
 
 Kind = Literal["text", "area", "number", "size", "date", "select", "check", "checks", "words", "lines", "json", "file"]

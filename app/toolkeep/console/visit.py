@@ -16,7 +16,7 @@ from toolkeep.console.rendering import HEADERS, html, link
 from toolkeep.core.access import Grant, Scope
 from toolkeep.core.errors import InvalidRequest, RequestError
 from toolkeep.core.offload import in_thread
-from toolkeep.execution.refusals import record_refusal
+from toolkeep.execution.audit_events import record_refusal
 from toolkeep.store import sign_ins
 
 M = TypeVar("M", bound=BaseModel)

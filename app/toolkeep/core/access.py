@@ -61,12 +61,13 @@ class WorkspaceRef:
 
 @dataclass(frozen=True)
 class Grant:
-    """A workspace that has passed authorisation, with its policy as of `revision`."""
+    """A workspace that has passed authorisation, with its policy."""
 
     principal: Principal
     workspace: WorkspaceRef
     workspace_policy: Policy
-    revision: int
+    stamp: str
+    """Stands for the state of the rows that it was built from. Every commit checks that they are still the same."""
 
     @cached_property
     def policy(self) -> Policy:

@@ -83,14 +83,6 @@ class StorageUnavailable(ToolError):
         super().__init__("storage_unavailable", f"The {store} is unavailable. Try again shortly.")
 
 
-class AccessEnded(Exception):
-    """A grant stopped holding in the middle of a request. The message says why."""
-
-
-class RunAgain(Exception):
-    """Another request committed first, so this work's commit is off and it must start over."""
-
-
 class RequestError(Exception):
     """Refuses a whole request. A door turns it into a problem document."""
 

@@ -7,25 +7,22 @@ from uuid import UUID
 
 from toolkeep.core.access import TenantRef
 from toolkeep.core.errors import RequestError
+from toolkeep.store import counters
 from toolkeep.store.database import Database
 from toolkeep.tenants.access import NoSuchTenant
 
 _BURST = timedelta(seconds=1)
-# A batch gets in if it fits into one second's allowance or, when it is larger than that, if nothing is owed.
-_TAKE = """
-    INSERT INTO call_rates AS rate (tenant_id, caught_up_at)
-    SELECT tenant_id, clock_timestamp() + $2::interval FROM tenants WHERE tenant_id = $1 AND deleted_at IS NULL
-    ON CONFLICT (tenant_id) DO UPDATE SET caught_up_at = greatest(rate.caught_up_at, clock_timestamp()) + $2::interval
-    WHERE rate.caught_up_at <= clock_timestamp() + $3::interval
-    RETURNING true
-"""
-_OWED = "SELECT caught_up_at - clock_timestamp() FROM call_rates WHERE tenant_id = $1"
 
 
 class Admission:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._running: Counter[UUID] = Counter()
+
+    def is_free(self, tenant: TenantRef) -> bool:
+        """Whether `enter` would neither refuse a batch nor count it against a rate."""
+        most = tenant.settings.concurrent_calls
+        return not tenant.settings.calls_per_second and (most is None or self._running[tenant.id] < most)
 
     async def enter(self, tenant: TenantRef, calls: int) -> None:
         """Unless it raises, `leave` must follow."""
@@ -46,12 +43,13 @@ class Admission:
             del self._running[tenant.id]
 
     async def _take(self, tenant: TenantRef, rate: float, calls: int) -> None:
+        """A batch gets in if it fits into one second's allowance or, if it is larger than that, if nothing is owed."""
         cost = timedelta(seconds=calls / rate)
         may_owe = max(_BURST - cost, timedelta())
         async with self._db.transaction(tenant.id, durable=False) as tx:
-            if await tx.value(_TAKE, tenant.id, cost, may_owe):
+            if await counters.take_time(tx, tenant.id, cost, may_owe):
                 return
-            if (owed := await tx.value(_OWED, tenant.id)) is None:
+            if (owed := await counters.time_owed(tx, tenant.id)) is None:
                 raise NoSuchTenant
         raise RequestError(
             429,

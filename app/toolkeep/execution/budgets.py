@@ -1,25 +1,28 @@
 """The policy's limits on one session. They are counted in the commit, so they hold across replicas."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from toolkeep.core.errors import RunAgain, ToolError
-from toolkeep.execution.outcomes import Staged
-from toolkeep.execution.serving import Serving
-from toolkeep.execution.work import Work
-from toolkeep.store.database import Transaction
+from toolkeep.core.calls import Origin
+from toolkeep.core.errors import ToolError
+from toolkeep.execution.context import RequestContext
+from toolkeep.execution.operation import Operation, Outcome
+from toolkeep.store import counters
+from toolkeep.store.plans import CommitPlan, Spending
 
-_USED = """
-    SELECT calls, failing_call, failures FROM session_budgets
-    WHERE tenant_id = $1 AND workspace_id = $2 AND session_id = $3
-"""
-_SPEND = """
-    INSERT INTO session_budgets AS used (tenant_id, workspace_id, session_id, calls, failing_call, failures)
-    VALUES ($1, $2, $3, $4, $5, $6)
-    ON CONFLICT (tenant_id, workspace_id, session_id) DO UPDATE SET calls = used.calls + $4, failing_call = $5,
-        failures = $6 + CASE WHEN used.failing_call = $5 THEN used.failures ELSE 0 END
-    RETURNING calls
-"""
-_REFUND = "UPDATE session_budgets SET calls = calls - $4 WHERE tenant_id = $1 AND workspace_id = $2 AND session_id = $3"
+_NO_SESSION = ToolError(
+    "session_required",
+    "The policy counts calls by session, and this request names none. Its host must send a session ID.",
+)
+
+
+class Allowance(NamedTuple):
+    refusal: ToolError | None = None
+    inner_calls: int | None = None
+    """How many calls a script may still make."""
+
+
+UNLIMITED = Allowance()
 
 
 def calls_spent(most: int | None) -> ToolError:
@@ -28,56 +31,44 @@ def calls_spent(most: int | None) -> ToolError:
     )
 
 
-async def refuse_overspending(serving: Serving, works: Sequence[Work]) -> None:
-    """Sets a refusal on each attempt that the session cannot afford."""
-    policy = serving.policy
-    if not policy.has_budgets or works[0].type != "call":
-        return
-    if not serving.origin.has_own_session:
-        for work in works:
-            work.attempt.refusal = ToolError(
-                "session_required",
-                "The policy counts calls by session, and this request names none. Its host must send a session ID.",
-            )
-        return
-    async with serving.db.transaction() as tx:
-        calls, failing_call, failures = await tx.row(_USED, *_session(serving)) or (0, None, 0)
-    most, repeats = policy.max_calls_per_session, policy.max_repeated_failures
-    for work in works:
+async def allowances(context: RequestContext, operations: Sequence[Operation]) -> list[Allowance]:
+    """What the session can afford of each call, if those before it run."""
+    if not (context.origin.has_own_session and (session_id := context.origin.session_id)):
+        return [Allowance(_NO_SESSION)] * len(operations)
+    calls, failing_call, failures = await counters.spent(context.storage.db, context.grant.workspace, session_id)
+    most, repeats = context.policy.max_calls_per_session, context.policy.max_repeated_failures
+    allowed = []
+    for operation in operations:
         if most is not None and calls >= most:
-            work.attempt.refusal = calls_spent(most)
-        elif repeats is not None and work.call_hash == failing_call and failures >= repeats:
-            work.attempt.refusal = ToolError(
-                "budget_exhausted",
-                f"This very call has failed {failures} times in a row (max_repeated_failures). Try something else.",
+            allowed.append(Allowance(calls_spent(most)))
+        elif repeats is not None and operation.call_hash == failing_call and failures >= repeats:
+            message = (
+                f"This very call has failed {failures} times in a row (max_repeated_failures). Try something else."
             )
+            allowed.append(Allowance(ToolError("budget_exhausted", message)))
         else:
             calls, failing_call = calls + 1, None
-            work.attempt.inner_calls_left = None if most is None else most - calls
+            allowed.append(Allowance(None, None if most is None else most - calls))
+    return allowed
 
 
-async def spend(tx: Transaction, serving: Serving, staged: Sequence[Staged]) -> None:
+def spending_of(outcome: Outcome, origin: Origin) -> Spending | None:
     """A call with outside effects passes twice: it is counted before it is sent, and its failure after."""
-    policy = serving.policy
-    for each in staged if policy.has_budgets else ():
-        work, attempt = each.work, each.work.attempt
-        if not each.final or work.type != "call" or attempt.refusal:
-            continue
-        count = 0 if attempt.sent else 1 + sum(not inner.work.attempt.refusal for inner in attempt.inner)
-        attempt.counted = each.record is None and count > 0
-        undecided = each.result.status == "pending"
-        failing_call = work.call_hash if each.result.error or undecided else None
-        calls = await tx.value(_SPEND, *_session(serving), count, failing_call, int(not undecided))
-        if count and policy.max_calls_per_session is not None and calls > policy.max_calls_per_session:
-            raise RunAgain
+    if not (outcome.is_final and outcome.operation.type == "call" and origin.has_own_session):
+        return None
+    call_hash = outcome.operation.call_hash
+    if outcome.state == "refused":  # It costs nothing, but keeps the session's row from expiring.
+        return Spending(0)
+    if outcome.state == "sending":
+        return Spending(1, call_hash, 0)
+    calls = 0 if outcome.state == "sent" else 1 + sum(inner.state == "ran" for inner in outcome.inner)
+    return Spending(calls, call_hash if outcome.result.error else None, 1)
 
 
-async def refund_reads(serving: Serving, works: Sequence[Work]) -> None:
+async def refund_reads(context: RequestContext, outcomes: Sequence[Outcome]) -> None:
     """For the calls before one that is held. Those with no retry record run, and count, when the batch comes again."""
-    if count := sum(work.attempt.counted for work in works):
-        async with serving.db.transaction() as tx:
-            await tx.execute(_REFUND, *_session(serving), count)
-
-
-def _session(serving: Serving) -> tuple[object, ...]:
-    return serving.grant.workspace.tenant.id, serving.grant.workspace.id, serving.origin.session_id
+    count = sum(each.state == "ran" and each.is_final and not each.is_recorded for each in outcomes)
+    if count and context.policy.has_budgets:
+        workspace = context.grant.workspace
+        plan = CommitPlan(workspace.tenant.id, workspace.id, session_id=context.origin.session_id)
+        await context.storage.commits.commit(plan._replace(spendings=[Spending(-count)]))

@@ -9,7 +9,7 @@ from toolkeep.core.calls import Part
 from toolkeep.core.json_values import first_fault, json_size
 from toolkeep.core.offload import offload
 from toolkeep.core.policy import Policy
-from toolkeep.execution.work import Answer
+from toolkeep.execution.operation import Answer
 from toolkeep.text.secrets import mask_json
 from toolkeep.text.shrinking import shrink
 from toolkeep.toolkit import Output

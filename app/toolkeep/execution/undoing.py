@@ -7,18 +7,18 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool
 
 from toolkeep.core.access import Grant
 from toolkeep.core.calls import Origin
-from toolkeep.core.errors import RequestError, ToolError, quote
+from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.offload import offload
-from toolkeep.execution.operations import UNRESTRICTED, OperationFailed, operate
+from toolkeep.execution.attempt import Attempt
+from toolkeep.execution.context import RequestContext
+from toolkeep.execution.operation import Answer, Operation
 from toolkeep.execution.retries import retry_digest
-from toolkeep.execution.serving import Serving
+from toolkeep.execution.route_operations import UNRESTRICTED, OperationFailed, operate
 from toolkeep.execution.storage import Storage
-from toolkeep.execution.work import Answer, Work
 from toolkeep.history.diffs import Diffs, FileChange
 from toolkeep.history.net import BYTES_PER_PATH, NetChange, Span, content_of, net_change, require_kept
-from toolkeep.vfs.changes import Change, FileEntry
+from toolkeep.vfs.changes import Change, FileEntry, restaged
 from toolkeep.vfs.preview import Difference, differences
-from toolkeep.vfs.view import Workspace
 
 _NAMED_IN_A_MESSAGE = 5
 _FILES_PER_PAUSE = 1000
@@ -42,28 +42,29 @@ async def undo(
     storage: Storage, grant: Grant, origin: Origin, request: UndoRequest, idempotency_key: str | None = None
 ) -> Undone:
     """The policy is for agents, and does not bind an undo. The workspace's quota does."""
-    serving = Serving(storage, grant, origin, lambda _: UNRESTRICTED, request.dry_run)
-    job = _Undo(serving, request)
-    work = Work(
+    context, job = RequestContext(storage, grant, origin, UNRESTRICTED), _Undo(request)
+    asked = request.model_dump(mode="json", exclude_defaults=True)
+    is_repeatable = idempotency_key is not None and not request.dry_run
+    operation = Operation(
         type="review",
         name="undo",
-        arguments=job.asked,
-        prepare=job.plan,
-        run=job.stage,
+        arguments=asked,
+        run=job.run,
         writes=True,
-        restores=True,
+        is_undo=True,
+        dry_run=request.dry_run,
         respects_leases=not (request.force or request.dry_run),
+        retry_digest=retry_digest("undo", str(grant.principal.key_id), idempotency_key) if is_repeatable else None,
+        metadata=asked,
     )
-    if idempotency_key is not None and not request.dry_run:
-        work.retry_digest = retry_digest("undo", str(grant.principal.key_id), idempotency_key)
     try:
-        result = await operate(serving, work)
+        result = (await operate(context, operation))[0].result
     except OperationFailed as failed:
         if failed.error.code in ("undo_conflict", "already_undone"):
-            failed.conflicts = job.conflicts if job.conflicts is not None else await job.conflicts_now(work)
+            if job.conflicts is None:  # A repeat was answered from the first failure's record, which has no list.
+                await job.look(Attempt.start(context, operation))
+            failed.conflicts = job.conflicts
         raise
-    if result.metadata != job.asked:
-        raise RequestError(422, "idempotency_key_reused", "This Idempotency-Key was used for another undo.")
     undone = Undone.model_validate({**(result.data or {}), "audit_id": result.audit_id, "dry_run": request.dry_run})
     if request.dry_run:
         shown = await Diffs(storage.db, storage.blobs).first_of(grant.workspace, job.made[: len(undone.changes)])
@@ -72,32 +73,33 @@ async def undo(
 
 
 class _Undo:
-    def __init__(self, serving: Serving, request: UndoRequest) -> None:
-        self._serving = serving
+    def __init__(self, request: UndoRequest) -> None:
         self._request = request
         self._net = NetChange()
-        self.asked = request.model_dump(mode="json", exclude_defaults=True)
         self.conflicts: list[str] | None = None
         self.made: list[Difference] = []
 
-    async def plan(self, _view: Workspace) -> None:
-        self._net = await net_change(self._serving.db, self._serving.grant.workspace, self._request)
-
-    async def conflicts_now(self, work: Work) -> list[str]:
-        """For a repeat that was answered from the first failure's record, which does not hold the list."""
-        view = self._serving.view(work, self._serving.db)
-        await self.plan(view)
-        return await offload(self._size, self._conflicts, await self._present(view))
-
-    async def stage(self, view: Workspace) -> Answer:
-        steps = await offload(self._size, self._steps, await self._present(view))
-        for count, (change, came_from) in enumerate(steps, 1):
-            await view.restore(change.path, change.before, came_from)
+    async def run(self, attempt: Attempt) -> Answer:
+        now = await self.look(attempt)
+        for count, (change, came_from) in enumerate(await offload(self._size, self._steps, now), 1):
+            await attempt.tree.put(change.path, change.before and restaged(change.before, change.path), came_from)
             if count % _FILES_PER_PAUSE == 0:
                 await asyncio.sleep(0)
-        self.made = await offload(self._size, differences, view.staged)
-        listed = [FileChange.of(each).model_dump() for each in self.made[: view.limits.max_listed_effects]]
-        return Answer({"changes": listed, "changes_total": len(self.made)}, self.asked)
+        self.made = await offload(self._size, differences, attempt.tree.staged)
+        listed = [FileChange.of(each).model_dump() for each in self.made[: attempt.workspace.limits.max_listed_effects]]
+        return Answer({"changes": listed, "changes_total": len(self.made)})
+
+    async def look(self, attempt: Attempt) -> dict[str, FileEntry | None]:
+        """Finds the span's net change and the conflicts. Returns what is now at each path that it left changed."""
+        self._net = await net_change(attempt.context.db, attempt.context.grant.workspace, self._request)
+        changes = list(self._net.changes.changes.values())
+        now: dict[str, FileEntry | None] = {}
+        for start in range(0, len(changes), _FILES_PER_PAUSE):
+            some = changes[start : start + _FILES_PER_PAUSE]
+            paths = [change.path for change in some if not _same(change.before, change.after)]
+            now |= dict.fromkeys(paths) | await attempt.tree.find(paths)
+        self.conflicts = await offload(self._size, self._conflicts, now)
+        return now
 
     @property
     def _size(self) -> int:
@@ -112,7 +114,6 @@ class _Undo:
                 "No file of this workspace was left changed under that ID. A script's inner calls are undone with it.",
                 kind="not_found",
             )
-        self.conflicts = self._conflicts(now)
         to_restore = [change for change in changes.changes.values() if change.path in now]
         to_restore = [change for change in to_restore if not _same(now[change.path], change.before)]
         if not to_restore:
@@ -127,17 +128,6 @@ class _Undo:
         moved_to = {source: path for path, source in changes.renames().items()}
         to_restore.sort(key=lambda change: change.path not in moved_to)
         return [(change, moved_to.get(change.path) if change.before else None) for change in to_restore]
-
-    async def _present(self, view: Workspace) -> dict[str, FileEntry | None]:
-        """What is now at each path that was left changed."""
-        changes = list(self._net.changes.changes.values())
-        now: dict[str, FileEntry | None] = {}
-        for start in range(0, len(changes), _FILES_PER_PAUSE):
-            some = changes[start : start + _FILES_PER_PAUSE]
-            paths = [change.path for change in some if not _same(change.before, change.after)]
-            await view.look_up(paths)
-            now |= {path: view.staged.observed[path] for path in paths}
-        return now
 
     def _conflicts(self, now: dict[str, FileEntry | None]) -> list[str]:
         if all(_same(entry, self._net.changes.changes[path].before) for path, entry in now.items()):

@@ -9,9 +9,9 @@ import structlog
 
 from toolkeep.audit.chain import TENANTS_AT_ONCE, Chain, Progress
 from toolkeep.audit.checkpoints import now
-from toolkeep.audit.log import settled_position
 from toolkeep.core.access import TenantRef
 from toolkeep.core.errors import StorageUnavailable
+from toolkeep.store.audit_log import settled_position
 from toolkeep.store.database import Database
 
 _TURNS_IN_A_ROUND = 20  # After this many turns each, the tenants are listed again, so that others can join.

@@ -13,6 +13,7 @@ from toolkeep.core.errors import SetupError
 from toolkeep.core.ids import new_id
 from toolkeep.core.limits import Limits
 from toolkeep.jobs.failures import Failures
+from toolkeep.store import audit_log as log_rows
 from toolkeep.store import purging
 from toolkeep.store.database import Database, Transaction
 from toolkeep.store.objects import some_discarded, tenants_with_discarded
@@ -36,7 +37,7 @@ class Purger:
             workspaces, tenants = await purging.deleted_workspaces(tx), await purging.deleted_tenants(tx)
         # Every call writes its audit row and then checks that its workspace and tenant still exist. So once
         # the calls that are writing now have ended, nothing more can be written for those listed above.
-        if (workspaces or tenants) and await audit_log.settled_position(self._db) is not None:
+        if (workspaces or tenants) and await log_rows.settled_position(self._db) is not None:
             for tenant_id, workspace_id in workspaces:
                 with failures.noted(), suppress(_NotNow):
                     await self._purge_workspace(tenant_id, workspace_id)
@@ -80,7 +81,7 @@ class Purger:
             raise _NotNow
         if not await purging.awaits_purge(tx, tenant_id):  # Another replica has written the last row already.
             return False
-        if await audit_log.erase_some(tx, tenant_id):
+        if await log_rows.erase_some(tx, tenant_id):
             return True
         await purging.erase_tenant_row(tx, tenant_id)
         event = Event(type="admin", tenant=tenant, origin=Origin(new_id().hex), tool="tenant.purge", committed=True)

@@ -37,7 +37,7 @@ class _Entry:
 
 
 class TenantCatalog:
-    """Every request reads the tenant's `providers_revision` afresh, so a cached registry is never stale."""
+    """A registry is cached under the tenant's `providers_revision`, which is part of every grant."""
 
     def __init__(self, own: Registry, db: Database, sealer: Sealer, guard: Guard) -> None:
         self._own = own

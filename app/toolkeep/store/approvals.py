@@ -1,4 +1,4 @@
-"""Approvals' rows, as those who decide them read and change them.
+"""Approvals' rows. Commit plans ask for approvals and use them up.
 
 A row that is read comes with `id`, the names `tenant` and `workspace`, and a `status` that allows for expiry.
 """
@@ -9,21 +9,35 @@ from uuid import UUID
 
 import sqlalchemy as sa
 
-from toolkeep.core.access import Principal
+from toolkeep.core.access import Principal, WorkspaceRef
 from toolkeep.store.database import Row, Transaction
 from toolkeep.store.tables import approvals, tenants, workspaces
 
-STATUS = """
+_STATUS_NOW = """
     CASE WHEN expires_at <= clock_timestamp() AND (status = 'pending' OR (status = 'approved' AND is_open))
          THEN 'expired' ELSE status END
 """
 """An approval's status now. No job marks an approval as expired, so the stored status can be out of date."""
 
-_STATUS = sa.literal_column(STATUS, sa.Text)
+_STATUS = sa.literal_column(_STATUS_NOW, sa.Text)
 
 
 async def find(tx: Transaction, principal: Principal, approval_id: UUID) -> Row | None:
     return await tx.row(_visible_to(principal).where(approvals.c.approval_id == approval_id))
+
+
+async def find_open(tx: Transaction, workspace: WorkspaceRef, digest: bytes) -> Row | None:
+    """The approval of the call with this digest that has not been used or superseded."""
+    query = f"""
+        SELECT approval_id, {_STATUS_NOW} AS status, change_hash, reason FROM approvals
+        WHERE tenant_id = $1 AND workspace_id = $2 AND digest = $3 AND is_open
+    """
+    return await tx.row(query, workspace.tenant.id, workspace.id, digest)
+
+
+async def is_pending(tx: Transaction, tenant_id: UUID, approval_id: UUID) -> bool:
+    query = f"SELECT {_STATUS_NOW} = 'pending' FROM approvals WHERE tenant_id = $1 AND approval_id = $2"
+    return bool(await tx.value(query, tenant_id, approval_id))
 
 
 async def page(

@@ -3,10 +3,10 @@
 import asyncio
 import hashlib
 import json
-from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterable, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from functools import partial
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 from uuid import UUID
 
 import asyncpg
@@ -18,7 +18,6 @@ from sqlalchemy.sql.compiler import SQLCompiler
 from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.json_values import dump_json
 from toolkeep.store.connecting import CONNECT_SECONDS, Connector
-from toolkeep.store.sharing import Answer, Shared
 from toolkeep.telemetry.metrics import STORAGE_FAILURES
 
 T = TypeVar("T")
@@ -33,12 +32,32 @@ BYPASSES_ROW_SECURITY = "SELECT rolsuper OR rolbypassrls FROM pg_roles WHERE rol
 DIALECT = PGDialect_asyncpg(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
 # Connection, transaction, authorisation, missing database, resources, operator action and system errors.
 _OUTAGE_CLASSES = ("08", "25", "28", "3D", "40", "53", "55", "57", "58")
+_READ_ONLY = "25006"
 
 log = structlog.get_logger()
 
 
 class ReferenceBroken(Exception):
     """A row points to one that has gone, or one that was to go is still pointed to."""
+
+
+class RolledBack(Exception):
+    """A statement failed, and certainly had no effect."""
+
+    def __init__(self, error: Exception) -> None:
+        super().__init__(str(error))
+        self._error = error
+        self.sqlstate: str | None = getattr(error, "sqlstate", None)
+
+    def for_caller(self) -> Exception:
+        """What to raise if the statement is not tried again."""
+        return _unavailable(self._error) if _is_outage(self._error) else self._error
+
+
+class _Server(NamedTuple):
+    bypasses_row_security: bool
+    is_pooled: bool
+    isolation: str
 
 
 class Transaction:
@@ -69,10 +88,10 @@ class Transaction:
 
     async def lock(self, name: bytes) -> None:
         """Waits for any other transaction that holds the lock of this name, and holds it to the end."""
-        await self.execute("SELECT pg_advisory_xact_lock($1)", _lock_number(name))
+        await self.execute("SELECT pg_advisory_xact_lock($1)", lock_number(name))
 
     async def try_lock(self, name: bytes) -> bool:
-        return bool(await self.value("SELECT pg_try_advisory_xact_lock($1)", _lock_number(name)))
+        return bool(await self.value("SELECT pg_try_advisory_xact_lock($1)", lock_number(name)))
 
     async def _run(self, command: Callable[[], Awaitable[T]]) -> T:
         async with self._turn:
@@ -91,42 +110,24 @@ class Transaction:
 
 
 class TenantDb:
-    """Where one tenant's queries run: each in a transaction of its own, or all inside one that is open."""
+    """Opens transactions that see one tenant's rows."""
 
-    def __init__(self, database: "Database", tenant_id: UUID, joined: Transaction | None = None) -> None:
+    def __init__(self, database: "Database", tenant_id: UUID) -> None:
         self._database = database
-        self._joined = joined
         self.tenant_id = tenant_id
 
-    def within(self, transaction: Transaction) -> "TenantDb":
-        return TenantDb(self._database, self.tenant_id, transaction)
-
-    @property
-    def is_concurrent(self) -> bool:
-        """Whether its queries can overlap, and outlive whoever asked."""
-        return self._joined is None
-
-    async def find(self, statement: str, *key: Hashable) -> Row | None:
-        """As `Database.find`, with the tenant's ID as `$1`."""
-        if self._joined:
-            return await self._joined.row(statement, self.tenant_id, *([part] for part in key))
-        return await self._database.find(statement, *key, tenant_id=self.tenant_id)
-
-    @asynccontextmanager
-    async def transaction(self, *, durable: bool = True) -> AsyncIterator[Transaction]:
-        if self._joined:
-            yield self._joined
-            return
-        async with self._database.transaction(self.tenant_id, durable=durable) as transaction:
-            yield transaction
+    def transaction(self, *, durable: bool = True) -> AbstractAsyncContextManager[Transaction]:
+        return self._database.transaction(self.tenant_id, durable=durable)
 
 
 class Database:
-    def __init__(self, pool: "asyncpg.Pool[Row]", timeout: float, *, drop_privileges: bool, audit_key: bytes) -> None:
-        self._audit_key = audit_key
+    def __init__(self, pool: "asyncpg.Pool[Row]", timeout: float, server: _Server, audit_key: bytes) -> None:
+        self.audit_key = audit_key
+        self.timeout = timeout
         self._pool = pool
-        self._timeout = timeout
-        self._lookups: Shared[tuple[str, UUID | None], tuple[Hashable, ...], Row | None] = Shared()
+        self._role = APP_ROLE if server.bypasses_row_security else None
+        # A pooler may change connections between the driver's own queries about a statement's types.
+        self._calls_need_begin = server.is_pooled or server.isolation != "read committed"
         # Every setting is local to the transaction, so a pooler may hand the connection on afterwards.
         # All our queries go by index. Without enable_seqscan, a plan that was cached while a table was
         # small, a foreign key's too, turns the first large import quadratic.
@@ -134,7 +135,7 @@ class Database:
             "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL enable_seqscan = off; SET LOCAL jit = off;"
             f"SET LOCAL statement_timeout = {int(timeout * 1000)};"
             f"SET LOCAL idle_in_transaction_session_timeout = {int(timeout * 2000)};"
-            + (f"SET LOCAL ROLE {APP_ROLE};" if drop_privileges else "")
+            + (f"SET LOCAL ROLE {APP_ROLE};" if self._role else "")
         )
 
     @classmethod
@@ -143,8 +144,8 @@ class Database:
     ) -> Self:
         """`audit_key` authenticates the audit rows that its transactions append. It is never sent to Postgres."""
         connector = Connector(url)
-        drop_privileges, is_pooled = await _look_at(connector)
-        prepare = not is_pooled if prepare is None else prepare
+        server = await _look_at(connector)
+        prepare = not server.is_pooled if prepare is None else prepare
         pool = await asyncpg.create_pool(
             connect=connector.connect,
             min_size=1,
@@ -154,7 +155,7 @@ class Database:
             init=_use_json,
             reset=_nothing_to_reset,
         )
-        return cls(pool, timeout_seconds, drop_privileges=drop_privileges, audit_key=audit_key)
+        return cls(pool, timeout_seconds, server, audit_key)
 
     async def close(self) -> None:
         try:
@@ -170,39 +171,40 @@ class Database:
         relaxed = "" if durable else "; SET LOCAL synchronous_commit = off"
         return self._transaction(f"SET LOCAL toolkeep.tenant = '{tenant_id.hex}'{relaxed}")
 
-    def across_tenants(self) -> AbstractAsyncContextManager[Transaction]:
-        """Sees every tenant's rows: for finding a token's owner, for the operator, and for jobs."""
-        return self._transaction("SET LOCAL toolkeep.all_tenants = on")
+    def across_tenants(self, *, generic_plans: bool = False) -> AbstractAsyncContextManager[Transaction]:
+        """Sees every tenant's rows: for finding a token's owner, for the operator, and for jobs.
 
-    def shared_transaction(self, tenant_id: UUID | None) -> AbstractAsyncContextManager[Transaction]:
-        """For several requests' small statements. Postgres would plan those that take arrays afresh each time."""
-        binding = f"tenant = '{tenant_id.hex}'" if tenant_id else "all_tenants = on"
-        return self._transaction(f"SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL toolkeep.{binding}")
-
-    def find(self, statement: str, *key: Hashable, tenant_id: UUID | None = None) -> Awaitable[Row | None]:
-        """One row by its key, in a query that it shares with others who want such a row now.
-
-        The statement takes an array for each part of the key, and its column `n` numbers the keys from 1.
+        `generic_plans` is for frequent statements that take arrays, which Postgres would plan afresh each time.
         """
-        return self._lookups((statement, tenant_id), key, self._find_many)
+        planning = "; SET LOCAL plan_cache_mode = force_generic_plan" if generic_plans else ""
+        return self._transaction(f"SET LOCAL toolkeep.all_tenants = on{planning}")
 
-    async def _find_many(
-        self, kind: tuple[str, UUID | None], keys: list[tuple[Hashable, ...]], answer: Answer[Row | None]
-    ) -> None:
-        statement, tenant_id = kind
-        numbers = {key: number for number, key in enumerate(dict.fromkeys(keys), 1)}
-        async with self.shared_transaction(tenant_id) as tx:
-            rows = await tx.rows(statement, *([tenant_id] if tenant_id else ()), *zip(*numbers, strict=True))
-            found = {row["n"]: row for row in rows}
-            answer([found.get(numbers[key]) for key in keys])
+    async def call(self, statement: str, *args: Any) -> list[Row]:
+        """Calls one of `functions/`, which binds each tenant itself, as a transaction of one round trip.
+
+        The statement gets the role to switch to as `$1`. Raises `RolledBack` if it certainly had no effect.
+        """
+        connection = await self._acquire()
+        is_sound = False
+        try:
+            async with connection.transaction(isolation="read_committed") if self._calls_need_begin else nullcontext():
+                rows = await connection.fetch(statement, self._role, *args)
+            is_sound = True
+            return rows
+        except Exception as error:
+            if _was_rolled_back(error):
+                is_sound = getattr(error, "sqlstate", None) != _READ_ONLY  # A new connection may reach the new primary.
+                raise RolledBack(error) from error
+            if _is_outage(error):
+                raise _unavailable(error) from error
+            raise
+        finally:
+            await self._release(connection, is_sound)
 
     @asynccontextmanager
     async def _transaction(self, binding: str) -> AsyncIterator[Transaction]:
-        try:
-            connection = await self._pool.acquire(timeout=self._timeout)
-        except Exception as error:
-            raise _unavailable(error) from error
-        transaction = Transaction(connection, self._audit_key)
+        connection = await self._acquire()
+        transaction = Transaction(connection, self.audit_key)
         try:
             await transaction.execute(self._begin + binding)
             yield transaction
@@ -214,24 +216,34 @@ class Database:
                     await transaction.execute("ROLLBACK")
             raise
         finally:
-            # A connection that was cut off mid-statement is dropped: a stalled server would not answer a cancel.
-            if transaction.broken:
-                with suppress(asyncpg.InterfaceError):
-                    connection.terminate()
-            await self._pool.release(connection)
+            await self._release(connection, not transaction.broken)
+
+    async def _acquire(self) -> "asyncpg.pool.PoolConnectionProxy[Row]":
+        try:
+            return await self._pool.acquire(timeout=self.timeout)
+        except Exception as error:
+            raise _unavailable(error) from error
+
+    async def _release(self, connection: "asyncpg.pool.PoolConnectionProxy[Row]", is_sound: bool) -> None:
+        """A connection that was cut off mid-statement is dropped: a stalled server would not answer a cancel."""
+        if not is_sound:
+            with suppress(asyncpg.InterfaceError):
+                connection.terminate()
+        await self._pool.release(connection)
 
 
-async def _look_at(connector: Connector) -> tuple[bool, bool]:
-    """Whether the role bypasses row-level security, and whether a pooler answers, which makes its process ID up."""
+async def _look_at(connector: Connector) -> _Server:
     connection = await connector.connect(statement_cache_size=0)
     try:
-        ((bypasses, pid),) = await connection.fetch(f"SELECT ({BYPASSES_ROW_SECURITY}), pg_backend_pid()")
-        return bypasses, pid != connection.get_server_pid()
+        query = f"SELECT ({BYPASSES_ROW_SECURITY}), pg_backend_pid(), current_setting('default_transaction_isolation')"
+        ((bypasses, pid, isolation),) = await connection.fetch(query)
+        return _Server(bypasses, pid != connection.get_server_pid(), isolation)  # A pooler makes its process ID up.
     finally:
         await connection.close()
 
 
-def _lock_number(name: bytes) -> int:
+def lock_number(name: bytes) -> int:
+    """The advisory lock of this name."""
     return int.from_bytes(hashlib.sha256(name).digest()[:8], signed=True)
 
 
@@ -242,6 +254,14 @@ def _compile(statement: Statement, args: tuple[Any, ...]) -> tuple[Any, ...]:
     assert isinstance(compiled, SQLCompiler)
     values = compiled.params
     return str(compiled), *(values[name] for name in compiled.positiontup or ())
+
+
+def _was_rolled_back(error: Exception) -> bool:
+    """After a fatal error, or one of the connection or a pooler (class 08), the commit may have gone through."""
+    if isinstance(error, asyncpg.PostgresError):
+        severity = getattr(error, "severity_en", None)  # None if the driver refused an argument, and sent nothing.
+        return severity in ("ERROR", None) and not (error.sqlstate or "").startswith("08")
+    return False
 
 
 def _is_outage(error: Exception) -> bool:

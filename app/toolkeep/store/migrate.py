@@ -62,6 +62,13 @@ async def _connect(connector: Connector, wait_seconds: float) -> Any:
             await asyncio.sleep(1)
 
 
+def install_functions(connection: Connection, *names: str) -> None:
+    """For a migration: runs these files of `functions/`. The driver takes one statement, so each goes as a block."""
+    for name in names:
+        script = Path(__file__).with_name("functions").joinpath(f"{name}.sql").read_text(encoding="utf-8")
+        connection.exec_driver_sql(f"DO $block$ BEGIN EXECUTE $script${script}$script$; END $block$")
+
+
 def _alembic_config() -> Config:
     package = Path(__file__).parents[1]
     in_wheel, in_checkout = package / "migrations", package.parents[1] / "migrations"
@@ -87,6 +94,7 @@ def _prepare(connection: Connection, upgrade: bool) -> str:
             raise SetupError("The database needs migrating and TOOLKEEP_AUTO_MIGRATE is off: run toolkeep migrate.")
         config.attributes["connection"] = connection
         command.upgrade(config, "head")
+    _keep_functions_private(connection)
     if connection.exec_driver_sql(BYPASSES_ROW_SECURITY).scalar():
         _provide_app_role(connection)
     return known[0]
@@ -101,6 +109,28 @@ def _check_server(connection: Connection) -> None:
         raise SetupError(f"The database's encoding is {encoding}. Create it with ENCODING 'UTF8'.")
 
 
+def _keep_functions_private(connection: Connection) -> None:
+    """A function that binds a tenant is for Toolkeep's own role alone.
+
+    Postgres lets anyone run a new function, and some hosts offer a schema's functions to anonymous HTTP clients.
+    A restore can bring such grants back, so this runs at every start.
+    """
+    connection.exec_driver_sql(f"""
+        DO $$ DECLARE granted record; BEGIN
+            FOR granted IN
+                SELECT oid::regprocedure AS function, grantee
+                FROM pg_proc, aclexplode(coalesce(proacl, acldefault('f', proowner)))
+                WHERE pronamespace = to_regnamespace(quote_ident(current_schema)) AND pg_has_role(proowner, 'USAGE')
+                  AND strpos(prosrc, 'set_config(''toolkeep.') > 0 AND grantee <> proowner
+                  AND grantee IS DISTINCT FROM to_regrole('{APP_ROLE}')::oid
+            LOOP
+                EXECUTE 'REVOKE ALL ON FUNCTION ' || granted.function || ' FROM '
+                    || CASE WHEN granted.grantee = 0 THEN 'PUBLIC' ELSE granted.grantee::regrole::text END;
+            END LOOP;
+        END $$
+    """)
+
+
 def _provide_app_role(connection: Connection) -> None:
     """Row-level security never binds a superuser, so its transactions switch to a role that it does bind.
 
@@ -110,7 +140,7 @@ def _provide_app_role(connection: Connection) -> None:
     # From Postgres 16, a member of a role may still lack the right to switch to it.
     may_switch = "SET" if (connection.dialect.server_version_info or ()) >= (16,) else "MEMBER"
     connection.exec_driver_sql(f"""
-        DO $$ DECLARE relation text; privilege text; BEGIN
+        DO $$ DECLARE relation text; privilege text; function regprocedure; BEGIN
             IF to_regrole('{APP_ROLE}') IS NULL THEN
                 BEGIN
                     CREATE ROLE {APP_ROLE} NOLOGIN;
@@ -131,6 +161,13 @@ def _provide_app_role(connection: Connection) -> None:
                         EXECUTE 'GRANT ' || privilege || ' ON ' || relation || ' TO {APP_ROLE}';
                     END IF;
                 END LOOP;
+            END LOOP;
+            FOR function IN
+                SELECT oid FROM pg_proc WHERE pronamespace = to_regnamespace(quote_ident(current_schema))
+                  AND proname ~ '_v[0-9]+$' AND pg_has_role(proowner, 'USAGE')
+                  AND NOT has_function_privilege('{APP_ROLE}', oid, 'EXECUTE')
+            LOOP
+                EXECUTE 'GRANT EXECUTE ON FUNCTION ' || function || ' TO {APP_ROLE}';
             END LOOP;
             IF NOT has_sequence_privilege('{APP_ROLE}', 'audit_events_seq_seq', 'SELECT') THEN
                 GRANT SELECT ON SEQUENCE audit_events_seq_seq TO {APP_ROLE};

@@ -75,6 +75,10 @@ workspaces = sa.Table(
     _required("used_files", sa.BigInteger, "0"),
     _required("history_bytes", sa.BigInteger, "0"),
     _required("expired_through", sa.BigInteger, "0"),  # What these change sets replaced is past retention.
+    # An operation that keeps losing to other writers of these paths goes first, for a moment.
+    sa.Column("turn", sa.Uuid),
+    sa.Column("turn_paths", ARRAY(sa.Text)),
+    sa.Column("turn_ends_at", MOMENT),
     _now("created_at"),
     sa.Column("deleted_at", MOMENT),
     _belongs_to_tenant(),
@@ -215,7 +219,7 @@ files = sa.Table(
     ),
 )
 
-# A digest of each (session, path, version) read under `require_read_before_write`.
+# A digest of each (session, path, version) that has been read. Version 0 means that some version was read or written.
 session_reads = sa.Table(
     "session_reads",
     metadata,
@@ -223,6 +227,8 @@ session_reads = sa.Table(
     _key("workspace_id"),
     _key("digest", sa.LargeBinary),
     _now("created_at"),
+    # The condition always holds. It keeps the planner from using this index for a look-up by digest.
+    sa.Index("session_reads_age", "tenant_id", "created_at", postgresql_where=sa.text("created_at IS NOT NULL")),
 )
 
 # The first result of each call that can have side effects: inline, or as a blob when it is large.

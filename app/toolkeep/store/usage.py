@@ -10,8 +10,12 @@ _STORED = """
 """
 
 
+def stored_bytes_lock(tenant_id: UUID) -> bytes:
+    return b"stored bytes" + tenant_id.bytes
+
+
 async def lock_stored_bytes(tx: Transaction, tenant_id: UUID) -> int:
     """The bytes of all its files and old versions. Any other caller waits until this transaction has ended."""
-    await tx.lock(b"stored bytes" + tenant_id.bytes)
+    await tx.lock(stored_bytes_lock(tenant_id))
     stored: int = await tx.value(_STORED, tenant_id)
     return stored

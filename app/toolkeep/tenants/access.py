@@ -2,42 +2,23 @@
 
 import hashlib
 import hmac
+from collections import OrderedDict
 from collections.abc import Callable
-from dataclasses import fields
 from functools import lru_cache, partial
 
 from toolkeep.core.access import Grant, Key, Principal, Scope, TenantRef, TenantSettings, WorkspaceRef
 from toolkeep.core.errors import RequestError
 from toolkeep.core.ids import is_name
+from toolkeep.core.limits import KIB, MIB
 from toolkeep.core.policy import Policy
+from toolkeep.store import grants
 from toolkeep.store.database import Database, Row
+from toolkeep.store.grants import GrantRows
 
-_SETTINGS = [field.name for field in fields(TenantSettings)]
-_TENANT_COLUMNS = ", ".join(f"t.{name}" for name in ("tenant_id", "slug", *_SETTINGS))
-_WORKSPACE_COLUMNS = "w.workspace_id, w.name AS workspace, w.backend, w.policy::text AS policy, w.revision"
-_WORKSPACE_JOIN = """
-    LEFT JOIN workspaces w ON w.tenant_id = t.tenant_id AND w.name = wanted.workspace AND w.deleted_at IS NULL
-"""
-# For a day after a key lapses, its attempts are worth an audit row. After that it cannot even grow the log.
-_BY_TOKEN = f"""
-    SELECT n, found.*
-    FROM unnest($1::bytea[], $2::text[]) WITH ORDINALITY AS wanted (token_hash, workspace, n), LATERAL (
-        SELECT {_TENANT_COLUMNS}, t.suspended, k.key_id, k.scopes, k.workspace_ids, k.policy::text AS key_policy,
-               k.revoked_at IS NOT NULL OR coalesce(k.expires_at <= now(), false) AS lapsed, {_WORKSPACE_COLUMNS}
-        FROM api_keys k JOIN tenants t USING (tenant_id) {_WORKSPACE_JOIN}
-        WHERE k.token_hash = wanted.token_hash AND t.deleted_at IS NULL
-          AND coalesce(least(k.revoked_at, k.expires_at) > now() - interval '1 day', true)
-        LIMIT 1
-    ) AS found
-"""
-_BY_TENANT = f"""
-    SELECT n, found.*
-    FROM unnest($1::text[], $2::text[]) WITH ORDINALITY AS wanted (slug, workspace, n), LATERAL (
-        SELECT {_TENANT_COLUMNS}, {_WORKSPACE_COLUMNS} FROM tenants t {_WORKSPACE_JOIN}
-        WHERE t.slug = wanted.slug AND t.deleted_at IS NULL LIMIT 1
-    ) AS found
-"""
-_MOST_CALLERS = 1024
+_REMEMBERED_BYTES = 8 * MIB  # Of policies as JSON, which is some 8,000 callers with ordinary ones.
+_LEAST_WEIGHT = KIB
+
+_Asked = tuple[bytes, str | None, str | None]
 
 
 class Unauthenticated(RequestError):
@@ -70,8 +51,11 @@ class Caller:
         self._grant = grant
         self._refusal = refusal
 
+    def refusal(self) -> RequestError | None:
+        """For a key that is known, and so can be audited, but that may do nothing at all."""
+        return self._refusal() if self._refusal else None
+
     def admit(self) -> Principal:
-        """Refuses a key that is known, and so can be audited, but that may do nothing at all."""
         if self._refusal:
             raise self._refusal()
         return self.principal
@@ -101,6 +85,11 @@ class Caller:
         return self.principal
 
     @property
+    def may_call(self) -> bool:
+        key = self.principal.key
+        return self._grant is not None and not self._refusal and (key is None or "call" in key.scopes)
+
+    @property
     def workspace(self) -> WorkspaceRef | None:
         return self._grant.workspace if self._grant else None
 
@@ -111,17 +100,24 @@ class Caller:
 
 
 class Authenticator:
-    """It always asks Postgres, so a revoked key or a changed policy binds the very next request on every replica."""
-
     def __init__(self, db: Database, admin_token: str) -> None:
-        self._db = db
+        self._rows = GrantRows(db)
         self._admin_hash = hash_token(admin_token)
-        self._callers: dict[tuple[bytes, str | None, str | None], tuple[tuple[object, ...], Caller]] = {}
+        self._remembered: OrderedDict[_Asked, tuple[Caller, int]] = OrderedDict()
+        self._weight = 0
+
+    def remembered(self, token: str, *, tenant: str | None, workspace: str | None) -> Caller | None:
+        """The key's holder as it was last found, which may be out of date: a commit must check its grant."""
+        asked = hash_token(token), tenant, workspace
+        if (known := self._remembered.get(asked)) is None:
+            return None
+        self._remembered.move_to_end(asked)
+        return known[0]
 
     async def authenticate(
         self, token: str, *, tenant: str | None, workspace: str | None, is_admin_route: bool
     ) -> Caller:
-        """On an admin route the path names the tenant, so the operator's `tenant` need not even exist yet."""
+        """Always asks Postgres. On an admin route the path names the tenant, so `tenant` need not even exist yet."""
         return await self.recognise(
             hash_token(token), tenant=tenant, workspace=workspace, is_admin_route=is_admin_route
         )
@@ -133,53 +129,74 @@ class Authenticator:
         workspace = workspace if workspace and is_name(workspace) else None
         if hmac.compare_digest(token_hash, self._admin_hash):
             return await self._operator(None if is_admin_route else tenant, workspace)
-        row = await self._db.find(_BY_TOKEN, token_hash, workspace)
+        row = await self._rows.by_token(token_hash, workspace)
+        asked = token_hash, tenant, workspace
+        self._forget(asked)
         if row is None:
             raise Unauthenticated
-        # The row is read every time. Only the work of turning an unchanged one into a caller is saved.
-        asked, facts = (token_hash, tenant and tenant[:64], workspace), row[1:]
-        if (known := self._callers.get(asked)) is None or known[0] != facts:
-            if len(self._callers) >= _MOST_CALLERS:
-                self._callers.clear()
-            known = self._callers[asked] = facts, _key_holder(row, tenant)
-        return known[1]
+        caller = _caller(row, _refusal(row, tenant))
+        if caller.may_call:
+            self._remember(asked, caller, _LEAST_WEIGHT + len(row["policy"]) + len(row["key_policy"]))
+        return caller
 
     async def _operator(self, tenant: str | None, workspace: str | None) -> Caller:
         if tenant is None:
             return Caller(Principal(None, None))
-        if is_name(tenant) and (row := await self._db.find(_BY_TENANT, tenant, workspace)):
-            return _caller(row, None)
+        if is_name(tenant) and (row := await self._rows.by_tenant(tenant, workspace)):
+            return _caller(row)
         raise NoSuchTenant
+
+    def _remember(self, asked: _Asked, caller: Caller, weight: int) -> None:
+        self._remembered[asked] = caller, weight
+        self._weight += weight
+        while self._weight > _REMEMBERED_BYTES:
+            self._forget(next(iter(self._remembered)))
+
+    def _forget(self, asked: _Asked) -> None:
+        if known := self._remembered.pop(asked, None):
+            self._weight -= known[1]
+
+
+async def current_grant(db: Database, old: Grant) -> Grant:
+    """The same grant as it is now. If it is gone, the old one will do: its next commit is refused."""
+    row = await grants.by_ids(db, old.workspace.tenant.id, old.principal.key_id, old.workspace.id)
+    return (_grant(row, _principal(row)) if row and row["key_id"] == old.principal.key_id else None) or old
+
+
+def tenant_gone(principal: Principal) -> RequestError:
+    return Unauthenticated() if principal.key else NoSuchTenant()
 
 
 def tenant_of(row: Row) -> TenantRef:
-    return TenantRef(row["tenant_id"], row["slug"], TenantSettings(*(row[name] for name in _SETTINGS)))
+    return TenantRef(row["tenant_id"], row["slug"], TenantSettings(*(row[name] for name in grants.SETTINGS)))
 
 
-def _key_holder(row: Row, tenant: str | None) -> Caller:
-    refusal: Callable[[], RequestError] | None = None
+def _refusal(row: Row, tenant: str | None) -> Callable[[], RequestError] | None:
     if row["lapsed"]:
-        refusal = Unauthenticated
-    elif tenant is not None and tenant != row["slug"]:
-        refusal = NoSuchTenant
-    elif row["suspended"]:
-        refusal = partial(RequestError, 403, "tenant_suspended", "The tenant is suspended.")
-    return _caller(
-        row,
-        Key(row["key_id"], frozenset(row["scopes"]), row["workspace_ids"], stored_policy(row["key_policy"])),
-        refusal,
-    )
+        return Unauthenticated
+    if tenant is not None and tenant != row["slug"]:
+        return NoSuchTenant
+    return partial(RequestError, 403, "tenant_suspended", "The tenant is suspended.") if row["suspended"] else None
 
 
-def _caller(row: Row, key: Key | None, refusal: Callable[[], RequestError] | None = None) -> Caller:
-    tenant = tenant_of(row)
-    principal = Principal(tenant, key)
-    reach = key.workspace_ids if key else None
-    grant = None
-    if row["workspace_id"] and (reach is None or row["workspace_id"] in reach):
-        workspace = WorkspaceRef(tenant, row["workspace_id"], row["workspace"], row["backend"])
-        grant = Grant(principal, workspace, stored_policy(row["policy"]), row["revision"])
-    return Caller(principal, grant, refusal)
+def _caller(row: Row, refusal: Callable[[], RequestError] | None = None) -> Caller:
+    principal = _principal(row)
+    return Caller(principal, _grant(row, principal), refusal)
+
+
+def _principal(row: Row) -> Principal:
+    if row["key_id"] is None:
+        return Principal(tenant_of(row), None)
+    key = Key(row["key_id"], frozenset(row["scopes"]), row["workspace_ids"], stored_policy(row["key_policy"]))
+    return Principal(tenant_of(row), key)
+
+
+def _grant(row: Row, principal: Principal) -> Grant | None:
+    reach = principal.key.workspace_ids if principal.key else None
+    if not (principal.tenant and row["workspace_id"] and (reach is None or row["workspace_id"] in reach)):
+        return None
+    workspace = WorkspaceRef(principal.tenant, row["workspace_id"], row["workspace"], row["backend"])
+    return Grant(principal, workspace, stored_policy(row["policy"]), row["stamp"])
 
 
 @lru_cache(maxsize=256)

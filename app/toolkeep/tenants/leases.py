@@ -1,5 +1,6 @@
-"""Leases: a session keeps other sessions from changing a workspace, or from using it at all."""
+"""Leases: one session of one key keeps all others from changing a workspace, or from using it at all."""
 
+import math
 from dataclasses import replace
 from datetime import datetime, timedelta
 from uuid import UUID
@@ -7,32 +8,12 @@ from uuid import UUID
 from pydantic import BaseModel, ConfigDict, Field
 
 from toolkeep.core.access import Grant, LeaseAccess
-from toolkeep.core.errors import RequestError
+from toolkeep.core.errors import RequestError, ToolError
 from toolkeep.core.ids import Storable, new_id, parse_id
+from toolkeep.store import leases as rows
 from toolkeep.store.database import Transaction
 from toolkeep.tenants.access import NoSuchWorkspace
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed
-from toolkeep.tenants.standing import Leased
-
-_HERE = "tenant_id = $1 AND workspace_id = $2"
-_COLUMNS = "lease_id AS id, session_id, key_id, access, expires_at"
-# The same lock as a commit's, so that no change of another session lands once a lease is granted.
-_LOCK = f"SELECT true FROM workspaces WHERE {_HERE} AND deleted_at IS NULL FOR NO KEY UPDATE"
-_DROP_EXPIRED = f"DELETE FROM leases WHERE {_HERE} AND expires_at <= clock_timestamp()"
-_IN_THE_WAY = f"""
-    SELECT max(expires_at) - clock_timestamp() FROM leases
-    WHERE {_HERE} AND session_id <> $3 AND 'write' IN (access, $4)
-"""
-_TAKE = f"""
-    INSERT INTO leases AS held (tenant_id, workspace_id, session_id, access, lease_id, key_id, expires_at)
-    VALUES ($1, $2, $3, $4, $5, $6, clock_timestamp() + $7::interval)
-    ON CONFLICT (tenant_id, workspace_id, session_id) DO UPDATE SET
-        access = CASE WHEN held.access = 'write' THEN 'write' ELSE $4 END,
-        expires_at = greatest(held.expires_at, excluded.expires_at)
-    RETURNING {_COLUMNS}
-"""
-_LIST = f"SELECT {_COLUMNS} FROM leases WHERE {_HERE} AND expires_at > clock_timestamp() ORDER BY lease_id LIMIT 1000"
-_RELEASE = f"DELETE FROM leases WHERE {_HERE} AND lease_id = $3 RETURNING session_id"
 
 
 class NewLease(BaseModel):
@@ -59,41 +40,48 @@ class _Released(BaseModel):
     released: bool
 
 
+def lease_in_the_way(seconds: int) -> ToolError:
+    message = f"Another session holds a lease on the workspace, for up to {seconds} more seconds."
+    return ToolError("workspace_locked", message)
+
+
 class Leases:
     def __init__(self, changes: AdminChanges) -> None:
         self._changes = changes
 
     async def take(self, actor: Actor, grant: Grant, new: NewLease) -> Lease:
-        """A session that has a lease already keeps it, with the stronger access and the later end."""
-        workspace = grant.workspace
-        ids = (workspace.tenant.id, workspace.id)
+        """A holder that has a lease already keeps it, with the stronger access and the later end."""
+        workspace, holder = grant.workspace, (new.session_id, grant.principal.key_id)
         if new.access == "write" and grant.principal.key and grant.policy.read_only:
             raise RequestError(403, "read_only", "The policy is read-only, so this key can take a read lease only.")
 
         async def change(tx: Transaction) -> Changed[Lease]:
-            if not await tx.value(_LOCK, *ids):
+            if not await rows.lock_and_tidy(tx, workspace):
                 raise NoSuchWorkspace
-            await tx.execute(_DROP_EXPIRED, *ids)
-            if (left := await tx.value(_IN_THE_WAY, *ids, new.session_id, new.access)) is not None:
-                raise RequestError(409, "workspace_locked", str(Leased(left)))
-            holder = (new.session_id, new.access, new_id(), grant.principal.key_id)
-            row = await tx.one(_TAKE, *ids, *holder, timedelta(seconds=new.ttl_seconds))
+            if (left := await rows.longest_in_the_way(tx, workspace, *holder, new.access)) is not None:
+                error = lease_in_the_way(math.ceil(left.total_seconds())).info
+                raise RequestError(409, error.code, error.message)
+            row = await rows.take(tx, workspace, *holder, new.access, new_id(), timedelta(seconds=new.ttl_seconds))
             return Changed(Lease(**row), workspace.id, workspace.name, {"committed": False})
 
         arguments = {"workspace": workspace.name, **new.model_dump()}
         return await self._changes.make(actor, workspace.tenant, "lease.take", arguments, Lease, change)
 
     async def held(self, grant: Grant) -> list[Lease]:
-        workspace = grant.workspace
-        async with self._changes.db.transaction(workspace.tenant.id) as tx:
-            return [Lease(**row) for row in await tx.rows(_LIST, workspace.tenant.id, workspace.id)]
+        async with self._changes.db.transaction(grant.workspace.tenant.id) as tx:
+            return [Lease(**row) for row in await rows.in_force(tx, grant.workspace)]
 
     async def release(self, actor: Actor, grant: Grant, lease_id: str) -> None:
-        workspace = grant.workspace
+        """Only the key that took a lease can release it, and the admin token."""
+        workspace, key_id = grant.workspace, grant.principal.key_id
 
         async def change(tx: Transaction) -> Changed[_Released]:
-            session_id = await tx.value(_RELEASE, workspace.tenant.id, workspace.id, parse_id(lease_id))
-            logged = {"committed": False, "origin": replace(actor.origin, session_id=session_id)}
-            return Changed(_Released(released=session_id is not None), workspace.id, workspace.name, logged)
+            if lease := await rows.find(tx, workspace, parse_id(lease_id)):
+                if key_id is not None and lease["key_id"] != key_id:
+                    raise RequestError(403, "not_lease_holder", "The lease belongs to another key.")
+                await rows.release(tx, workspace, lease["id"])
+            origin = replace(actor.origin, session_id=lease["session_id"] if lease else None)
+            logged = {"committed": False, "origin": origin}
+            return Changed(_Released(released=lease is not None), workspace.id, workspace.name, logged)
 
         await self._changes.make(actor, workspace.tenant, "lease.release", {"id": lease_id}, _Released, change)

@@ -7,7 +7,7 @@ from toolkeep.toolkit.middleware import Invocation, Middleware, Next
 from toolkeep.toolkit.registry import Registry
 from toolkeep.toolkit.tools import Output, Tool
 from toolkeep.toolkit.typed import Arguments, tool
-from toolkeep.vfs.view import Workspace
+from toolkeep.vfs.workspace import Workspace
 
 __all__ = [
     "Arguments",

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from toolkeep.core.calls import ProcessEffect
 from toolkeep.core.policy import Policy
 from toolkeep.toolkit.definitions import ToolDefinition
-from toolkeep.vfs.view import Workspace
+from toolkeep.vfs.workspace import Workspace
 
 
 class InnerCalls(Protocol):

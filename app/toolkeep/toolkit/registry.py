@@ -29,6 +29,11 @@ class Registry:
     def get(self, name: str) -> Tool | None:
         return self._tools.get(name)
 
+    def is_cheap(self, name: str) -> bool:
+        """Whether a call runs nothing but a built-in file tool. Middleware might do anything."""
+        tool = self._tools.get(name)
+        return tool is not None and tool.is_cheap and not self.middleware
+
     def register(self, *tools: Tool) -> None:
         """Adds all of the tools or, if a name is taken, none."""
         grown = dict(self._tools)

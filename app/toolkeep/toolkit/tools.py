@@ -65,11 +65,13 @@ class Tool:
     outside_effects: bool = False
     """It changes something that is not the workspace. Its call is recorded first, and runs at most once."""
     script: bool = False
-    """It runs the caller's code: it stays under `read_only`, unable to write, and never runs under the lock."""
+    """It runs the caller's code: it stays under `read_only`, unable to write, and is run again only a few times."""
     concurrency: Concurrency = "auto"
     """`beside` runs with its neighbours although it has outside effects. `sequential` makes the batch so."""
     needs_approval: Callable[[dict[str, Any]], bool] | None = None
     """Whether these valid arguments make a call that waits for a decision, whatever the policy's rules say."""
+    is_cheap: bool = False
+    """For the built-in file tools, which leave no trace: it may run before its key has been checked, at the commit."""
     validator: jsonschema_rs.Validator = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -102,7 +104,9 @@ class Tool:
         return self.access != "write" and not self.outside_effects
 
     def may_write(self, arguments: Any) -> bool:
-        return not (self.read_only or (self.only_reads and isinstance(arguments, dict) and self.only_reads(arguments)))
+        """Whether a call with these arguments may change the workspace."""
+        only_reads = self.only_reads and isinstance(arguments, dict) and self.only_reads(arguments)
+        return self.access == "write" and not only_reads
 
     def why_not_offered(self, policy: Policy) -> str | None:
         if policy.read_only and not (self.read_only or self.script):

@@ -32,4 +32,6 @@ def builtin_registry() -> Registry:
     """A new registry of the built-in tools."""
     pool = Pool()
     tools = (*_DEFAULT, *_OPT_IN, bash_tool(pool), program_tool(pool))
-    return Registry(replace(tool, provider="builtin", opt_in=tool not in _DEFAULT) for tool in tools)
+    return Registry(
+        replace(tool, provider="builtin", opt_in=tool not in _DEFAULT, is_cheap=not tool.script) for tool in tools
+    )

@@ -14,7 +14,7 @@ from toolkeep.text.lines import Splice, splice_lines
 from toolkeep.text.paging import ends_in_cut_notice
 from toolkeep.toolkit import ToolError, Workspace
 from toolkeep.vfs.changes import FileEntry
-from toolkeep.vfs.view import File
+from toolkeep.vfs.workspace import File
 
 
 class Edited(BaseModel):

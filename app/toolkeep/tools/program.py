@@ -88,15 +88,14 @@ class _Host:
 
     @property
     def staged_bytes(self) -> int:
-        return sum(map(len, self._view.staged.contents.values()))
+        return sum(map(len, self._view.staged_contents.values()))
 
     def review(self) -> list[str]:
         """`read_text` does not give a file's own bytes. Returns notices for what was lost that way."""
-        staged = self._view.staged
-        contents = staged.new_contents()
-        carried = {change.after.sha256 for change in staged.changes.values() if change.after}
+        changes, contents = self._view.changes, self._view.staged_contents
+        carried = {change.after.sha256 for change in changes.values() if change.after}
         converted = []
-        for path, change in staged.changes.items():
+        for path, change in changes.items():
             if change.before is None or change.before.sha256 in carried:
                 continue
             now = contents.get(change.after.sha256, b"") if change.after else None

@@ -11,7 +11,7 @@ from toolkeep.text.images import image_for_model, is_image
 from toolkeep.text.paging import read_page
 from toolkeep.toolkit import Arguments, Context, Output, Part, Workspace, tool
 from toolkeep.tools.results import Notice, joined
-from toolkeep.vfs.view import File
+from toolkeep.vfs.workspace import File
 
 PAGE_BYTES = 40 * KIB
 PAGE_LINES = 2000

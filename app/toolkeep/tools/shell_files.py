@@ -110,10 +110,7 @@ class Outcome:
         self._check_masks()
         await self._check_encodings(view)
         # The commit must find what the script saw, not what is there now that it has run.
-        touched = [*paths, *self.deleted]
-        await view.look_up(touched)
-        for path in view.staged.observed.keys() & touched:
-            view.staged.observed[path] = self.snapshot.get(path)
+        view.rely_on({path: self.snapshot.get(path) for path in (*paths, *self.deleted)})
         deleted = dict.fromkeys(self.deleted)
         for path in paths:
             deleted.pop(path, None)
@@ -137,7 +134,7 @@ class Outcome:
             if not (old and old.sha256 == source.sha256):
                 alike = PurePosixPath(path).suffix == PurePosixPath(source.path).suffix
                 kind = _kept_type(old, source.is_binary) or (source.content_type if alike else None)
-                await view.place(path, source.sha256, source.size, source.is_binary, kind)
+                await view.copy(source, path, kind)
         elif old and file.appended:
             await view.write_appended(await view.open(old), file.data)
         else:

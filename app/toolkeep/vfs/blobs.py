@@ -45,7 +45,7 @@ class Blobs:
     async def put(self, db: TenantDb, backend: Backend, contents: Mapping[bytes, bytes]) -> None:
         if contents:
             await self.store(backend).put(db, contents)
-            await self._remember(db, contents, None)
+            await self.remember(db, contents)
 
     async def get(
         self, db: TenantDb, backend: Backend, hashes: Collection[bytes], *, scan_began: int | None = None
@@ -57,12 +57,13 @@ class Blobs:
                 STORAGE_FAILURES.labels("damaged_blob").inc()
                 log.error("blobs are missing or damaged", tenant_id=str(db.tenant_id), sha256=min(lost).hex())
                 raise StorageUnavailable("file's content")
-            found |= await self._remember(db, contents, scan_began)
+            found |= await self.remember(db, contents, scan_began)
         return found
 
-    async def _remember(
-        self, db: TenantDb, contents: Mapping[bytes, bytes], scan_began: int | None
+    async def remember(
+        self, db: TenantDb, contents: Mapping[bytes, bytes], scan_began: int | None = None
     ) -> dict[bytes, Blob]:
+        """Caches content that is in the store."""
         size = sum(map(len, contents.values()))
         blobs = await offload(size, lambda: {sha256: Blob.of(data) for sha256, data in contents.items()})
         for sha256, blob in blobs.items():

@@ -1,17 +1,23 @@
-"""A bounded cache of what never changes, so nothing in it is ever invalid: blobs, and listings by change set."""
+"""A bounded cache of blobs, listings and files' entries.
+
+A blob never changes, and a listing is kept under the change set that it follows. An entry can be out of date, so a
+commit checks each one that its call relied on.
+"""
 
 from abc import ABC, abstractmethod
 from collections import OrderedDict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Self, TypeVar
 from uuid import UUID
 
+from toolkeep.core.access import WorkspaceRef
 from toolkeep.text.encoding import as_shown, is_binary
 from toolkeep.vfs.changes import FileEntry
 
 _OVERHEAD_BYTES = 400
+_MOST_ENTRIES_AT_ONCE = 64
 
 
 @dataclass(slots=True)
@@ -52,6 +58,17 @@ class Listing(Item):
         return _OVERHEAD_BYTES * (len(self.entries) + 1)
 
 
+@dataclass(slots=True)
+class Entry(Item):
+    entry: FileEntry
+    written_by: str | None
+    """The session that wrote this version, if this process saw it do so."""
+
+    @property
+    def weight(self) -> int:
+        return 2 * (_OVERHEAD_BYTES + len(self.entry.path))
+
+
 T = TypeVar("T", bound=Item)
 
 
@@ -78,6 +95,21 @@ class Cache:
                 found[name] = item
         return found
 
+    def entry(self, workspace: WorkspaceRef, path: str) -> Entry | None:
+        name = workspace.id.bytes + path.encode()
+        return self.get(Entry, workspace.tenant.id, [name]).get(name)
+
+    def note_entries(
+        self, workspace: WorkspaceRef, entries: Mapping[str, FileEntry | None], written_by: str | None = None
+    ) -> None:
+        """None stands for no file. Many at once are not kept, since a call seldom comes back to one of those."""
+        for path, entry in entries.items():
+            name = workspace.id.bytes + path.encode()
+            if entry and len(entries) <= _MOST_ENTRIES_AT_ONCE:
+                self.put(workspace.tenant.id, name, Entry(entry, written_by))
+            else:
+                self._drop(workspace.tenant.id.bytes + name)
+
     def begin_scan(self, tenant_id: UUID, entries: Sequence[FileEntry]) -> int:
         """The time to pass to `put`. What the scan has yet to reach counts as used, or it would be the first to go."""
         began = self.now()
@@ -92,8 +124,7 @@ class Cache:
         cached, where it would otherwise push out each blob just before the next scan needs it.
         """
         key = tenant_id.bytes + name
-        if replaced := self._items.pop(key, None):
-            self.weight -= replaced.weight
+        self._drop(key)
         if item.weight > self._capacity:
             return
         while self.weight + item.weight > self._capacity:
@@ -103,3 +134,7 @@ class Cache:
         item.last_used = self.now()
         self._items[key] = item
         self.weight += item.weight
+
+    def _drop(self, key: bytes) -> None:
+        if dropped := self._items.pop(key, None):
+            self.weight -= dropped.weight

@@ -2,14 +2,21 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
+from itertools import pairwise
 from typing import NamedTuple
 
 from toolkeep.core.calls import Effect, FileOp
+from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.json_values import canonical_json
+from toolkeep.vfs.content_types import content_type_for
 
 STAGED = 0
 """The version of an entry that has not been committed."""
+
+# For `offload`: about the text that could be handled in the time that one listed path or one change takes.
+BYTES_PER_PATH = 32
+BYTES_PER_CHANGE = 256
 
 
 class FileEntry(NamedTuple):
@@ -20,6 +27,16 @@ class FileEntry(NamedTuple):
     is_binary: bool
     version: int
     updated_at: datetime
+
+
+def new_entry(path: str, sha256: bytes, size: int, is_binary: bool, content_type: str | None = None) -> FileEntry:
+    media_type = content_type_for(path, content_type, is_binary=is_binary)
+    return FileEntry(path, sha256, size, media_type, is_binary, STAGED, datetime.now(UTC))
+
+
+def restaged(entry: FileEntry, path: str) -> FileEntry:
+    """The same file as a new version, at this path."""
+    return entry._replace(path=path, version=STAGED, updated_at=datetime.now(UTC))
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +55,6 @@ class ChangeSet:
     changes: dict[str, Change] = field(default_factory=dict)
     contents: dict[bytes, bytes] = field(default_factory=dict)
     """New content by SHA-256, not yet in the blob store."""
-    observed: dict[str, FileEntry | None] = field(default_factory=dict)
-    """What the database held at each path that was looked up. The commit requires that it still does."""
     reads: dict[str, FileEntry] = field(default_factory=dict)
 
     def stage(self, change: Change) -> None:
@@ -54,7 +69,7 @@ class ChangeSet:
             self.changes[change.path] = Change(change.path, before, change.after, came_from)
 
     def followed_by(self, later: "ChangeSet") -> "ChangeSet":
-        both = ChangeSet(dict(self.changes), dict(self.contents), {}, dict(self.reads))
+        both = ChangeSet(dict(self.changes), dict(self.contents), dict(self.reads))
         both.extend(later)
         return both
 
@@ -91,7 +106,7 @@ class ChangeSet:
         reads = [Effect(op="read", path=path) for path in self.reads if path not in self.changes]
         return reads + [
             Effect(
-                op=operation(change, renames),
+                op=operation_of(change, renames),
                 path=path,
                 from_path=renames.get(path),
                 bytes_after=change.after.size if change.after else None,
@@ -99,6 +114,11 @@ class ChangeSet:
             for path, change in self.changes.items()
             if path not in moved_away
         ]
+
+    def first_clash(self) -> str | None:
+        """A name that these changes alone make both a file and a folder. The commit compares them with stored files."""
+        kept = sorted((path for path, each in self.changes.items() if each.after), key=lambda path: path.split("/"))
+        return next((path for path, following in pairwise(kept) if following.startswith(f"{path}/")), None)
 
     def growth(self) -> tuple[int, int]:
         """The change in live bytes and in live files."""
@@ -117,7 +137,11 @@ class ChangeSet:
         ]
 
 
-def operation(change: Change, renames: dict[str, str]) -> FileOp:
+def path_conflict(path: str) -> ToolError:
+    return ToolError("path_conflict", f"{quote(path)} cannot be both a file and a folder.")
+
+
+def operation_of(change: Change, renames: dict[str, str]) -> FileOp:
     if change.after is None:
         return "delete"
     if change.path in renames:

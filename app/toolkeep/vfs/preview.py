@@ -7,21 +7,17 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from io import BytesIO
 from typing import Any, NamedTuple
 
-from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.calls import FileOp
 from toolkeep.core.json_values import dump_json
 from toolkeep.core.limits import MIB
 from toolkeep.core.long_text import LongText, escaped
 from toolkeep.core.offload import in_thread, offload
-from toolkeep.store.database import TenantDb
 from toolkeep.text.diff import file_diff
 from toolkeep.text.shrinking import Ends
 from toolkeep.vfs.blobs import CHUNK_BYTES
-from toolkeep.vfs.changes import ChangeSet, FileEntry
-from toolkeep.vfs.commit import PreparedChanges, read_usage
-from toolkeep.vfs.view import Workspace
+from toolkeep.vfs.changes import BYTES_PER_CHANGE, ChangeSet, FileEntry
+from toolkeep.vfs.workspace import Workspace
 
-_BYTES_PER_CHANGE = 256  # About the text that could be handled in the time that one change takes.
 _BEFORE_DIFF, _AFTER_DIFF = b',"diff":"', b'"}'
 _COMPRESSED_BYTES = 8 * MIB  # The database driver makes several copies of what it stores or loads.
 
@@ -70,27 +66,19 @@ def differences(staged: ChangeSet) -> list[Difference]:
     return found
 
 
-async def checked_diff(
-    workspace: Workspace, ref: WorkspaceRef, db: TenantDb, earlier: ChangeSet, *, restores: bool = False
-) -> str:
-    """For a dry run: the staged changes as the policy lets its caller see them, within `max_result_bytes`."""
-    await _check_commit(workspace, ref, db, earlier, restores)
-    if restores:  # An undo shows its own diffs, file by file.
-        return ""
+async def dry_run_diff(workspace: Workspace, staged: ChangeSet) -> str:
+    """The staged changes as the policy lets their caller see them, within `max_result_bytes`."""
     policy = workspace.policy
     ends = Ends(policy.max_result_bytes)
-    size = await _write_diff(workspace, ends.write, redact=policy.redact_secrets)
+    size = await _write_diff(workspace, staged, ends.write, redact=policy.redact_secrets)
     return await offload(size, ends.text)
 
 
-async def approval_preview(
-    workspace: Workspace, ref: WorkspaceRef, db: TenantDb, earlier: ChangeSet, arguments: Any
-) -> bytes:
+async def approval_preview(workspace: Workspace, staged: ChangeSet, arguments: Any) -> bytes:
     """For a reviewer: `{"arguments", "diff"}` as JSON, whole and unmasked. A large one is gzipped."""
-    await _check_commit(workspace, ref, db, earlier, False)
     body = BytesIO()
     body.write(b'{"arguments":' + dump_json(arguments) + _BEFORE_DIFF)
-    await _write_diff(workspace, lambda piece: body.write(escaped(piece)), redact=False)
+    await _write_diff(workspace, staged, lambda piece: body.write(escaped(piece)), redact=False)
     body.write(_AFTER_DIFF)
     whole = body.getvalue()
     return whole if len(whole) < _COMPRESSED_BYTES else await in_thread(gzip.compress, whole, compresslevel=1, mtime=0)
@@ -113,19 +101,7 @@ async def read_preview(body: bytes) -> Preview:
     return Preview(arguments, LongText(memoryview(body)[split + len(_BEFORE_DIFF) : -len(_AFTER_DIFF)]), len(body))
 
 
-async def _check_commit(
-    workspace: Workspace, ref: WorkspaceRef, db: TenantDb, earlier: ChangeSet, restores: bool
-) -> None:
-    """Makes the checks that a commit would make, of the staged changes on top of `earlier`."""
-    staged = workspace.staged
-    if staged.changes:
-        weight = (len(earlier.changes) + len(staged.changes)) * _BYTES_PER_CHANGE
-        together = await offload(weight, lambda: PreparedChanges(ref, earlier.followed_by(staged), restores=restores))
-        async with db.transaction() as tx:
-            await together.verify(tx, await read_usage(tx, ref, lock=False))
-
-
-async def _write_diff(workspace: Workspace, write: Callable[[str], object], *, redact: bool) -> int:
+async def _write_diff(workspace: Workspace, staged: ChangeSet, write: Callable[[str], object], *, redact: bool) -> int:
     """Loads a few files at a time. Returns the bytes that it compared."""
 
     def show(batch: list[Difference], contents: Mapping[bytes, bytes]) -> None:
@@ -134,8 +110,8 @@ async def _write_diff(workspace: Workspace, write: Callable[[str], object], *, r
             for piece in file_diff(each.old_path, old, each.path, new, redact=redact):
                 write(piece)
 
-    staged, total = workspace.staged, 0
-    for batch, size in _batches(await offload(len(staged.changes) * _BYTES_PER_CHANGE, differences, staged)):
+    total = 0
+    for batch, size in _batches(await offload(len(staged.changes) * BYTES_PER_CHANGE, differences, staged)):
         chunks = workspace.contents([entry for each in batch for entry in each.to_compare])
         await offload(size, show, batch, {entry.sha256: blob.data async for chunk in chunks for entry, blob in chunk})
         total += size
@@ -146,7 +122,7 @@ def _batches(changes: Iterable[Difference]) -> Iterator[tuple[list[Difference], 
     batch, size = [], 0
     for each in changes:
         batch.append(each)
-        size += _BYTES_PER_CHANGE + sum(entry.size for entry in each.to_compare)
+        size += BYTES_PER_CHANGE + sum(entry.size for entry in each.to_compare)
         if size >= CHUNK_BYTES:
             yield batch, size
             batch, size = [], 0

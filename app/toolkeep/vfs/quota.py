@@ -30,19 +30,14 @@ async def check_stored(tx: Transaction, tenant: TenantRef, more_bytes: int) -> N
     """Under `max_stored_bytes`, a tenant's growing changes take turns, in whichever workspace they are."""
     most = tenant.settings.max_stored_bytes
     if most is not None and more_bytes > 0 and await lock_stored_bytes(tx, tenant.id) + more_bytes > most:
-        raise over_stored_bytes(most)
+        raise over_quota("stored_bytes", most)
 
 
 def over_quota(unit: str, most: int) -> ToolError:
-    return ToolError(
-        "quota_exceeded",
-        f"This would take the workspace over its quota of {most} {unit} (max_{unit}). Delete something first.",
-    )
-
-
-def over_stored_bytes(most: int) -> ToolError:
-    return ToolError(
-        "quota_exceeded",
-        f"This would take the tenant over its limit of {most} bytes (max_stored_bytes). That counts old versions "
-        "and every workspace, so deleting a file does not help: tell the operator.",
-    )
+    message = f"This would take the workspace over its quota of {most} {unit} (max_{unit}). Delete something first."
+    if unit == "stored_bytes":
+        message = (
+            f"This would take the tenant over its limit of {most} bytes (max_stored_bytes). That counts old versions "
+            "and every workspace, so deleting a file does not help: tell the operator."
+        )
+    return ToolError("quota_exceeded", message)

@@ -5,12 +5,12 @@ from toolkeep.core.offload import offload
 from toolkeep.text.secret_changes import Version, lines_of, stores_mask, unmasks
 from toolkeep.vfs.cache import Blob
 from toolkeep.vfs.changes import FileEntry
-from toolkeep.vfs.view import Workspace
+from toolkeep.vfs.workspace import Workspace
 
 
 async def check_secrets(workspace: Workspace) -> None:
     """Judges all that a call has staged, so it does not matter by which writes, copies and moves it got there."""
-    changes = workspace.staged.changes
+    changes = workspace.changes
     if not (changes and workspace.policy.redact_secrets):
         return
     await _check_replaced(workspace, may_unmask=False)
@@ -29,7 +29,7 @@ async def check_uploads(workspace: Workspace) -> None:
 
 async def _check_replaced(workspace: Workspace, *, may_unmask: bool) -> None:
     """Compares each new file with the one that it replaces, and with the one that it was moved from."""
-    changes = workspace.staged.changes
+    changes = workspace.changes
     heirs: dict[FileEntry, list[FileEntry]] = {}
     for change in changes.values():
         moved = changes.get(change.came_from or "")

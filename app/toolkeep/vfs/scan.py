@@ -10,7 +10,7 @@ from toolkeep.core.limits import MIB
 from toolkeep.core.offload import checkpoint, in_thread
 from toolkeep.vfs.cache import Blob
 from toolkeep.vfs.changes import FileEntry
-from toolkeep.vfs.view import Workspace
+from toolkeep.vfs.workspace import Workspace
 
 Visit = Callable[[str, bytes], bool]
 """Takes a path and its text, on another thread. Returns true when it has seen enough."""

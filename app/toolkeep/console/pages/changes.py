@@ -15,7 +15,7 @@ from toolkeep.console.forms import Form
 from toolkeep.console.routing import Pages
 from toolkeep.console.visit import Visit
 from toolkeep.core.pages import name_cursor
-from toolkeep.execution.operations import OperationFailed
+from toolkeep.execution.route_operations import OperationFailed
 from toolkeep.execution.undoing import Undone, UndoRequest
 from toolkeep.history.diffs import FileChange
 from toolkeep.history.net import Span

@@ -16,7 +16,7 @@ from toolkeep.core.pages import name_cursor
 from toolkeep.core.paths import base_name, file_path, folder_path
 from toolkeep.execution.conditions import Conditions
 from toolkeep.execution.files import FileInfo, Files
-from toolkeep.execution.operations import OperationFailed
+from toolkeep.execution.route_operations import OperationFailed
 from toolkeep.text.encoding import as_shown, is_binary
 from toolkeep.text.images import is_image
 

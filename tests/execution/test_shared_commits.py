@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.postgres import sql, tenant_id
 from tests.support.spaces import as_calls, file_url
-from toolkeep.store.sharing import Shared
+from toolkeep.store.batching import Batcher
 
 WRITE = as_calls(("write_file", {"path": "a", "content": "new"}))
 
@@ -61,18 +61,19 @@ async def test_a_locked_workspace_holds_up_none_of_its_neighbours(any_space, dat
 
 
 async def test_an_item_never_joins_a_round_that_has_started_and_a_failure_stays_in_its_round():
-    shared, rounds, gate = Shared(), [], asyncio.Event()
+    rounds, gate = [], asyncio.Event()
 
-    async def serve(_key, items, answer):
+    async def serve(items):
         rounds.append(items)
         await gate.wait()
         if 1 in items:
             raise KeyError
-        answer([-item for item in items])
+        return [-item for item in items]
 
-    first = shared("k", 1, serve)
+    shared = Batcher(serve)
+    first = shared(1)
     await asyncio.sleep(0)
-    later = [shared("k", number, serve) for number in (2, 3, 4)]
+    later = [shared(number) for number in (2, 3, 4)]
     later.pop(0).cancel()
     gate.set()
     assert await asyncio.gather(*later) == [-3, -4]

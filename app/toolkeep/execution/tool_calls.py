@@ -1,0 +1,139 @@
+"""Makes a tool call into an operation: the policy's verdict on the tool, its arguments, middleware and handler."""
+
+import hashlib
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from toolkeep.core.calls import Call, Observer, ProcessEffect, Progress
+from toolkeep.core.errors import ToolError, quote
+from toolkeep.core.json_values import canonical_json, first_fault, parse_json, well_formed
+from toolkeep.core.limits import Limits
+from toolkeep.core.offload import offload
+from toolkeep.core.policy import Policy
+from toolkeep.execution.attempt import Attempt
+from toolkeep.execution.context import RequestContext
+from toolkeep.execution.inner_calls import InnerCalls
+from toolkeep.execution.operation import Answer, Operation, Validated, named_paths
+from toolkeep.execution.results import to_answer
+from toolkeep.execution.retries import retry_digest
+from toolkeep.text.secrets import mask_text
+from toolkeep.text.shrinking import shrink
+from toolkeep.toolkit import Context, Invocation, Registry, Tool
+from toolkeep.toolkit.middleware import dispatch
+from toolkeep.toolkit.validation import ArgumentReader
+
+_LONGEST_NAME = 200
+_COMMAND_BYTES = 2048
+
+
+@dataclass(slots=True)
+class ToolCalls:
+    """The tools of one request."""
+
+    context: RequestContext
+    registry: Registry
+    observe: Observer
+    dry_run: bool
+
+    def operation(self, call: Call, call_id: str, parent_id: UUID | None = None) -> Operation:
+        origin, limits = self.context.origin, self.context.storage.limits
+        tool = None if call.refusal else self.registry.get(call.name)
+        arguments = _as_sent(call.arguments, limits)
+        canonical = canonical_json([call.name, arguments])
+        call_hash = hashlib.sha256(canonical).hexdigest()
+        paths = named_paths(arguments, limits)
+
+        async def validate(policy: Policy) -> Validated:
+            if call.refusal:
+                raise call.refusal
+            offered = self._offered(tool, call.name, policy)
+            reader = ArgumentReader(offered, limits, mend=policy.repair_arguments)
+            valid = await offload(len(canonical), reader.read, arguments)
+            needs_approval = bool(offered.needs_approval and offered.needs_approval(valid))
+            named = paths if valid == arguments else named_paths(valid, limits)
+            return Validated(valid, reader.repairs or None, named, needs_approval)
+
+        async def run(attempt: Attempt) -> Answer:
+            assert tool and attempt.validated
+            scripted = (
+                InnerCalls(attempt, self.registry, self.observe, self.operation) if tool.script else nullcontext()
+            )
+            async with scripted as inner:
+                invocation = Invocation(tool, attempt.validated.arguments, self._context(tool, attempt, inner))
+                output = await dispatch(invocation, self.registry.middleware)
+            return await to_answer(output, attempt.tree.policy)
+
+        writes, digest = tool is not None and tool.may_write(arguments), None
+        may_be_held = tool is not None and (tool.needs_approval or self.context.policy.holds(call.name))
+        if tool and (writes or tool.outside_effects or may_be_held) and not self.dry_run:
+            # The hash does not show a repeated key, and the corrected call must not replay that failure.
+            digest = retry_digest(origin.session_id, origin.turn_id, call_id, call_hash, first_fault(arguments))
+        return Operation(
+            type="call",
+            name=well_formed(call.name[:_LONGEST_NAME]),
+            arguments=arguments,
+            run=run,
+            validate=validate,
+            writes=writes,
+            is_cheap=tool is None or self.registry.is_cheap(tool.name),
+            outside_effects=tool is not None and tool.outside_effects,
+            script=tool is not None and tool.script,
+            dry_run=self.dry_run,
+            respects_leases=tool is not None and tool.access != "none",
+            call_id=call_id,
+            call_hash=call_hash,
+            parent_id=parent_id,
+            retry_digest=digest,
+            paths=paths,
+            weight=len(canonical),
+        )
+
+    def _context(self, tool: Tool, attempt: Attempt, inner: InnerCalls | None) -> Context:
+        origin, workspace, operation = self.context.origin, self.context.grant.workspace, attempt.operation
+
+        def update(message: str) -> None:
+            shown = mask_text(well_formed(message))
+            progress = Progress(id=operation.call_id, name=operation.name, message=shown, parent_id=operation.parent_id)
+            self.observe("update", progress)
+
+        def report(effect: ProcessEffect) -> None:
+            # Masking comes first: a cut could leave part of a secret that no longer looks like one.
+            command = shrink(mask_text(well_formed(effect.command)), _COMMAND_BYTES)
+            attempt.processes.append(effect.model_copy(update={"command": command}))
+
+        return Context(
+            tenant=workspace.tenant.name,
+            workspace_name=workspace.name,
+            session_id=origin.session_id or "",
+            turn_id=origin.turn_id or "",
+            call_id=operation.call_id,
+            labels=origin.labels,
+            dry_run=self.dry_run,
+            policy=attempt.tree.policy,
+            update=update,
+            report=report,
+            view=None if tool.access == "none" else attempt.workspace,
+            inner=inner,
+        )
+
+    def _offered(self, tool: Tool | None, name: str, policy: Policy) -> Tool:
+        if tool and not (reason := tool.why_not_offered(policy)):
+            return tool
+        names = ", ".join(each.name for each in self.registry if not each.why_not_offered(policy)) or "none"
+        if tool:
+            raise ToolError("tool_not_allowed", f"{name} is not allowed: {reason}. The tools are: {names}.")
+        raise ToolError("unknown_tool", f"There is no tool {quote(name, 80)}. The tools are: {names}.")
+
+
+def _as_sent(arguments: Any, limits: Limits) -> Any:
+    """One form for arguments that were sent as an object or as its JSON, before any repair."""
+    if arguments is None or (isinstance(arguments, str) and not arguments.strip()):
+        return {}
+    if isinstance(arguments, str):
+        with suppress(ValueError):
+            value = parse_json(arguments, limits)
+            if isinstance(value, dict) and not first_fault(value):
+                return value
+    return arguments

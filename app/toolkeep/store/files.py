@@ -1,0 +1,78 @@
+"""Reads the rows of workspaces' files. Small questions of all tenants share a round trip."""
+
+import hashlib
+from collections.abc import Collection, Sequence
+from typing import Any, Literal, NamedTuple
+from uuid import UUID
+
+from toolkeep.core.access import WorkspaceRef
+from toolkeep.store.batching import Batcher
+from toolkeep.store.database import Database, RolledBack, Row
+
+Seen = Literal["this_version", "another_version", "nothing"]
+FileRow = Sequence[Any]
+"""The fields of a `FileEntry`, in order."""
+
+ANY_VERSION = 0
+
+_COLUMNS = "path, sha256, size, content_type, is_binary, version, updated_at"
+_WIDTH = _COLUMNS.count(",") + 1
+_SELECT = f"SELECT {_COLUMNS} FROM files WHERE tenant_id = $1 AND workspace_id = $2"
+# Not `path = ANY($3)`, which takes quadratic time once the statement has a plan that was made on a small table.
+_FIND = f"SELECT file.* FROM unnest($3::text[]) AS wanted, LATERAL ({_SELECT} AND path = wanted LIMIT 1) AS file"
+_LIST_ROOT = f"{_SELECT} AND path > $3 ORDER BY path LIMIT $4"
+# "0" is the character after "/", so this range is exactly what lies in the folder.
+_LIST_FOLDER = f"{_SELECT} AND path > $3 AND path < $5 || '0' ORDER BY path LIMIT $4"
+
+
+class _Lookup(NamedTuple):
+    tenant_id: UUID
+    workspace_id: UUID
+    path: str | None = None
+    version: int | None = None
+    session_id: str | None = None
+    seen: bytes | None = None
+    seen_any: bytes | None = None
+
+
+def seen_digest(session_id: str, path: str, version: int) -> bytes:
+    """The note that a session has seen this version of a file or, with `ANY_VERSION`, some version of it."""
+    return hashlib.sha256(f"{session_id}\0{path}\0{version}".encode()).digest()[:16]
+
+
+class FileRows:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._look_up = Batcher(self._look_up_many)
+
+    async def find(self, workspace: WorkspaceRef, paths: Collection[str]) -> Sequence[FileRow]:
+        """Those of the files that exist."""
+        if len(paths) == 1:
+            row = await self._look_up(_Lookup(workspace.tenant.id, workspace.id, next(iter(paths))))
+            return [row[:_WIDTH]] if row["path"] else []
+        async with self._db.transaction(workspace.tenant.id) as tx:
+            return [*map(tuple, await tx.rows(_FIND, workspace.tenant.id, workspace.id, list(paths)))]
+
+    async def listing(self, workspace: WorkspaceRef, folder: str, after: str, limit: int | None) -> list[Row]:
+        """In path order, from one snapshot. `after` must not come before the folder."""
+        arguments = (workspace.tenant.id, workspace.id, after, limit)
+        async with self._db.transaction(workspace.tenant.id) as tx:
+            return await (tx.rows(_LIST_FOLDER, *arguments, folder) if folder else tx.rows(_LIST_ROOT, *arguments))
+
+    async def head(self, workspace: WorkspaceRef) -> UUID | None:
+        """The ID of the workspace's latest change."""
+        head_id: UUID | None = (await self._look_up(_Lookup(workspace.tenant.id, workspace.id)))["head_id"]
+        return head_id
+
+    async def seen_by(self, workspace: WorkspaceRef, session_id: str, path: str, version: int) -> Seen:
+        """What the session has read or written of the file."""
+        digests = seen_digest(session_id, path, version), seen_digest(session_id, path, ANY_VERSION)
+        asked = _Lookup(workspace.tenant.id, workspace.id, path, version, session_id, *digests)
+        seen: Seen = (await self._look_up(asked))["has_seen"]
+        return seen
+
+    async def _look_up_many(self, lookups: list[_Lookup]) -> list[Row]:
+        try:
+            return await self._db.call("SELECT * FROM look_up_v1($2, $1)", lookups)
+        except RolledBack as error:
+            raise error.for_caller() from None

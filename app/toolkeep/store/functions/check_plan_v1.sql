@@ -1,0 +1,245 @@
+-- Checks a plan's assumptions. Each check_ function returns a verdict as JSON, or NULL if it has no objection.
+--
+-- Rows are found by their whole primary key, and other conditions are tested afterwards. A condition such as
+-- `deleted_at IS NULL` in a WHERE clause would let a plan made on small tables walk a partial index instead.
+
+-- Changes whenever anything that a grant was built from changes. `key_version` is the key's xmin.
+CREATE FUNCTION grant_stamp_v1(tenant tenants, key_version xid, workspace_revision bigint) RETURNS text
+LANGUAGE sql STABLE AS $$
+    SELECT concat(workspace_revision, '/', key_version, '/', tenant.calls_per_second, '/', tenant.concurrent_calls, '/',
+                  tenant.max_stored_bytes, '/', tenant.audit_payloads, '/', tenant.providers_revision)
+$$;
+
+-- A lease ends at its time, or with its key.
+CREATE FUNCTION leases_in_force_v1(tenant uuid, workspace uuid, moment timestamptz) RETURNS SETOF leases
+LANGUAGE sql STABLE AS $$
+    SELECT * FROM leases AS lease
+    WHERE tenant_id = tenant AND workspace_id = workspace AND expires_at > moment AND (
+        SELECT revoked_at IS NOT NULL OR expires_at <= moment FROM api_keys
+        WHERE tenant_id = tenant AND key_id = lease.key_id
+    ) IS NOT TRUE
+$$;
+
+CREATE FUNCTION verdict_v1(kind text, detail anyelement) RETURNS json LANGUAGE sql STABLE AS $$
+    SELECT json_build_array(kind, detail)
+$$;
+
+-- Takes the plan's locks. False means that one is taken, and that the plan may not wait for it.
+CREATE FUNCTION lock_plan_v1(plan commit_plan_v1, may_wait boolean) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    name bigint;
+BEGIN
+    IF plan.applies_changes OR plan.turn IS NOT NULL THEN
+        IF may_wait THEN
+            PERFORM FROM workspaces WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id
+            FOR NO KEY UPDATE;
+        ELSE
+            PERFORM FROM workspaces WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id
+            FOR NO KEY UPDATE SKIP LOCKED;
+            IF NOT FOUND THEN
+                RETURN false;
+            END IF;
+        END IF;
+    END IF;
+    FOREACH name IN ARRAY plan.locks LOOP
+        IF may_wait THEN
+            PERFORM pg_advisory_xact_lock(name);
+        ELSIF NOT pg_try_advisory_xact_lock(name) THEN
+            RETURN false;
+        END IF;
+    END LOOP;
+    RETURN true;
+END $$;
+
+-- The tenant, the key and the workspace still exist, and are as the plan's grant has them.
+CREATE FUNCTION check_grant_v1(plan commit_plan_v1) RETURNS json LANGUAGE plpgsql AS $$
+DECLARE
+    now record;
+BEGIN
+    SELECT t.deleted_at IS NULL AS has_tenant, t.suspended,
+           k.key_id IS NULL OR k.revoked_at IS NOT NULL OR k.expires_at <= clock_timestamp() AS key_lapsed,
+           w.workspace_id IS NOT NULL AND w.deleted_at IS NULL AS has_workspace,
+           grant_stamp_v1(t, k.xmin, w.revision) AS stamp
+    INTO now FROM tenants AS t
+    LEFT JOIN api_keys AS k ON k.tenant_id = plan.tenant_id AND k.key_id = plan.key_id
+    LEFT JOIN workspaces AS w ON w.tenant_id = plan.tenant_id AND w.workspace_id = plan.workspace_id
+    WHERE t.tenant_id = plan.tenant_id;
+
+    RETURN CASE
+        WHEN now.has_tenant IS NOT TRUE THEN verdict_v1('access_ended', 'tenant_deleted'::text)
+        WHEN plan.grant_stamp IS NULL THEN NULL
+        WHEN plan.key_id IS NOT NULL AND now.key_lapsed THEN verdict_v1('access_ended', 'key_lapsed'::text)
+        WHEN plan.key_id IS NOT NULL AND now.suspended THEN verdict_v1('access_ended', 'tenant_suspended'::text)
+        WHEN NOT now.has_workspace THEN verdict_v1('access_ended', 'workspace_deleted'::text)
+        WHEN now.stamp <> plan.grant_stamp THEN verdict_v1('grant_changed', NULL::text)
+    END;
+END $$;
+
+-- The approvals are as the plan found them: none is open for a new request, and one that is used is still open.
+CREATE FUNCTION approvals_hold_v1(plan commit_plan_v1) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    request approval_request_v1;
+    use approval_use_v1;
+    open record;
+BEGIN
+    FOREACH request IN ARRAY plan.approval_requests LOOP
+        SELECT approval_id, status INTO open FROM approvals
+        WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND digest = request.digest AND is_open
+        FOR UPDATE;
+        IF FOUND AND (open.approval_id IS DISTINCT FROM request.supersedes OR open.status = 'denied') THEN
+            RETURN false;
+        END IF;
+    END LOOP;
+    FOREACH use IN ARRAY plan.approval_uses LOOP
+        IF use.action <> 'give_back' AND
+           (SELECT is_open FROM approvals WHERE tenant_id = plan.tenant_id AND approval_id = use.id) IS NOT TRUE THEN
+            RETURN false;
+        END IF;
+    END LOOP;
+    RETURN true;
+END $$;
+
+-- A stored name that the changes would make both a file and a folder, or NULL.
+CREATE FUNCTION find_clash_v1(plan commit_plan_v1) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+    clash text;
+BEGIN
+    -- A new file's name is a folder if more files lie inside it than the plan deletes. "0" follows "/" in ASCII.
+    SELECT new.path INTO clash FROM unnest((plan.changes).created) AS new, LATERAL (
+        SELECT FROM files WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id
+          AND path > new.path || '/' AND path < new.path || '0' OFFSET new.deleted_inside LIMIT 1
+    ) AS inside LIMIT 1;
+    IF FOUND THEN
+        RETURN clash;
+    END IF;
+    -- A new file's folder must not be, or lie under, a file. Looking up every ancestor of deep paths would be slow,
+    -- and only one can be a file: the first that is not also a folder of the stored path just before it in order.
+    SELECT file.path INTO clash FROM unnest((plan.changes).folders) AS folder, string_to_array(folder, '/') AS steps,
+    LATERAL (
+        SELECT trim_array(string_to_array(path, '/'), 1) AS steps FROM files
+        WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND path <= folder
+        ORDER BY path DESC LIMIT 1
+    ) AS previous,
+    LATERAL (
+        SELECT array_to_string(steps.steps[1:min(depth)], '/') AS path
+        FROM unnest(steps.steps, previous.steps) WITH ORDINALITY AS pair (ours, theirs, depth)
+        WHERE ours IS DISTINCT FROM theirs
+    ) AS suspect,
+    LATERAL (
+        SELECT path FROM files
+        WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND path = suspect.path LIMIT 1
+    ) AS file
+    EXCEPT SELECT unnest((plan.changes).deleted) LIMIT 1;
+    RETURN clash;
+END $$;
+
+-- No name clashes, and there is room. What is over a limit can still shrink.
+CREATE FUNCTION check_changes_v1(plan commit_plan_v1, workspace workspaces) RETURNS json LANGUAGE plpgsql AS $$
+DECLARE
+    changes file_changes_v1 := plan.changes;
+    clash text;
+    most bigint;
+BEGIN
+    IF cardinality(changes.created) > 0 THEN
+        clash := find_clash_v1(plan);
+        IF clash IS NOT NULL THEN
+            RETURN verdict_v1('path_clash', clash);
+        END IF;
+    END IF;
+    IF changes.more_bytes > 0 AND workspace.used_bytes + changes.more_bytes > workspace.max_bytes THEN
+        RETURN verdict_v1('over_quota', json_build_array('bytes', workspace.max_bytes));
+    END IF;
+    IF changes.more_files > 0 AND workspace.used_files + changes.more_files > workspace.max_files THEN
+        RETURN verdict_v1('over_quota', json_build_array('files', workspace.max_files));
+    END IF;
+    IF changes.more_stored_bytes > 0 THEN
+        SELECT max_stored_bytes INTO most FROM tenants WHERE tenant_id = plan.tenant_id;
+        IF most < changes.more_stored_bytes + (
+            SELECT sum(used_bytes + history_bytes) FROM workspaces
+            WHERE tenant_id = plan.tenant_id AND deleted_at IS NULL
+        ) THEN
+            RETURN verdict_v1('over_quota', json_build_array('stored_bytes', most));
+        END IF;
+    END IF;
+    RETURN NULL;
+END $$;
+
+CREATE FUNCTION check_plan_v1(plan commit_plan_v1) RETURNS json LANGUAGE plpgsql AS $$
+DECLARE
+    verdict json := check_grant_v1(plan);
+    workspace workspaces;
+    lease_ends timestamptz;
+    changed text[];
+    calls bigint;
+BEGIN
+    IF verdict IS NOT NULL OR plan.grant_stamp IS NULL THEN
+        RETURN verdict;
+    END IF;
+
+    IF plan.retry_digest IS NOT NULL THEN
+        PERFORM FROM call_records
+        WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND digest = plan.retry_digest;
+        IF FOUND THEN
+            RETURN verdict_v1('replay', NULL::text);
+        END IF;
+    END IF;
+
+    IF plan.lease_access IS NOT NULL THEN
+        SELECT expires_at INTO lease_ends FROM leases_in_force_v1(plan.tenant_id, plan.workspace_id, now())
+        WHERE 'write' IN (access, plan.lease_access)
+          AND (session_id, key_id) IS DISTINCT FROM (plan.session_id, plan.key_id)
+        ORDER BY expires_at DESC LIMIT 1;
+        IF FOUND THEN
+            RETURN verdict_v1('leased', greatest(1, ceil(extract(epoch FROM lease_ends - clock_timestamp()))));
+        END IF;
+    END IF;
+
+    IF plan.changes IS DISTINCT FROM NULL THEN
+        SELECT * INTO workspace FROM workspaces WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id;
+        IF workspace.turn_ends_at > clock_timestamp() AND workspace.turn IS DISTINCT FROM plan.turn THEN
+            PERFORM FROM unnest((plan.changes).versions) AS new WHERE new.path = ANY(workspace.turn_paths) LIMIT 1;
+            IF FOUND THEN
+                RETURN verdict_v1('busy', NULL::text);
+            END IF;
+        END IF;
+    END IF;
+
+    IF cardinality(plan.files) > 0 THEN
+        changed := ARRAY(
+            SELECT assumed.path FROM unnest(plan.files) AS assumed LEFT JOIN LATERAL (
+                SELECT version, sha256 FROM files
+                WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND path = assumed.path LIMIT 1
+            ) AS stored ON true
+            WHERE (stored.version, stored.sha256) IS DISTINCT FROM (assumed.version, assumed.sha256) LIMIT 32
+        );
+        IF cardinality(changed) > 0 THEN
+            IF plan.turn IS NOT NULL THEN
+                -- The plan keeps losing to other writers, so they wait a moment while it is made again.
+                UPDATE workspaces SET turn = plan.turn, turn_ends_at = clock_timestamp() + interval '3 seconds',
+                    turn_paths = changed || CASE WHEN turn = plan.turn THEN turn_paths END
+                WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id
+                  AND (turn IS NULL OR turn = plan.turn OR turn_ends_at <= clock_timestamp());
+            END IF;
+            RETURN verdict_v1('stale', changed);
+        END IF;
+    END IF;
+
+    IF cardinality(plan.approval_requests) + cardinality(plan.approval_uses) > 0 AND NOT approvals_hold_v1(plan) THEN
+        RETURN verdict_v1('stale', '{}'::text[]);
+    END IF;
+
+    IF plan.max_calls IS NOT NULL THEN
+        calls := (SELECT sum(spending.calls) FROM unnest(plan.spendings) AS spending);
+        IF calls > 0 AND plan.max_calls < calls + coalesce((
+            SELECT used.calls FROM session_budgets AS used
+            WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND session_id = plan.session_id
+        ), 0) THEN
+            RETURN verdict_v1('over_budget', NULL::text);
+        END IF;
+    END IF;
+
+    IF plan.changes IS DISTINCT FROM NULL THEN
+        RETURN check_changes_v1(plan, workspace);
+    END IF;
+    RETURN NULL;
+END $$;

@@ -1,0 +1,83 @@
+"""The top tree: it hides what the policy hides, and stages only the changes that the policy allows."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+from toolkeep.core.errors import ToolError, quote
+from toolkeep.core.offload import offload
+from toolkeep.core.policy import PathRules, Policy
+from toolkeep.vfs.cache import Blob
+from toolkeep.vfs.changes import BYTES_PER_PATH, Change, ChangeSet, FileEntry
+from toolkeep.vfs.overwrites import OverwriteGuard
+from toolkeep.vfs.trees import OverlayTree, Tree
+
+_LISTING_PAGE = 2000
+
+
+class PolicyTree:
+    """Nothing here writes. Changes collect in `staged`, which is committed if the call succeeds."""
+
+    def __init__(self, below: Tree, policy: Policy, guard: OverwriteGuard, *, writable: bool) -> None:
+        self.policy = policy
+        self.rules = PathRules(policy, writable=writable)
+        self.guard = guard
+        self.staged = ChangeSet()
+        self._overlay = OverlayTree(below, self.staged)
+        self._writable = writable
+
+    async def find(self, paths: Collection[str]) -> dict[str, FileEntry]:
+        return await self._overlay.find(paths if self.rules.shows_all else list(filter(self.rules.shows, paths)))
+
+    async def entry(self, path: str) -> FileEntry | None:
+        return (await self.find([path])).get(path)
+
+    async def entries(self, folder: str, after: str, limit: int | None) -> list[FileEntry]:
+        self.rules.check_folder(folder)
+        if self.rules.shows_all:
+            return await self._overlay.entries(folder, after, limit)
+        page_size = limit and max(limit, _LISTING_PAGE)
+        found: list[FileEntry] = []
+        while True:
+            page = await self._overlay.entries(folder, after, page_size)
+            found += await offload(len(page) * BYTES_PER_PATH, self._shown, page)
+            if limit is None or len(found) >= limit or len(page) != page_size:
+                return found[:limit]
+            after = page[-1].path
+
+    async def blobs(self, entries: Sequence[FileEntry], scan: Sequence[FileEntry] = ()) -> dict[bytes, Blob]:
+        return await self._overlay.blobs(entries, scan)
+
+    def rely_on(self, entries: Mapping[str, FileEntry | None]) -> None:
+        self._overlay.rely_on(entries)
+        self.guard.opened.update(entries)
+
+    async def put(self, path: str, after: FileEntry | None, came_from: str | None = None) -> None:
+        """Stages a file, or with None its deletion. Its content must be staged, or stored by the time of the commit."""
+        self.rules.check_change(path)
+        if after:
+            self.check_size(path, after.size)
+        if before := await self.entry(path):
+            await self.guard.check(before, replaces=after is not None)
+        self.staged.stage(Change(path, before, after, came_from))
+
+    def check_size(self, path: str, size: int) -> None:
+        if size > self.policy.max_file_bytes:
+            raise ToolError(
+                "file_too_large",
+                f"{quote(path)} comes to {size} bytes, and max_file_bytes is {self.policy.max_file_bytes}.",
+            )
+
+    def nested(self, *, writable: bool) -> "PolicyTree":
+        """A tree for an inner call, on top of what is staged here now. `absorb` keeps what that call stages."""
+        so_far = ChangeSet(dict(self.staged.changes), dict(self.staged.contents))
+        guard = replace(self.guard, known=self.guard.known.union(self.staged.reads), opened=set())
+        below = OverlayTree(self._overlay.below, so_far)
+        return PolicyTree(below, self.policy, guard, writable=writable and self._writable)
+
+    def absorb(self, inner: "PolicyTree") -> None:
+        self.staged.extend(inner.staged)
+        if len(self.staged.contents) > 2 * len(self.staged.changes):  # Drafts that later calls replaced.
+            self.staged.contents = self.staged.new_contents()
+
+    def _shown(self, entries: list[FileEntry]) -> list[FileEntry]:
+        return [entry for entry in entries if self.rules.shows(entry.path)]

@@ -1,0 +1,79 @@
+"""The bottom tree: a workspace's rows and blobs. It notes what it hands out, for the commit to check."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Mapping, Sequence
+from operator import attrgetter
+
+from toolkeep.core.access import WorkspaceRef
+from toolkeep.core.offload import offload
+from toolkeep.store.database import TenantDb
+from toolkeep.store.files import FileRows, Seen
+from toolkeep.vfs.blobs import Blobs
+from toolkeep.vfs.cache import Blob, Listing
+from toolkeep.vfs.changes import BYTES_PER_PATH, FileEntry
+
+_PATH = attrgetter("path")
+
+
+class StoredTree:
+    """For one run of one operation. With `trusts_cache`, `find` may give an entry that is out of date."""
+
+    def __init__(self, ref: WorkspaceRef, db: TenantDb, rows: FileRows, blobs: Blobs, *, trusts_cache: bool) -> None:
+        self._ref = ref
+        self._db = db
+        self._rows = rows
+        self._blobs = blobs
+        self._cache = blobs.cache
+        self._trusts_cache = trusts_cache
+        self._scan_began: int | None = None
+        self.handed_out: dict[str, FileEntry | None] = {}
+        """What `find` said of each path. A commit with changes requires that all of it still holds."""
+        self.from_cache: dict[str, FileEntry | None] = {}
+        """The part of that which came from the cache. Every commit requires that this still holds."""
+
+    async def find(self, paths: Collection[str]) -> dict[str, FileEntry]:
+        known, missing = self.handed_out, []
+        for path in paths:
+            if path not in known:
+                if self._trusts_cache and (cached := self._cache.entry(self._ref, path)):
+                    known[path] = self.from_cache[path] = cached.entry
+                else:
+                    missing.append(path)
+        if missing:
+            found = {row[0]: FileEntry._make(row) for row in await self._rows.find(self._ref, missing)}
+            self._cache.note_entries(self._ref, {path: found.get(path) for path in missing})
+            for path in missing:
+                known.setdefault(path, found.get(path))
+        return {path: entry for path in paths if (entry := known[path])}
+
+    async def entries(self, folder: str, after: str, limit: int | None) -> list[FileEntry]:
+        tenant_id, name = self._ref.tenant.id, self._ref.id.bytes
+        after = max(after, f"{folder}/") if folder else after
+        # The head is read first. The rows may then be newer than it, but it will never be asked for again.
+        head_id = await self._rows.head(self._ref)
+        listing = self._cache.get(Listing, tenant_id, [name]).get(name)
+        if listing and listing.head_id == head_id:
+            start = bisect_right(listing.entries, after, key=_PATH)
+            stop = bisect_left(listing.entries, f"{folder}0", key=_PATH) if folder else None
+            return listing.entries[start:stop][:limit]
+        rows = await self._rows.listing(self._ref, folder, after, limit)
+        entries = await offload(len(rows) * BYTES_PER_PATH, lambda: list(map(FileEntry._make, rows)))
+        if not after and len(rows) != limit:
+            self._cache.put(tenant_id, name, Listing(head_id, list(entries)))
+        return entries
+
+    async def blobs(self, entries: Sequence[FileEntry], scan: Sequence[FileEntry] = ()) -> dict[bytes, Blob]:
+        if scan:
+            self._scan_began = self._cache.begin_scan(self._ref.tenant.id, scan)
+        hashes = [entry.sha256 for entry in entries]
+        return await self._blobs.get(self._db, self._ref.backend, hashes, scan_began=self._scan_began)
+
+    def rely_on(self, entries: Mapping[str, FileEntry | None]) -> None:
+        self.handed_out.update(entries)
+
+    async def seen_by(self, session_id: str, entry: FileEntry) -> Seen:
+        """What the session has read or written of the file."""
+        cached = self._cache.entry(self._ref, entry.path)
+        if cached and cached.written_by == session_id and cached.entry == entry:
+            return "this_version"
+        return await self._rows.seen_by(self._ref, session_id, entry.path, entry.version)

@@ -1,0 +1,186 @@
+"""The workspace that a tool gets: paths as a model spells them, on top of the policy's tree."""
+
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from types import MappingProxyType
+
+from toolkeep.core.errors import ToolError, quote
+from toolkeep.core.limits import Limits
+from toolkeep.core.offload import ahead, offload
+from toolkeep.core.paths import base_name, file_path, folder_path
+from toolkeep.text.encoding import binary_hint, is_binary
+from toolkeep.text.secrets import mask_bytes
+from toolkeep.vfs.blobs import CHUNK_BYTES, digest, in_chunks
+from toolkeep.vfs.cache import Blob
+from toolkeep.vfs.changes import Change, FileEntry, new_entry, restaged
+from toolkeep.vfs.policy_tree import PolicyTree
+from toolkeep.vfs.suggestions import not_found
+
+_CHUNKS_AHEAD = 2  # So that the store, the decoding and the caller all have something to do.
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    entry: FileEntry
+    blob: Blob
+
+    @property
+    def data(self) -> bytes:
+        return self.blob.data
+
+    def require_text(self) -> bytes:
+        """The content as UTF-8 with LF endings and no BOM."""
+        if self.blob.text is None:
+            raise ToolError(
+                "not_text",
+                f"{quote(self.entry.path)} is a binary file ({self.entry.content_type}, {self.entry.size} bytes)."
+                + binary_hint(self.data),
+            )
+        return self.blob.text
+
+
+class Workspace:
+    """Every method raises `ToolError` for what the policy does not allow. Changes wait for the call to succeed."""
+
+    def __init__(self, tree: PolicyTree, limits: Limits) -> None:
+        self.policy = tree.policy
+        self.limits = limits
+        self._tree = tree
+
+    async def stat(self, path: str) -> FileEntry | None:
+        return await self._tree.entry(self.visible(path))
+
+    async def read(self, path: str) -> File:
+        file = await self.open(await self._existing(self.visible(path)))
+        self._tree.staged.reads[file.entry.path] = file.entry
+        return file
+
+    async def read_to_change(self, path: str) -> File:
+        """Like `read`, but it refuses at once a file that could not be written back."""
+        entry = await self._existing(self.changeable(path))
+        self.check_size(entry.path, entry.size)
+        await self._tree.guard.check(entry, replaces=False)
+        return await self.open(entry)
+
+    async def write(self, path: str, data: bytes, content_type: str | None = None) -> FileEntry:
+        path = self.changeable(path)
+        self.check_size(path, len(data))
+        entry = new_entry(path, await offload(len(data), digest, data), len(data), is_binary(data), content_type)
+        await self._tree.put(path, entry)
+        self._tree.staged.contents[entry.sha256] = data
+        return entry
+
+    async def write_appended(self, file: File, data: bytes) -> FileEntry:
+        """Like `write`, for content that continues the file's."""
+        entry = await self.write(file.entry.path, data, file.entry.content_type)
+        changes = self._tree.staged.changes
+        changes[entry.path] = replace(changes[entry.path], appends=changes[entry.path].before == file.entry)
+        return entry
+
+    async def copy(self, source: FileEntry, destination: str, content_type: str | None = None) -> None:
+        """Like `write`, with the content of an entry that this workspace gave out."""
+        self.visible(source.path)
+        path = self.changeable(destination)
+        await self._tree.put(path, new_entry(path, source.sha256, source.size, source.is_binary, content_type))
+
+    async def delete(self, path: str) -> FileEntry:
+        entry = await self._existing(self.changeable(path))
+        await self._tree.put(entry.path, None)
+        return entry
+
+    async def move(self, source: str, destination: str, *, overwrite: bool = False) -> tuple[FileEntry, FileEntry]:
+        """Returns the file as it was and as it will be."""
+        source, destination = self.changeable(source), self.changeable(destination)
+        if source == destination:
+            raise ToolError("invalid_arguments", f"source and destination are the same file, {quote(source)}.")
+        found = await self._tree.find([source, destination])
+        entry = await self._existing(source)
+        self.check_size(source, entry.size)
+        if destination in found and not overwrite:
+            raise ToolError("file_exists", f"{quote(destination)} exists. Set overwrite to replace it.")
+        await self._tree.guard.check(entry, replaces=False)
+        moved = restaged(entry, destination)
+        await self._tree.put(destination, moved, came_from=source)
+        await self._tree.put(source, None)
+        return entry, moved
+
+    async def entries(self, folder: str = "", *, after: str = "", limit: int | None = None) -> list[FileEntry]:
+        """The visible files in a folder, at any depth, in path order. Without `limit`, from one snapshot."""
+        return await self._tree.entries(folder_path(folder, self.limits), after, limit)
+
+    async def entries_at(self, path: str) -> list[FileEntry]:
+        """The one file at `path`, or the files in the folder of that name."""
+        name = folder_path(path, self.limits)
+        if name and (entry := await self._tree.entry(name)):
+            return [entry]
+        found = await self.entries(name)
+        if name and not found:
+            if "." in base_name(name):
+                self._tree.rules.check_file(name)
+            raise await not_found(self._tree, name, "file or folder")
+        return found
+
+    async def contents(
+        self, entries: Sequence[FileEntry], *, first_bytes: int = CHUNK_BYTES
+    ) -> AsyncIterator[list[tuple[FileEntry, Blob]]]:
+        """The content of listed entries, fetched in bulk, a bounded chunk at a time."""
+
+        async def fetch(chunk: list[FileEntry], scan: Sequence[FileEntry] = ()) -> list[tuple[FileEntry, Blob]]:
+            blobs = await self._tree.blobs(chunk, scan)
+            return [(entry, blobs[entry.sha256]) for entry in chunk]
+
+        chunks = in_chunks(entries, first_bytes)
+        if first := next(chunks, None):  # On its own, since it is often all that the caller needs.
+            yield await fetch(first, entries)
+        async for fetched in ahead(map(fetch, chunks), _CHUNKS_AHEAD):
+            yield fetched
+
+    async def open(self, entry: FileEntry) -> File:
+        """The content of an entry that this workspace gave out. Unlike `read`, it records no effect."""
+        self._tree.guard.opened.add(entry.path)
+        return File(entry, (await self._tree.blobs([entry]))[entry.sha256])
+
+    async def look_up(self, paths: Collection[str]) -> None:
+        """Fetches the entries of many canonical paths in one query, ahead of their use."""
+        await self._tree.find(paths)
+
+    def rely_on(self, entries: Mapping[str, FileEntry | None]) -> None:
+        """The call was made from these entries of an earlier listing. It runs again if any of them has changed."""
+        self._tree.rely_on(entries)
+
+    @property
+    def changes(self) -> Mapping[str, Change]:
+        """What the call has staged so far, by path."""
+        return MappingProxyType(self._tree.staged.changes)
+
+    @property
+    def staged_contents(self) -> Mapping[bytes, bytes]:
+        """The new content that the call holds in memory, by hash."""
+        return MappingProxyType(self._tree.staged.contents)
+
+    def redacted(self, text: bytes) -> bytes:
+        """Masks before anything is paged, cut or searched, so that no part of a secret shows on its own."""
+        return mask_bytes(text) if self.policy.redact_secrets else text
+
+    def shows(self, path: str) -> bool:
+        return self._tree.rules.shows(path)
+
+    def visible(self, path: str) -> str:
+        """The canonical form of a path that may be read."""
+        path = file_path(path, self.limits)
+        self._tree.rules.check_file(path)
+        return path
+
+    def changeable(self, path: str) -> str:
+        """The canonical form of a path that may be changed."""
+        path = file_path(path, self.limits)
+        self._tree.rules.check_change(path)
+        return path
+
+    def check_size(self, path: str, size: int) -> None:
+        self._tree.check_size(path, size)
+
+    async def _existing(self, path: str) -> FileEntry:
+        if entry := await self._tree.entry(path):
+            return entry
+        raise await not_found(self._tree, path, "file")
