@@ -76,7 +76,7 @@ def test_parallel_edits_of_one_file_all_land(coder):
         ("read_text('.env')", "path_not_allowed"),
         ("read_text('none.md')", "file_not_found"),
         ("read_text('a.bin')", "not_text"),
-        ("read_file(file='a')", "invalid_arguments"),
+        ("read_file(colour='a')", "invalid_arguments"),
         ("call_tool('program', code='1')", "tool_not_allowed"),
         ("call_tool('bash', command='true')", "tool_not_allowed"),
         ("call_tool('append_file', path='a', content='')", "tool_not_allowed"),
