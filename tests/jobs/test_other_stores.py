@@ -11,6 +11,12 @@ from tests.support.s3_front import S3Front, s3_error
 from tests.support.servers import SECRETS, ServerProcess
 from tests.support.spaces import Space, file_url
 from tests.support.waiting import eventually
+from toolkeep.core.ids import new_id
+from toolkeep.store.database import Database
+from toolkeep.store.migrate import prepare_database
+from toolkeep.vfs.bucket import Bucket
+from toolkeep.vfs.bucket_guard import BucketGuard
+from toolkeep.vfs.objects import Objects
 
 GENERATIONS = b"<ListBucketResult><Version><Key>k</Key><Generation>1</Generation></Version></ListBucketResult>"
 
@@ -64,20 +70,40 @@ def test_a_purge_leaves_no_version_and_retention_leaves_them_for_a_recovery(serv
         internal = tenant_id(database, ws)
         ws.put("f", "current")
         ws.set_tenant(retention={"version_days": 1e-9})
-        eventually(lambda: kept(s3, versioned, internal) == ([b"current", b"expired"], 1))
+        eventually(lambda: kept(s3, versioned, internal)[1])  # Two jobs may each delete it, and leave a marker each.
 
         ws.operator.ok("POST", f"{ws.home}/workspaces", {"name": "doomed", "backend": "s3"})
         ws.admin.ok("PUT", file_url("f", "/v1/workspaces/doomed"), b"private")
         ws.operator.ok("DELETE", f"{ws.home}/workspaces/doomed")
         left = "SELECT FROM workspaces UNION ALL SELECT FROM discarded_objects"
         eventually(lambda: len(sql(database, left)) == 1)
-        assert kept(s3, versioned, internal) == ([b"current", b"expired"], 1)
+        assert kept(s3, versioned, internal)[0] == [b"current", b"expired"]
 
         ws.operator.ok("DELETE", ws.home)
         eventually(lambda: is_purged(database))
         assert kept(s3, versioned, internal) == ([], 0)
         after_more_runs(server, "bucket mark", "ok", 6)
     assert len(kept(s3, versioned, f"marks/{internal}")[0]) <= 2, "old marks do not pile up"
+
+
+async def test_a_purge_finds_its_versions_among_others_over_several_listings(database, s3, versioned, monkeypatch):
+    for name, value in s3.environment().items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr("toolkeep.vfs.bucket._VERSIONS_AT_ONCE", 5)
+    await prepare_database(database, upgrade=True)
+    db = await Database.open(database, pool_size=1, timeout_seconds=30)
+    bucket = Bucket(versioned, endpoint_url=f"http://127.0.0.1:{s3.port}", prefix="deep/er", timeout_seconds=30)
+    objects, tenant, names = Objects(bucket, BucketGuard(db, bucket, 0.01)), new_id(), [new_id() for _ in range(20)]
+    doomed = [*names[1:8], names[15], names[19]]
+    try:
+        await objects.put(tenant, {name: name.bytes for name in names})
+        for _ in range(6):  # As if earlier tries had stopped halfway.
+            await objects.delete(tenant, doomed[2:3])
+        await objects.purge(tenant, doomed)
+    finally:
+        bucket.close()
+        await db.close()
+    assert kept(s3, versioned, f"deep/er/{tenant}") == (sorted(name.bytes for name in names if name not in doomed), 0)
 
 
 def test_a_purge_that_may_not_remove_versions_fails_aloud_until_it_may(serve, database, s3, versioned):

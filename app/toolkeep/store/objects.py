@@ -33,7 +33,9 @@ _DISCARD_ORPHANS = f"""
 """
 _WAIT_FOR_POINTERS = "SELECT FROM tenants WHERE tenant_id = $1 FOR UPDATE"
 _FENCE = "UPDATE tenants SET swept_below = greatest(swept_below, $2) WHERE tenant_id = $1"
-_DISCARDED = f"SELECT object_id, is_purged FROM discarded_objects WHERE tenant_id = $1 LIMIT {BATCH_ROWS}"
+_DISCARDED = f"""
+    SELECT object_id, is_purged FROM discarded_objects WHERE tenant_id = $1 ORDER BY object_id LIMIT {BATCH_ROWS}
+"""
 _FORGET = "DELETE FROM discarded_objects WHERE tenant_id = $1 AND object_id = ANY($2)"
 
 

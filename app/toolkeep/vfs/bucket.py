@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import boto3
 import structlog
@@ -89,9 +89,9 @@ class Bucket:
         while page := await self._run(partial(next, pages, None)):
             yield [item["Key"].removeprefix(self.prefix) for item in page.get("Contents", [])]
 
-    async def some_versions(self, starts: Sequence[str]) -> list[Version]:
-        """For each of `starts`, a batch of the versions and delete markers of the keys that begin with it."""
-        return [version for batch in await self._each(self._some_versions, starts) for version in batch]
+    async def some_versions(self, start: str, after: str = "") -> list[Version]:
+        """The first versions and delete markers of the keys that begin with `start` and sort after `after`."""
+        return await self._run(partial(self._some_versions, start, after))
 
     async def delete(self, versions: Sequence[Version]) -> list[str]:
         """Returns the keys that were only hidden. Stored content is deleted through `Objects`, which has the guard."""
@@ -124,10 +124,15 @@ class Bucket:
                 raise
         return False
 
-    def _some_versions(self, start: str) -> list[Version]:
-        prefix = self.prefix + start
+    def _some_versions(self, start: str, after: str = "") -> list[Version]:
+        marker: dict[str, Any] = {"KeyMarker": self.prefix + after} if after else {}
         try:
-            listing = self._client.list_object_versions(Bucket=self._name, Prefix=prefix, MaxKeys=_VERSIONS_AT_ONCE)
+            listing = self._client.list_object_versions(
+                Bucket=self._name,
+                Prefix=self.prefix + start,
+                MaxKeys=_VERSIONS_AT_ONCE,
+                **marker,
+            )
         except ClientError as error:
             # Some stores have no versions at all, and a bucket without them needs no permission to list them.
             status = error.response["ResponseMetadata"]["HTTPStatusCode"]

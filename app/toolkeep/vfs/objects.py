@@ -31,17 +31,24 @@ class Objects:
 
     async def purge(self, tenant_id: UUID, names: Sequence[UUID]) -> None:
         """Leaves no bytes, in a versioned bucket either."""
+        if not names:
+            return
         keys = [_key(tenant_id, name) for name in names]
         # Without the permission to list versions this fails, before each new try has added delete markers.
-        await self._bucket.some_versions(keys[:1])
-        hidden = await self._delete([Version(key) for key in keys])
-        await self._delete(await self._bucket.some_versions(hidden))
+        await self._bucket.some_versions(keys[0])
+        hidden = set(await self._delete([Version(key) for key in keys]))
+        # One listing covers many keys, since some stores read the whole folder for each.
+        # It starts just before the first key that is left.
+        while hidden and (versions := await self._bucket.some_versions(f"{tenant_id}/", after=min(hidden)[:-1])):
+            await self._delete([version for version in versions if version.key in hidden])
+            last = max(version.key for version in versions)  # Its versions may go on in the next listing.
+            hidden = {key for key in hidden if key >= last}
 
     async def purge_tenant(self, tenant_id: UUID) -> None:
         """Leaves nothing in the tenant's folder, whoever put it there."""
         async for keys in self._bucket.keys(f"{tenant_id}/"):
             await self._delete([Version(key) for key in keys])
-        while versions := await self._bucket.some_versions([f"{tenant_id}/"]):
+        while versions := await self._bucket.some_versions(f"{tenant_id}/"):
             await self._delete(versions)
 
     async def _delete(self, versions: Sequence[Version]) -> list[str]:
