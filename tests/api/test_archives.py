@@ -230,6 +230,14 @@ def test_a_repeated_import_with_an_idempotency_key_does_not_undo_later_work(spac
     assert ws.get("f") == b"edited"
 
 
+def test_an_idempotency_key_is_spent_by_an_import_that_fails_too(any_space):
+    ws, key = any_space(), {"Idempotency-Key": "k"}
+    for _ in range(2):
+        ws.admin.refused(422, "invalid_archive", "POST", f"{MAIN}/archive", b"not an archive", key)
+    ws.admin.refused(422, "idempotency_key_reused", "POST", f"{MAIN}/archive", tar_of({"a": b"1"}), key)
+    assert ws.files() == {}
+
+
 def test_an_export_holds_only_what_the_key_may_see(space):
     ws = space({"a": "1", ".env": "2"}, key={"scopes": ["files"]}, hide_hidden_paths=True)
     assert untar(ws.agent.send("GET", ARCHIVE).content) == {"a": b"1"}

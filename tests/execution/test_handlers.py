@@ -3,7 +3,7 @@
 import asyncio
 import json
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 
 import httpx
@@ -12,9 +12,9 @@ from pydantic import BaseModel
 
 from tests.support.postgres import sql, tenant_id
 from tests.support.servers import server_thread
-from tests.support.spaces import MAIN, Space, as_calls, error_message
+from tests.support.spaces import MAIN, Space, as_calls, error_message, file_url
 from tests.support.waiting import eventually
-from toolkeep.toolkit import Context, Output, Tool, ToolError, tool
+from toolkeep.toolkit import Context, Output, Tool, ToolError, Workspace, tool
 from toolkeep.tools import builtin_registry
 
 
@@ -93,6 +93,42 @@ async def slow_read(context: Context):
     return {"text": file.data.decode()}
 
 
+TURNS = threading.Semaphore(0)
+
+
+@tool(description="Appends to a file, when the test lets it.", access="write")
+async def slow_append(context: Context):
+    file = await context.workspace.read("source")
+    Gate.runs += 1
+    await asyncio.to_thread(TURNS.acquire, timeout=30)
+    await context.workspace.write("source", file.data + b"+")
+    return {}
+
+
+CHANGING_METHODS = {
+    "write": lambda file: ("protected", b""),
+    "write_appended": lambda file: (file, b""),
+    "copy": lambda file: (file.entry, "protected"),
+    "move": lambda file: ("source", "elsewhere"),
+    "delete": lambda file: ("source",),
+}
+OTHER_METHODS = [
+    *("stat", "read", "read_to_change", "open", "entries", "entries_at", "contents", "look_up", "rely_on"),
+    *("changes", "staged_contents", "redacted", "shows", "visible", "changeable", "check_size"),
+]
+
+
+@tool(description="Tries each way to change a file.", access="write")
+async def try_every_method(context: Context):
+    file, codes = await context.workspace.read("source"), {}
+    for name, arguments in CHANGING_METHODS.items():
+        try:
+            await getattr(context.workspace, name)(*arguments(file))
+        except ToolError as error:
+            codes[name] = error.info.code
+    return codes
+
+
 async def echo(arguments, context):
     return arguments
 
@@ -113,7 +149,8 @@ async def inner(invocation, proceed):
 
 
 SCHEMA = {"type": "object", "properties": {"word": {"type": "string", "maxLength": 5}}, "required": ["word"]}
-TOOLS = [add, whoami, misbehave, overreach, flood, slow_copy, slow_read, Tool("echo", "Echoes.", SCHEMA, echo)]
+TOOLS = [add, whoami, misbehave, overreach, flood, slow_copy, slow_read, slow_append, try_every_method]
+TOOLS.append(Tool("echo", "Echoes.", SCHEMA, echo))
 
 
 @pytest.fixture(scope="module")
@@ -187,6 +224,37 @@ def test_a_handler_that_goes_wrong_gives_an_audited_error_and_changes_nothing(ws
     assert again["replayed"] == (code != "timeout")
     assert [row["error"]["code"] for row in ws.audit(type="call")] == [code, code]
     assert list(ws.files()) == ["source"]
+
+
+def test_every_public_way_to_stage_a_change_asks_the_policy(ws):
+    ws.set_policy(read_only_paths=["source", "protected"])
+    assert ws.data("try_every_method") == dict.fromkeys(CHANGING_METHODS, "path_not_allowed")
+    assert {name for name in dir(Workspace) if not name.startswith("_")} == {*CHANGING_METHODS, *OTHER_METHODS}
+    assert ws.files() == {"source": b"first"}
+
+
+def test_a_plug_in_does_not_run_for_a_key_that_has_just_been_revoked(ws):
+    Gate.opened.set()
+    ws.data("slow_read")
+    ws.operator.ok("DELETE", f"{ws.home}/keys/{ws.agent.id}")
+    body = {"session_id": "s", "turn_id": "t", "calls": as_calls(("slow_read", {}))}
+    ws.agent.refused(401, "unauthenticated", "POST", f"{MAIN}/calls", body)
+    assert Gate.runs == 1
+
+
+def test_a_call_that_keeps_losing_gets_a_turn(ws):
+    """The rival starts a change during every run of the call, and so would win every time."""
+    rivals = []
+    with ThreadPoolExecutor(8) as pool:
+        call = pool.submit(ws.data, "slow_append")
+        while not wait([call], 0.01).done:
+            if Gate.runs > len(rivals):
+                rivals.append(pool.submit(ws.put, "source", f"rival {len(rivals)}"))
+                wait(rivals, 1)
+                TURNS.release()
+    assert (call.result(), Gate.runs) == ({}, 4)
+    assert ws.get("source") == b"rival 3"
+    assert ws.admin.send("GET", file_url("source"), version=5).content == b"rival 2+"
 
 
 def test_a_tool_is_held_to_its_declared_access_and_result_type(ws):

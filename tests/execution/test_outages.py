@@ -11,6 +11,7 @@ from tests.support.relay import Relay
 from tests.support.servers import SECRETS, ServerProcess
 from tests.support.source_tree import tar_of
 from tests.support.spaces import MAIN, Space, as_calls, error_message, file_url
+from tests.support.upstreams import Hook, Site, add_hook
 from tests.support.waiting import eventually
 from toolkeep.embedded.postgres import EmbeddedPostgres
 
@@ -23,6 +24,7 @@ def fragile(cluster, s3):
     """A server with no cache, whose way to S3 can be cut, on a database of its own."""
     database = new_database(cluster)
     settings = {"TOOLKEEP_DATABASE_URL": database, "TOOLKEEP_BLOB_CACHE_BYTES": 0, "TOOLKEEP_S3_TIMEOUT_SECONDS": 1}
+    settings["TOOLKEEP_EGRESS_ALLOW"] = "127.0.0.1/32"
     with Relay(s3.port) as relay, ServerProcess(SECRETS | s3.environment(relay.port) | settings) as server:
         server.relay, server.database = relay, database
         yield server
@@ -49,6 +51,41 @@ def test_without_s3_its_workspaces_fail_cleanly_and_the_others_go_on(fragile, mo
     assert (again["status"], again["replayed"]) == ("ok", False)
     assert ws.files() == {"f": b"END", "new": b"x"}
     assert ws.audit(error_kind="transient")[0]["tool"] == "write_file"
+
+
+def test_a_call_that_runs_again_holds_no_lock_while_it_waits_for_s3(fragile):
+    ws = Space(fragile, "s3", {"f": "END", "other": "x"})
+    locks = "SELECT FROM workspaces WHERE tenant_id = $1 FOR NO KEY UPDATE NOWAIT"
+    uploads = []
+
+    def before_request(data):
+        """Each of the edit's first uploads finds the workspace free, and another writer gets in before its commit."""
+        if data.startswith(b"PUT ") and str(owner).encode() in data and len(uploads) < 2:
+            uploads.append(sql(fragile.database, locks, owner))
+            fragile.relay.before_request = None
+            ws.put("f", f"{len(uploads)} END")
+            fragile.relay.before_request = before_request
+
+    owner = tenant_id(fragile.database, ws)
+    fragile.relay.before_request = before_request
+    try:
+        ws.data("edit_file", **EDIT)
+    finally:
+        fragile.relay.before_request = None
+    assert (ws.get("f"), list(map(len, uploads))) == (b"2 more END", [1, 1])
+
+
+def test_a_large_remote_result_is_kept_when_the_bucket_will_not_take_it(fragile):
+    ws, answer = Space(fragile, "s3"), {"text": "word " * 8000}
+    with Site() as site:
+        add_hook(ws, hook := Hook(site, (200, {}, {"data": answer})))
+        fragile.relay.mode = "down"
+        try:
+            first, again = (ws.call("crm__act", {}, turn="t") for _ in range(2))
+        finally:
+            fragile.relay.mode = "open"
+    assert (first["data"], again, len(hook.calls)) == (answer, first | {"replayed": True}, 1)
+    assert [row["status"] for row in ws.audit(tool="crm__act")] == ["pending", "ok", "ok"]
 
 
 def test_an_object_that_was_altered_is_never_served(fragile, s3):

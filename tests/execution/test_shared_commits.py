@@ -60,6 +60,50 @@ async def test_a_locked_workspace_holds_up_none_of_its_neighbours(any_space, dat
     assert await waiting is None
 
 
+@pytest.mark.parametrize(
+    "stall",
+    [
+        "SELECT FROM files WHERE tenant_id = $1 AND path = 'a' FOR UPDATE",
+        "INSERT INTO blobs VALUES ($1, 'postgres', sha256('stalled'), 7, 'stalled')",
+    ],
+)
+async def test_a_write_that_stalls_on_any_other_row_holds_up_only_its_own_workspace(any_space, database, stall):
+    ws, neighbour = any_space({"a": "old"}), any_space()
+    ws.operator.ok("POST", f"{ws.home}/workspaces", {"name": "free"})
+    connection = await asyncpg.connect(database)
+    async with connection.transaction():
+        await connection.execute(stall, await asyncio.to_thread(tenant_id, database, ws))
+        waiting = asyncio.create_task(asyncio.to_thread(ws.data, "write_file", path="a", content="stalled"))
+        for turn in "123456":
+            assert await asyncio.to_thread(write, ws, "free", turn) is None
+            assert await asyncio.to_thread(write, neighbour, "main", turn) is None
+            assert (await asyncio.to_thread(ws.data, "read_file", path="a"))["content"] == "1\told"
+        assert not waiting.done()
+    await connection.close()
+    assert (await waiting)["size"] == 7
+    assert len(ws.audit(tool="write_file", workspace="main")) == 1
+
+
+def test_a_plan_that_raises_fails_alone(any_space, database):
+    spaces = [any_space() for _ in range(8)]
+    full = "BEGIN RAISE EXCEPTION 'no space left' USING ERRCODE = 'disk_full'; END"
+    sql(database, f"CREATE FUNCTION one_fails() RETURNS trigger LANGUAGE plpgsql AS $$ {full} $$")
+    trigger = f"BEFORE INSERT ON audit_events FOR EACH ROW WHEN (NEW.tenant = '{spaces[0].tenant}')"
+    sql(database, f"CREATE TRIGGER one_fails {trigger} EXECUTE FUNCTION one_fails()")
+
+    def statuses(ws):
+        bodies = ({"session_id": "s", "turn_id": str(turn), "calls": WRITE} for turn in range(10))
+        return {ws.agent.send("POST", "/v1/workspaces/main/calls", body).status_code for body in bodies}
+
+    try:
+        with ThreadPoolExecutor(len(spaces)) as pool:
+            assert list(pool.map(statuses, spaces)) == [{503}] + [{200}] * 7
+    finally:
+        sql(database, "DROP FUNCTION one_fails CASCADE")
+    assert [len(ws.audit(type="call")) for ws in spaces] == [0] + [10] * 7
+    assert spaces[0].files() == {}
+
+
 async def test_an_item_never_joins_a_round_that_has_started_and_a_failure_stays_in_its_round():
     rounds, gate = [], asyncio.Event()
 

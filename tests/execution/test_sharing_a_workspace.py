@@ -2,6 +2,9 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
+from tests.support.postgres import sql
 from tests.support.spaces import MAIN, as_calls, error_message, file_url
 from tests.support.waiting import eventually
 
@@ -48,6 +51,35 @@ def test_readers_share_and_a_lease_runs_out(any_space):
     ws.new_key(policy={"read_only": True}).refused(403, "read_only", "POST", LEASES, lease("s", "write"))
 
 
+def test_a_lease_belongs_to_its_key(any_space):
+    ws = any_space({"a": "1"})
+    held, other = ws.agent.ok("POST", LEASES, lease("s", "write")), ws.new_key()
+    other.refused(403, "not_lease_holder", "DELETE", f"{LEASES}/{held['id']}")
+    other.refused(409, "workspace_locked", "POST", LEASES, lease("s", "read"))
+    assert codes(ws.via(agent=other).batch(as_calls(READ, WRITE), session="s")) == ["workspace_locked"] * 2
+    ws.new_key(scopes=["files"]).refused(
+        409, "workspace_locked", "GET", file_url("a"), None, {"Toolkeep-Session-Id": "s"}
+    )
+    assert ws.agent.ok("GET", LEASES)["items"] == [held]
+    ws.admin.ok("DELETE", f"{LEASES}/{held['id']}")
+    assert codes(ws.via(agent=other).batch(as_calls(READ, WRITE))) == [None] * 2
+
+
+@pytest.mark.parametrize("ending", ["revoked", "expired"])
+def test_a_lease_ends_with_its_key(any_space, database, ending):
+    ws = any_space({"a": "1"})
+    holder = ws.new_key()
+    holder.ok("POST", LEASES, lease("s", "write"))
+    assert codes([ws.call(*READ)]) == ["workspace_locked"]
+    if ending == "revoked":
+        ws.operator.ok("DELETE", f"{ws.home}/keys/{holder.id}")
+    else:
+        sql(database, "UPDATE api_keys SET expires_at = now() WHERE key_id = $1", holder.id)
+    assert codes(ws.batch(as_calls(READ, WRITE))) == [None] * 2
+    assert ws.agent.ok("GET", LEASES)["items"] == []
+    assert ws.agent.ok("POST", LEASES, lease("s", "write"))["key_id"] == ws.agent.id
+
+
 def test_one_of_many_sessions_gets_the_write_lease(any_space, replica):
     ws = any_space()
     agents = [ws.agent, ws.via(replica).agent] * 4
@@ -65,6 +97,16 @@ def test_a_session_gets_exactly_its_calls_across_replicas(any_space, replica):
     assert (every.count(None), every.count("budget_exhausted")) == (6, 12)
     assert ws.call(*WRITE, turn="t")["replayed"]
     assert ws.call(*READ, session="another")["status"] == "ok"
+
+
+def test_a_session_that_is_refused_keeps_its_spent_budget_from_expiring(any_space, database):
+    ws = any_space({"a": "1"}, max_calls_per_session=1)
+    ws.data("read_file", path="a")
+    ours = "tenant_id = (SELECT tenant_id FROM tenants WHERE slug = $1)"
+    sql(database, f"UPDATE session_budgets SET updated_at = '2000-01-01' WHERE {ours}", ws.tenant)
+    ws.error("budget_exhausted", "read_file", path="a")
+    query = f"SELECT calls, updated_at > now() - interval '1 hour' FROM session_budgets WHERE {ours}"
+    assert [tuple(row) for row in sql(database, query, ws.tenant)] == [(1, True)]
 
 
 def test_the_same_failing_call_is_stopped_until_the_session_tries_something_else(any_space):

@@ -12,6 +12,7 @@ from tests.support.postgres import sql
 from tests.support.servers import server_thread
 from tests.support.spaces import MAIN, Space, as_calls, error_message
 from tests.support.waiting import eventually
+from toolkeep.core.errors import StorageUnavailable
 from toolkeep.toolkit import Context, Output, Tool, ToolError, tool
 from toolkeep.tools import builtin_registry
 
@@ -36,6 +37,21 @@ async def send(how: str):
 careful = replace(send, name="careful", needs_approval=lambda arguments: arguments["how"] == "risky")
 
 
+@tool(description="Sends, then reads.", outside_effects=True, access="read", only_reads=lambda _: True, script=True)
+async def notify(then: str, context: Context):
+    SENT.append(then)
+    if then == "loses its store":
+        raise StorageUnavailable("object store")  # As any method of the workspace may.
+    if then == "calls a tool that times out":
+        await context.invoke("stalls", {})
+    return {"size": (await context.workspace.read("a")).entry.size}
+
+
+@tool(description="Is too slow.")
+async def stalls():
+    raise ToolError("timeout", "Too slow.")
+
+
 @tool(description="Is alone.", concurrency="sequential")
 async def alone():
     return {}
@@ -55,7 +71,7 @@ steps = Tool("steps", "Calls tools.", {"type": "object"}, run_steps, access="wri
 @pytest.fixture(scope="module")
 def servers(database):
     registry = builtin_registry()
-    registry.register(send, careful, alone, steps)
+    registry.register(send, careful, notify, stalls, alone, steps)
     with server_thread(database, registry, database_pool_size=2) as one, server_thread(database, registry) as other:
         yield one, other
 
@@ -64,7 +80,8 @@ def servers(database):
 def ws(servers):
     SENT.clear()
     RELEASED.clear()
-    yield Space(servers[0], files={"a": "1"}, extra_tools=["send", "careful", "alone", "steps", "append_file"])
+    tools = ["send", "careful", "notify", "stalls", "alone", "steps", "append_file"]
+    yield Space(servers[0], files={"a": "1"}, extra_tools=tools)
     RELEASED.set()
 
 
@@ -92,6 +109,17 @@ def test_a_call_that_may_have_acted_is_never_sent_again(ws, how, code):
     for _ in range(2):
         error_message(ws.call("send", {"how": how}, turn="t"), code)
     assert [how] == SENT
+
+
+@pytest.mark.parametrize(
+    ("then", "code"),
+    [("reads", None), ("loses its store", "outcome_unknown"), ("calls a tool that times out", "outcome_unknown")],
+)
+def test_a_tool_that_acts_outside_and_reads_the_workspace_runs_at_most_once(ws, then, code):
+    first, again = (ws.call("notify", {"then": then}, turn="t") for _ in range(2))
+    assert (first["error"] and first["error"]["code"]) == code
+    assert again == first | {"replayed": True}
+    assert [then] == SENT
 
 
 def test_a_call_that_certainly_did_not_act_may_be_retried_under_the_same_approval(ws):

@@ -145,6 +145,15 @@ def test_what_is_unknown_or_already_undone_says_so(any_space):
     assert len(ws.admin.items(f"{MAIN}/versions/a")) == 3
 
 
+def test_an_idempotency_key_is_spent_by_an_undo_that_fails_too(any_space):
+    ws, key = any_space(), {"Idempotency-Key": "k"}
+    write(ws, "a", "1")
+    for _ in range(2):
+        ws.admin.refused(404, "nothing_to_undo", "POST", UNDO, {"session_id": "unknown"}, key)
+    ws.admin.refused(422, "idempotency_key_reused", "POST", UNDO, {"session_id": "s"}, key)
+    assert ws.files() == {"a": b"1"}
+
+
 def test_the_policy_does_not_bind_an_undo_but_a_folder_in_the_way_does(any_space):
     ws = any_space({"a": "0", "b": "0"})
     first, second = ws.call("delete_file", {"path": "a"}), ws.call("delete_file", {"path": "b"})

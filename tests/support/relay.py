@@ -18,6 +18,8 @@ class Relay(socketserver.ThreadingTCPServer):
         self.target_port = target_port
         self.port = self.server_address[1]
         self.mode = "open"
+        self.before_request = None
+        """Called with what a client has sent, before that is passed on."""
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
@@ -37,5 +39,7 @@ class _Pipe(socketserver.BaseRequestHandler):
                     data = source.recv(65536)
                     if not data or self.server.mode == "down":
                         return
+                    if source is self.request and (hook := self.server.before_request):
+                        hook(data)
                     if self.server.mode == "open":
                         other[source].sendall(data)

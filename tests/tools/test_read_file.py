@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from tests.support.source_tree import tar_of
+from tests.support.spaces import MAIN
+
 
 def wire_size(value):
     return len(json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode())
@@ -70,3 +73,12 @@ def test_a_missing_file_suggests_visible_paths_spelled_exactly(space):
         assert ws.error("file_not_found", "read_file", path=wrong).endswith("Similar paths: docs/Guide.md")
     assert shot in ws.error("file_not_found", "read_file", path="Screenshot at 9.41 AM.png")
     assert "folder" in ws.error("file_not_found", "read_file", path="docs")
+
+
+@pytest.mark.slow
+def test_a_missing_path_gets_its_hint_in_a_large_workspace_too(any_space):
+    ws = any_space()
+    files = {f"data/{n}.txt": b"" for n in range(20_100)} | {"zoo/keepers/rota.md": b""}
+    ws.admin.ok("POST", f"{MAIN}/archive", tar_of(files))
+    assert "Similar paths: zoo/keepers/rota.md" in ws.error("file_not_found", "read_file", path="rota.md")
+    assert "That is a folder" in ws.error("file_not_found", "read_file", path="zoo/keepers")
