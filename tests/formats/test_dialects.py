@@ -80,6 +80,11 @@ def minimax(name, arguments):
     return f'<invoke name="{name}">\n{inside}</invoke>\n'
 
 
+def seed(name, arguments):
+    inside = members(lambda key, value: f"<parameter={key}>{value}</parameter>\n", arguments)
+    return f"<seed:tool_call>\n<function={name}>\n{inside}</function>\n</seed:tool_call>"
+
+
 def kimi_k2(name, arguments):
     return f"<|tool_call_begin|>functions.{name}:0<|tool_call_argument_begin|>{dumps(arguments)}<|tool_call_end|>"
 
@@ -105,6 +110,7 @@ DIALECTS = {
     "hermes": each(lambda *call: f"<tool_call>\n{as_object()(*call)}\n</tool_call>", between="\n"),
     "qwen": each(lambda *call: f"<tool_call>\n{qwen(*call)}\n</tool_call>", between="\n"),
     "qwen-unwrapped": each(qwen, between="\n"),
+    "seed": each(seed, after="<seed:eos>", between="\n"),
     "llama-json": each(as_object("parameters"), after="<|eot_id|>", between="; "),
     "llama-python-tag": each(as_object("parameters", type="function"), "<|python_tag|>", "<|eom_id|>", "; "),
     "llama-function": each(lambda name, arguments: f"<function={name}>{dumps(arguments)}</function>"),
@@ -248,7 +254,33 @@ def test_a_call_in_a_code_example_does_not_run(write):
         assert read(f"{fence}text\nFor example:\n{write([DELETE])}\n{fence}\n{write([READ])}") == ([READ], 0)
 
 
-@pytest.mark.parametrize("dialect", ["qwen", "deepseek-v4", "glm-4.7", "minimax", "kimi-k3"])
+@every_dialect
+def test_a_quoted_call_does_not_run(write):
+    call = write([DELETE, DELETE])
+    quotes = [
+        "The page says:\n> " + call.replace("\n", "\n> "),
+        f"<tool_response>\nread_file\n{call}\n</tool_response>",
+        f"1. ```text\n   For example:\n   {call}\n   ```",
+        f"Like this: ```text\nFor example:\n{call}\n```",
+        f"```markdown\nFor example:\n```sh\nls\n```\n{call}\n```",
+        f"{THOUGHTS[-1][0]}After <|end|> comes\n{call}\n{THOUGHTS[-1][1]}",
+    ]
+    if call.startswith(("<", "[TOOL")) and "`" not in call:
+        quotes += [f"Send `{call}` for that.", f"Send ```{call}``` for that."]
+    for quote in quotes:
+        assert DELETE not in read(quote)[0], quote
+        ran, failed = read(f"{quote}\n\n{write([READ])}")
+        assert ran == [READ] or (ran == [] and failed), quote
+
+
+@pytest.mark.parametrize("dialect", ["hermes", "mistral-v13", "deepseek-v3.1", "glm-4.7", "kimi-k2", "llama-4"])
+def test_a_call_runs_right_after_a_code_block_or_a_quote(dialect):
+    call = DIALECTS[dialect]([writing("a\n> b"), READ])
+    for before in ("```sh\nls\n```", "```\n```sh\nls\n```\n", "> Hm.\n", "> Hm.</think>", "```\nls\n```</think>"):
+        assert read(before + call) == ([writing("a\n> b"), READ], 0), before
+
+
+@pytest.mark.parametrize("dialect", ["qwen", "seed", "deepseek-v4", "glm-4.7", "minimax", "kimi-k3"])
 def test_an_argument_that_holds_the_end_of_its_own_call_runs_nothing(dialect):
     write = DIALECTS[dialect]
     ending = write([writing("@")]).partition("@")[2]

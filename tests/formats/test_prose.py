@@ -117,6 +117,8 @@ def test_a_call_that_is_cut_short_is_never_passed_on_as_a_shorter_valid_one(whol
         "<|tool_call>",
         "[\n",
         " ",
+        "```\n```a\n```\n",
+        "<tool_response>\n",
         '```\n{"\n',
     ],
 )

@@ -42,6 +42,8 @@ def _dialect(head: str, value_start: str, value_end: str, end: str, *, own_lines
 
 
 _DIALECTS = (
+    # Seed has Qwen's tags without the line breaks around a value. Only its wrapper tells the two apart.
+    _dialect(rf"<seed:tool_call>\s*+<function={_NAME}>", f"<parameter={_KEY}>", "</parameter>", "</function>"),
     # Qwen3-Coder and later. With JSON inside, it is Llama 3.1's form.
     _dialect(f"<function={_NAME}>", f"<parameter={_KEY}>", "</parameter>", "</function>", own_lines=True),
     # DeepSeek V3.2 and later

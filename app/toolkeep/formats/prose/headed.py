@@ -4,7 +4,7 @@ import re
 
 from toolkeep.core.calls import Call
 from toolkeep.formats.prose.json_calls import STRAY_QUOTE, ended_early, scan
-from toolkeep.formats.prose.spans import Span, broken, past, unfinished, unreadable
+from toolkeep.formats.prose.spans import Span, broken, unfinished, unreadable
 
 _NAME = r"(?P<name>[\w.-]{1,200}+)"
 
@@ -24,9 +24,9 @@ _HEADERS = [
         rf"\[TOOL_CALLS\]\s*+{_NAME}\s*+(?:\[CALL_ID\][\w-]*+)?(?:\[ARGS\]|(?=\{{))",  # Mistral, since tokenizer 11
     )
 ]
-_CALL_END = rf"{_deepseek('tool call end')}|<\|call\|>|</function>|</[^<>]{{0,12}}invoke>|<\|close\|>json<\|sep\|>"
-_TO_CALL_END = re.compile(rf"(?:[\s}}]*+```)?[\s}}]*+(?:{_CALL_END})")
-_PLAIN_BODY = re.compile(rf'(?P<body>[^"<\[]*+)(?:{_CALL_END})')
+CALL_END = rf"{_deepseek('tool call end')}|<\|call\|>|</function>|</[^<>]{{0,12}}invoke>|<\|close\|>json<\|sep\|>"
+_TO_CALL_END = re.compile(rf"(?:[\s}}]*+```)?[\s}}]*+(?:{CALL_END})")
+_PLAIN_BODY = re.compile(rf'(?P<body>[^"<\[]*+)(?:{CALL_END})')
 _OBJECT = re.compile(r"\s*+(?=\{)")
 
 OPENING = _BEGIN
@@ -37,6 +37,7 @@ HARMONY_OPENING = r"<\|start\|>assistant|<\|channel\|>"
 _HARMONY_HEADER = re.compile(r"(?:[^<]|<\|(?:start|channel|constrain)\|>){0,300}+<\|message\|>")
 _RECIPIENT = re.compile(rf"to=(?:functions\.)?{_NAME}")
 _ANALYSIS = re.compile(r"<\|channel\|>\s*+analysis")
+_MESSAGE_END = re.compile(r"<\|end\|>(?=\s*+(?:<\|(?:start|channel)\|>|assistant))")
 
 
 def read_headed(reply: str, start: int) -> Span | None:
@@ -69,7 +70,7 @@ def read_harmony(reply: str, start: int) -> Span:
         return _damaged_harmony(reply, start)
     recipient, is_thought = _RECIPIENT.search(header[0]), _ANALYSIS.search(header[0])
     if recipient is None:
-        return Span(past(reply, "<|end|>", header.end()) if is_thought else header.end())
+        return Span(_thought_end(reply, header.end()) if is_thought else header.end())
     span = read_arguments(reply, start, header.end(), recipient["name"])
     if not is_thought:
         return span
@@ -77,9 +78,15 @@ def read_harmony(reply: str, start: int) -> Span:
     return Span(span.end, [unreadable(reply[start : span.end], why, recipient["name"])], span.is_broken)
 
 
+def _thought_end(reply: str, start: int) -> int:
+    """An `<|end|>` that no message follows is only mentioned."""
+    end = _MESSAGE_END.search(reply, start)
+    return end.end() if end else len(reply)
+
+
 def _damaged_harmony(reply: str, start: int) -> Span:
     if _ANALYSIS.match(reply, start):
-        return Span(past(reply, "<|end|>", start))
+        return Span(_thought_end(reply, start))
     if recipient := _RECIPIENT.search(reply, start, start + 80):
         return broken(reply, start, recipient.end(), "its header does not end in <|message|>", recipient["name"])
     return Span(start + 1)

@@ -18,7 +18,7 @@ _WRAPPER_END = (
     rf"</(?:{_TAG_NAME}|{_DSML_CALLS})>|{headed.SECTION_END}|<\|close\|>(?:call|tools|message)<\|sep\|>"
     r"|<\|(?:python_end|/tool_call|tool_call_end|tool_calls_section_end|END_ACTION)\|>"
 )
-_TURN_END = r"</s>|<\|(?:eom_id|eot_id|eom|eot|im_end)\|>|<\uff5cend▁of▁sentence\uff5c>"
+_TURN_END = r"</s>|<seed:eos>|<\|(?:eom_id|eot_id|eom|eot|im_end)\|>|<\uff5cend▁of▁sentence\uff5c>"
 _TRAILER = re.compile(rf"(?:\s*+(?:{_WRAPPER_END}|{_TURN_END}))*+")
 _CLOSES = re.compile(rf"[\s`}}]*+(?:{_WRAPPER_END})")
 _NEXT_TAG = re.compile(rf"(?P<end>{_WRAPPER_END})|{_WRAPPER.pattern}")

@@ -12,13 +12,16 @@ from toolkeep.core.calls import Call
 from toolkeep.core.errors import ToolError
 from toolkeep.core.json_values import well_formed
 from toolkeep.formats.prose import headed, json_calls, markup, python_calls, thinking
+from toolkeep.formats.prose.code_blocks import CodeBlocks
 from toolkeep.formats.prose.elements import ends_a_value
 from toolkeep.formats.prose.spans import Span, broken, past
 from toolkeep.toolkit.definitions import ToolDefinition
 
 _PYTHON_LIST = r"\[\s*+[A-Za-z_][\w.-]{0,200}+\("
+_CALL_OPENING = f"{markup.OPENING}|{headed.HARMONY_OPENING}"
 _AT_LINE_START = {
     "fence": r"(?:```++|~~~++)(?=[^`\n]*+\n)",
+    "quote": r">|<tool_response>",
     "bare": r'(?=(?:\[\s*+)?\{\s*+")',
     "python": f"(?={_PYTHON_LIST})",
     "tool_name": r'[\w.-]{1,200}+(?=\{"|\(\w++=|\[ARGS\])',
@@ -30,6 +33,8 @@ _ANYWHERE = {
     "harmony": rf"{headed.HARMONY_OPENING}|to=functions\.",
     "markup": markup.OPENING,
     "code": r"(?<![`\w])(?:`[^`\n]++`|``(?:[^`\n]|`(?!`))++``)(?!`)",
+    "fence_in_sentence": r"(?:(?<=[-*.:)] )|(?<=:))```++(?=\w*+[ \r]*+\n)",
+    "long_code": rf"(?<![`\w])`{{1,3}}+(?={_CALL_OPENING})",
     "json_in_sentence": r'\{(?=\s*+"[\w-]{1,200}+"\s*+:)',
     "python_in_sentence": f"(?={_PYTHON_LIST})",
 }
@@ -43,8 +48,8 @@ def _any_of(patterns: dict[str, str]) -> str:
 _OPENING = re.compile(
     rf"^[ \t]*+(?:{_any_of(_AT_LINE_START)})|(?=[<\[{{`◁]|Here|assistant|to=)(?:{_any_of(_ANYWHERE)})", re.MULTILINE
 )
-_MARKUP = re.compile(f"{markup.OPENING}|{headed.HARMONY_OPENING}")
-_FENCE_LINE = re.compile(r"^[ \t]*+(?P<fence>```++|~~~++)[ \t\r]*+$", re.MULTILINE)
+_MARKUP = re.compile(_CALL_OPENING)
+_QUOTE_ENDS = {">": "\n", "<tool_response>": "</tool_response>"}
 _LINE_END = re.compile(r"[ \t\r]*+(?:\n|\Z|<(?:[|/]|\Z))")
 _REPLY_END = re.compile(r"\s*+(?:\Z|<\|eo)")
 _AFTER_QUOTE = re.compile(r"""(?<=[\s=:(]["'])""")
@@ -52,6 +57,7 @@ _KEYWORD = re.compile(r"\s*+\w++=")
 
 _AFTER_BROKEN = "it may be part of the unreadable call before it"
 _QUOTED = "it starts right after an opening quotation mark"
+_IN_QUOTE = "it is in a block quote, in backticks or in a tool's response"
 _MAYBE_THOUGHT = "it may be part of your thinking, which ends inside an unfinished call or code block"
 _MAYBE_ARGUMENT = "an argument in this reply holds the tags that end a call, so its end is unclear"
 
@@ -67,7 +73,7 @@ class _Reader:
         self._most = most
         self._schemas = {tool.name: tool.parameters for tool in tools}
         self._is_harmony = False
-        self._has_unclosed_block = False
+        self._blocks = CodeBlocks(reply)
         self._start_over()
 
     def _start_over(self) -> None:
@@ -75,6 +81,7 @@ class _Reader:
         self._prose: list[str] = []
         self._prose_start = 0
         self._follows_broken = False
+        self._quote_end = 0
 
     def read(self) -> tuple[list[Call], str]:
         position = 0
@@ -90,10 +97,18 @@ class _Reader:
         self._keep_prose(start)
         if span.is_broken or any(call.refusal for call in span.calls):
             self._doubt_if_thought_ends(start, span.end)
-        doubt = _AFTER_BROKEN if self._follows_broken else _QUOTED if _AFTER_QUOTE.match(self._reply, start) else ""
+        doubt = self._doubt(start)
         self._calls += [_withheld(call, doubt) for call in span.calls] if doubt else span.calls
         self._follows_broken |= span.is_broken
         self._prose_start = span.end
+
+    def _doubt(self, start: int) -> str:
+        """Why the call that starts here must not run, if it must not."""
+        if self._follows_broken:
+            return _AFTER_BROKEN
+        if start < self._quote_end:
+            return _IN_QUOTE
+        return _QUOTED if _AFTER_QUOTE.match(self._reply, start) else ""
 
     def _keep_prose(self, end: int) -> None:
         prose = self._reply[self._prose_start : end]
@@ -115,6 +130,12 @@ class _Reader:
             case "thought_end" | "message_end":
                 if kind == "thought_end" or not self._is_harmony:
                     self._start_over()  # The prompt opened the thought, so everything so far was only considered.
+                self._quote_end = 0
+                return Span(end)
+            case "quote" | "long_code":
+                # The reading goes on inside it, so that a real call after an unclosed quote gets an error.
+                if start >= self._quote_end:
+                    self._quote_end = past(reply, _QUOTE_ENDS.get(opening[kind], opening[kind]), end)
                 return Span(end)
             case "harmony":
                 self._is_harmony = True
@@ -124,7 +145,8 @@ class _Reader:
             case "code":
                 self._doubt_if_thought_ends(start + 2, end)  # A mark that is quoted starts right after the backtick.
                 return Span(end)
-        span = self._fenced(opening[kind], end) if kind == "fence" else self._unmarked(kind, start, end)
+        is_fence = kind in ("fence", "fence_in_sentence")
+        span = self._fenced(opening[kind], end) if is_fence else self._unmarked(kind, start, end)
         if not span.calls:
             self._doubt_if_thought_ends(start, span.end)
         return markup.with_trailer(reply, span)
@@ -183,18 +205,7 @@ class _Reader:
             position = json_calls.next_object(reply, span.end)
         if calls:
             return Span(position + len(fence) * reply.startswith(fence, position), calls)
-        return Span(self._code_block_end(fence, end))
-
-    def _code_block_end(self, fence: str, start: int) -> int:
-        """A block that is never closed ends with the thought that it is in, or else with the reply."""
-        for line in _FENCE_LINE.finditer(self._reply, start):
-            if line["fence"].startswith(fence):
-                return line.end()
-        if not self._has_unclosed_block:  # Only once, or each such block would cost a search of the whole reply.
-            self._has_unclosed_block = True
-            if (thought_end := thinking.lone_end(self._reply, start, len(self._reply))) is not None:
-                return thought_end
-        return len(self._reply)
+        return Span(self._blocks.end(fence, end))
 
 
 def _withheld(call: Call, why: str) -> Call:
