@@ -133,14 +133,14 @@ def test_an_mcp_provider_is_added_and_refreshed(outbound):
             wrong = form.submit("Create provider", {"name": "crm", "url": f"{url}/elsewhere"})
             assert wrong.error_beside("url")
             page = wrong.submit("Create provider", {"url": f"{url}/mcp"})
-            assert page.of_class("tool") == ["find"]
-            upstream.tool(name="ship")(lambda: "x")
+            assert page.of_class("tool") == ["crm__find"]
+            upstream.tool(name="orders.ship")(lambda: "x")
             unsaved = page.submit("Refresh its tools", {"headers": "X-Key: 1"})
             assert "Save that first" in unsaved.text and unsaved.form("Save")[1]["headers"] == ["X-Key: 1"]
             page = page.submit("Refresh its tools")
-            assert page.of_class("tool") == ["find", "ship"]
+            assert page.of_class("tool") == ["crm__find", "crm__orders_ship"]
         gone = page.submit("Refresh its tools")
-    assert gone.status == 502 and gone.error_beside("url") and gone.of_class("tool") == ["find", "ship"]
+    assert gone.status == 502 and gone.error_beside("url") and gone.of_class("tool") == page.of_class("tool")
 
 
 def test_the_preview_has_the_tools_that_saving_would_give(console, any_space):

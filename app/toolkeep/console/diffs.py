@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain, pairwise
 from typing import Literal, NamedTuple
 
+from toolkeep.core.long_text import LongText
 from toolkeep.core.offload import checkpoint, offload
 
 PART_LINES = 1500
@@ -13,7 +14,6 @@ PART_LINES = 1500
 _PIECE = 2000  # A longer line is shown in pieces, each of which counts as several lines.
 _CHARACTERS_PER_LINE = 200
 _LISTED_FILES = 200
-_ROW = re.compile(r"(?!\Z)(.*)\n?")
 _HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
 _KINDS: dict[str, "Kind"] = {"+": "added", "-": "removed", " ": "same"}
 _SAID_ELSEWHERE = ("--- ", "+++ ", "index ")
@@ -43,13 +43,13 @@ class Shown:
     """The first files, each with the part that it starts in."""
 
 
-async def show(diff: str, *, part: int = 1, lines: int = PART_LINES) -> Shown:
+async def show(diff: LongText, *, part: int = 1, lines: int = PART_LINES) -> Shown:
     """A part beyond the end is the last one, so that no address makes a change look empty."""
-    shown = await offload(len(diff), _show, diff, part, lines)
+    shown = await offload(len(diff.spelling), _show, diff, part, lines)
     return shown if part <= shown.parts else await show(diff, part=shown.parts, lines=lines)
 
 
-def _show(diff: str, part: int, most: int) -> Shown:
+def _show(diff: LongText, part: int, most: int) -> Shown:
     shown, room = Shown(part), most
     for line in _lines(diff):
         shown.added += line.kind == "added"
@@ -74,9 +74,9 @@ def _pieces(line: Line) -> Iterator[Line]:
         yield Line(line.kind, line.text[start : start + _PIECE])
 
 
-def _lines(diff: str) -> Iterator[Line]:
-    rows = (row[1] for row in _ROW.finditer(diff))
-    if diff.startswith("# "):  # Text that is not UTF-8 has its readable diff as a comment on a binary patch.
+def _lines(diff: LongText) -> Iterator[Line]:
+    rows = diff.lines()
+    if diff.spelling[:2] == b"# ":  # Text that is not UTF-8 has its readable diff as a comment on a binary patch.
         rows = (row[2:] for row in rows if row.startswith("# "))
     in_hunk, old, new = False, 0, 0
     for row, following in pairwise(chain(rows, [""])):

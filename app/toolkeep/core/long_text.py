@@ -5,6 +5,7 @@ the bytes of its JSON spelling, and those are sent a piece at a time.
 """
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from io import BytesIO
@@ -17,6 +18,8 @@ from pydantic_core import core_schema
 from toolkeep.core.json_values import dump_json
 
 _PIECE_BYTES = 256 * 1024
+# The first of a run of backslashes starts an escape. The second half of a surrogate pair stays with the first.
+_ESCAPE_START = re.compile(rb"(?<!\\)\\(?!u[dD][c-fC-F])")
 
 
 def escaped(text: str) -> bytes:
@@ -36,7 +39,28 @@ class LongText:
         return cls(spelling.getvalue())
 
     def __str__(self) -> str:
-        return str(json.loads(b"".join([b'"', self.spelling, b'"'])))
+        return "".join(self.pieces())
+
+    def pieces(self) -> Iterator[str]:
+        """The text, in pieces of about 256 KiB. A longer line makes a longer piece."""
+        start = 0
+        while start < len(self.spelling):
+            cut = _ESCAPE_START.search(self.spelling, start + _PIECE_BYTES)
+            end = cut.start() if cut else len(self.spelling)
+            yield json.loads(b"".join([b'"', self.spelling[start:end], b'"']))
+            start = end
+
+    def lines(self) -> Iterator[str]:
+        """Each line, without its LF."""
+        unfinished: list[str] = []
+        for piece in self.pieces():
+            *ended, rest = piece.split("\n")
+            if ended:
+                ended[0], unfinished = "".join([*unfinished, ended[0]]), []
+            yield from ended
+            unfinished.append(rest)
+        if last := "".join(unfinished):
+            yield last
 
     @classmethod
     def __get_pydantic_core_schema__(cls, *_: object) -> core_schema.CoreSchema:

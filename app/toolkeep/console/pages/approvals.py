@@ -1,6 +1,6 @@
 """The inbox of calls that wait for a decision."""
 
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
 
 from toolkeep.api import approvals as api
 from toolkeep.api.files import as_attachment
@@ -34,14 +34,15 @@ async def decide(visit: Visit) -> Response:
             decided = await api.decide_approval(visit, approval_id, decision, visit.once)
             return visit.go("/approvals", done=decided.status)
     approval = await api.get_approval(visit, approval_id)
-    diff = await diffs.show(str(approval.diff), part=visit.parsed(Part).part)
+    diff = await diffs.show(approval.diff, part=visit.parsed(Part).part)
     return await visit.page("approval.html", form.status, form=form, approval=approval, diff=diff)
 
 
 @pages.at("/approvals/{approval_id}/diff")
 async def whole_diff(visit: Visit) -> Response:
     approval = await _to_download(visit)
-    return Response(well_formed(str(approval.diff)), headers=as_attachment(f"{approval.id}.diff", "text/x-diff"))
+    pieces = map(well_formed, approval.diff.pieces())
+    return StreamingResponse(pieces, headers=as_attachment(f"{approval.id}.diff", "text/x-diff"))
 
 
 @pages.at("/approvals/{approval_id}/arguments")

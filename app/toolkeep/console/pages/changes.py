@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from uuid import UUID
 
 from pydantic import BaseModel, Field
 from starlette.responses import Response
@@ -14,6 +15,7 @@ from toolkeep.console.forms import Field as FormField
 from toolkeep.console.forms import Form
 from toolkeep.console.routing import Pages
 from toolkeep.console.visit import Visit
+from toolkeep.core.long_text import json_pieces
 from toolkeep.core.pages import name_cursor
 from toolkeep.execution.route_operations import OperationFailed
 from toolkeep.execution.undoing import Undone, UndoRequest
@@ -61,7 +63,7 @@ async def excerpt(visit: Visit, span: Span, *, files: int = 5, lines: int = 120,
 async def _folded(changes: Sequence[FileChange], lines: int, part: int = 1, cursor: str | None = None) -> list[File]:
     files, each = [], max(_FEWEST_LINES, lines // max(len(changes), 1))
     for change in changes:
-        shown = None if change.diff is None else await diffs.show(str(change.diff), part=part, lines=each)
+        shown = None if change.diff is None else await diffs.show(change.diff, part=part, lines=each)
         files.append(File(change, shown, cursor))
         cursor = name_cursor(change.path)
     return files
@@ -87,8 +89,7 @@ async def undo(visit: Visit) -> Response:
     workspace, span = visit.grant("review").workspace.name, visit.parsed(Span)
     form = Form(visit, [_FORCE])
     previewed, conflicts = await _preview(visit, workspace, span)
-    shown = previewed.model_dump_json(exclude={"audit_id"}) if previewed else ""
-    seen = hashlib.sha256(json.dumps([shown, conflicts]).encode()).hexdigest()
+    seen = _fingerprint(previewed, conflicts)
     if visit.posted and previewed and visit.field("seen") != seen:
         form.blame("", "The files have changed since that preview, so nothing was undone. This is the new one")
         form.typed["force"] = []
@@ -110,6 +111,14 @@ async def undo(visit: Visit) -> Response:
         files=await _folded(alone or listed[:_PREVIEWED_FILES], diffs.PART_LINES, visit.parsed(Part).part),
         rest=[each for each in listed if each not in alone] if alone else listed[_PREVIEWED_FILES:],
     )
+
+
+def _fingerprint(previewed: Undone | None, conflicts: list[str]) -> str:
+    digest = hashlib.sha256(json.dumps(conflicts).encode())
+    if previewed:
+        for piece in json_pieces(previewed.model_copy(update={"audit_id": UUID(int=0)})):  # Each preview has its own.
+            digest.update(piece)
+    return digest.hexdigest()
 
 
 async def _preview(visit: Visit, workspace: str, span: Span) -> tuple[Undone | None, list[str]]:

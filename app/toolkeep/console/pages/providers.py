@@ -10,6 +10,7 @@ from toolkeep.console.routing import Pages
 from toolkeep.console.visit import Visit
 from toolkeep.core.errors import InvalidRequest
 from toolkeep.remote.models import ChangedProvider, NewProvider, Provider, ProviderPatch
+from toolkeep.remote.names import offered_name
 
 pages = Pages()
 
@@ -86,7 +87,8 @@ async def settings(visit: Visit) -> Response:
             changes |= {"secret": None} if changes.pop("renew", False) else {}
             patch = ProviderPatch.model_validate(changes)
             return await _saved(visit, await api.update_provider(visit, tenant, provider.name, patch))
-    return await visit.page("provider.html", form.status, form=form, provider=provider)
+    tools = [tool.model_copy(update={"name": offered_name(provider.name, tool.name)}) for tool in provider.tools]
+    return await visit.page("provider.html", form.status, form=form, provider=provider, tools=tools)
 
 
 @pages.at("/provider/delete", "GET", "POST")
