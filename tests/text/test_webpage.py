@@ -142,3 +142,9 @@ def test_random_pages_keep_every_word_and_their_code_exactly(seed):
     text = markdown("".join(content(5) for _ in range(60)))
     assert re.findall(r"w\d+é", text) == words
     assert [code for _, code in re.findall(r"^(`{3,})\n(.*?)\n\1$", text, re.DOTALL | re.MULTILINE)] == codes
+
+
+def test_thousands_of_unclosed_elements_cost_no_text_and_show_no_markup():
+    row = '<div title="a > b">{0} <!-- > --><script>if (a > b) "<b>"</script></i><pre>x\n\n y</pre><span>&gt; '
+    _, text = read_html("".join(row.format(number) for number in range(3000)), "https://example.com/")
+    assert text == "\n".join(f"{number}\n\n```\nx\n\n y\n```\n\n>" for number in range(3000))

@@ -7,6 +7,9 @@ from toolkeep.core.offload import checkpoint
 from toolkeep.text.markdown import Event, to_markdown
 
 _FED_BYTES = 4096
+# libxml2 compares a stray end tag with every open element, so a page's unclosed elements are kept near this number.
+_DEEPEST = 2048
+_READ_AS_TEXT = {"script", "style", "title", "iframe", "noembed", "noframes", "textarea", "xmp", "plaintext", "pre"}
 _NEVER_SHOWN = {"script", "style", "title", "desc", "metadata", "iframe", "noembed", "datalist", "annotation"}
 _HIDING_STYLE = re.compile(r"(?<![\w-])display\s*:\s*none", re.IGNORECASE)
 # Navigation or a hidden element is kept if it holds one of these: it was left unclosed, or a script shows it.
@@ -32,9 +35,16 @@ def _parse(html: str, *, keep_all: bool) -> "_Page":
     page = _Page(keep_all)
     parser = lxml.etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)
     data = html.encode() or b" "
-    for start in range(0, len(data), _FED_BYTES):
+    start = 0
+    while start < len(data):
         checkpoint()
-        parser.feed(data[start : start + _FED_BYTES])
+        is_too_deep, events_before = page.depth > _DEEPEST, len(page.events)
+        # End tags can be put in only right after a tag of the page's own, so it is then fed a tag at a time.
+        end = (data.find(b">", start) + 1 or len(data)) if is_too_deep else start + _FED_BYTES
+        parser.feed(data[start:end])
+        if is_too_deep and len(page.events) > events_before and page.may_close_now:
+            parser.feed(page.end_tags(down_to=_DEEPEST // 2).encode())
+        start = end
     parser.close()
     return page
 
@@ -52,6 +62,19 @@ class _Page:
         self._open_links = 0
         self._last_sign_of_content = -1
         self._open_drawings = 0
+
+    @property
+    def depth(self) -> int:
+        return len(self._open)
+
+    @property
+    def may_close_now(self) -> bool:
+        """Whether the last thing read is the start of an element in which an end tag is markup."""
+        last = self.events[-1]
+        return not isinstance(last, str) and last[1] is not None and last[0] not in _READ_AS_TEXT
+
+    def end_tags(self, *, down_to: int) -> str:
+        return "".join(f"</{self.events[place][0]}>" for place, _, _ in reversed(self._open[down_to:]))
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if tag in _SIGNS_OF_CONTENT:
