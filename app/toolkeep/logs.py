@@ -4,9 +4,10 @@ import logging
 import sys
 
 import structlog
-from structlog.typing import Processor
+from structlog.typing import EventDict, Processor, WrappedLogger
 
 from toolkeep.telemetry import request_log
+from toolkeep.text.secrets import mask_text
 
 
 def configure_logging(level: str, style: str) -> None:
@@ -15,6 +16,7 @@ def configure_logging(level: str, style: str) -> None:
         structlog.processors.add_log_level,
         structlog.processors.TimeStamper(fmt="iso"),
         structlog.processors.format_exc_info,
+        _mask_traceback,
     ]
     console = style == "console" or (style == "auto" and sys.stderr.isatty())
     render: Processor = (
@@ -37,3 +39,10 @@ def configure_logging(level: str, style: str) -> None:
     # These quote what a provider sent, and the call's result already says what was wrong with it.
     for name in ("mcp.client", "client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
+
+
+def _mask_traceback(_logger: WrappedLogger, _level: str, event: EventDict) -> EventDict:
+    """An exception's message may quote a file, an argument or a URL."""
+    if "exception" in event:
+        event["exception"] = mask_text(event["exception"])
+    return event
