@@ -83,6 +83,8 @@ SETTINGS = [
     "spring.datasource.password=§",
     "db:\n  password: §  # staging",
     "db:\n  password: §\n  host: db",
+    "db:\n  password:\n    §\n  host: db",
+    'db:\n  password:\n    "§"  # staging',
     "db:\n  password: |\n    §\nhost: db",
     "- name: DB_PASSWORD\n  value: §",
     "  - POSTGRES_PASSWORD=§",

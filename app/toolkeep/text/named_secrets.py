@@ -54,6 +54,7 @@ _ELEMENT = _compile(
     rf"\s*+ {_ROW} \s*+ (?: <!\[CDATA\[ ([^\r\n]{{1,{_REACH}}}?) \]\]> | ([^<>\r\n]++) \s*+ {_ROW} \s*+ ) </"
 )
 _YAML_BLOCK = _compile(rf"[|>][+-]? (?:\r\n?|\n) {_ROW} (\ ++) ( [^\r\n]++ (?: (?:\r\n?|\n) {_ROW} \1 [^\r\n]++ )*+ )")
+_YAML_NEXT_LINE = _compile(rf"""(?:\r\n?|\n) {_ROW} \ ++ ["']? ([^\s"':=]{{1,{_REACH}}}+) ["']? \ *+ (?![^\r\n\#])""")
 
 # Where a bare value ends, in each kind of text.
 _IN_QUERY = _compile(r"""[^\s&\#"'`<>\\)]*+""")
@@ -113,6 +114,8 @@ def named_value(text: bytes, at: int) -> Span | None:
         span = _span(quoted) if _is_literal(named, quoted, before) else None
     elif named["argument"]:
         span = None
+    elif named["colon"] and (below := _YAML_NEXT_LINE.match(text, named.end())):
+        span = _span(below) if _is_setting_below(named, below[1], before) else None
     else:
         span = _span(_YAML_BLOCK.match(text, named.end())) or _bare_value(text, named, before)
     if not span or span[1] - span[0] < (_SHORTEST_PASSWORD if named["password"] else _SHORTEST_KEY):
@@ -159,6 +162,14 @@ def _is_literal(named: re.Match[bytes], quoted: re.Match[bytes], before: bytes) 
     if _LABEL.match(value):
         return False
     return not (b"token" in named[0].lower() and _TOKEN_OF_A_PARSER.search(value))
+
+
+def _is_setting_below(named: re.Match[bytes], value: bytes, before: bytes) -> bool:
+    """YAML lets a value stand alone on the line under its name. So does Python, under `if password:`."""
+    if not _STARTS_LINE.match(_split_name(before)[1]) or _is_expression(value):
+        return False
+    is_word = named["password"] and _PLAIN_WORDS.match(value) and not _WORDS_OF_CODE_OR_PROSE.search(value)
+    return bool(is_word) or _is_random(value)
 
 
 def _bare_value(text: bytes, named: re.Match[bytes], before: bytes) -> Span | None:
