@@ -235,6 +235,14 @@ def test_nothing_in_a_thought_runs(write):
 
 
 @every_dialect
+def test_an_answer_may_start_on_the_line_that_ends_the_thought(write):
+    for start, end in THOUGHTS:
+        for thought in (f"{start}Hm.{end}", f"Hm.{end}"):
+            assert read(f"{thought}{write([READ])}") == ([READ], 0), thought
+            assert read(f"{thought}```text\nFor example:\n{write([DELETE])}\n```") == ([], 0), thought
+
+
+@every_dialect
 def test_a_thought_that_the_prompt_opened_may_end_inside_an_unfinished_call(write):
     sketch = write([writing("abc")]).partition("abc")[0]
     for unfinished in (sketch, "```\n", "```\ncode", '{"a": "', "a `tick"):

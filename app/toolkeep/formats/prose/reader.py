@@ -48,6 +48,8 @@ def _any_of(patterns: dict[str, str]) -> str:
 _OPENING = re.compile(
     rf"^[ \t]*+(?:{_any_of(_AT_LINE_START)})|(?=[<\[{{`◁]|Here|assistant|to=)(?:{_any_of(_ANYWHERE)})", re.MULTILINE
 )
+_LINE_OPENING = re.compile(rf"[ \t]*+(?:{_any_of(_AT_LINE_START)})")
+_BEFORE_AN_ANSWER = {"thought", "thought_end", "harmony"}  # The answer's first line starts right after these.
 _MARKUP = re.compile(_CALL_OPENING)
 _QUOTE_ENDS = {">": "\n", "<tool_response>": "</tool_response>"}
 _LINE_END = re.compile(r"[ \t\r]*+(?:\n|\Z|<(?:[|/]|\Z))")
@@ -84,12 +86,14 @@ class _Reader:
         self._quote_end = 0
 
     def read(self) -> tuple[list[Call], str]:
-        position = 0
-        while opening := _OPENING.search(self._reply, position):
+        opening = _OPENING.search(self._reply)
+        while opening:
             span = self._span(opening)
             if span.calls and len(self._calls) <= self._most:
                 self._take(opening.start(), span)
             position = max(span.end, opening.start() + 1)
+            first_line = _LINE_OPENING.match(self._reply, position) if opening.lastgroup in _BEFORE_AN_ANSWER else None
+            opening = first_line or _OPENING.search(self._reply, position)
         self._keep_prose(len(self._reply))
         return self._calls[: self._most + 1], well_formed("\n".join(filter(None, self._prose)))
 
