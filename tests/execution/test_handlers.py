@@ -242,7 +242,7 @@ def test_a_plug_in_does_not_run_for_a_key_that_has_just_been_revoked(ws):
     assert Gate.runs == 1
 
 
-def test_a_call_that_keeps_losing_gets_a_turn(ws):
+def test_a_call_that_keeps_losing_reserves_its_file(ws):
     """The rival starts a change during every run of the call, and so would win every time."""
     rivals = []
     with ThreadPoolExecutor(8) as pool:

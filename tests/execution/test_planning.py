@@ -13,7 +13,7 @@ from toolkeep.core.limits import Limits
 from toolkeep.core.policy import Policy
 from toolkeep.execution.operation import Answer, Approval, Operation, Outcome
 from toolkeep.execution.planning import plan_commit
-from toolkeep.store.plans import ApprovalUse, AssumedFile, CreatedPath, NewBlob, Spending
+from toolkeep.store.plans import ApprovalUse, AssumedFile, CreatedPath, NewBlob, SeenFile, Spending
 from toolkeep.vfs.changes import Change, ChangeSet, FileEntry
 
 WRITE = Operation("call", "write_file", {}, None, writes=True, call_id="c", call_hash="hash", retry_digest=b"digest")
@@ -41,7 +41,7 @@ def outcome(operation, state="ran", code=None, data=None, **fields):
 def plan(*outcomes, most_stored=None, **policy):
     tenant = TenantRef(new_id(), "t", TenantSettings(max_stored_bytes=most_stored))
     grant = Grant(Principal(tenant, None), WorkspaceRef(tenant, new_id(), "w", "postgres"), Policy(**policy), "stamp")
-    return plan_commit(outcomes, grant, Origin("r", "s", "t"), Limits(), ChangeSet())
+    return plan_commit(outcomes, grant, Origin("r", "s", "t"), Limits(), None)
 
 
 OLD = entry("a", b"old", 3)
@@ -55,14 +55,14 @@ def test_an_edit_assumes_what_it_saw_and_writes_everything_together():
     assert made.applies_changes
     assert (made.changes.more_bytes, made.changes.superseded_bytes, made.changes.more_stored_bytes) == (2, 3, 5)
     assert json.loads(made.retry_record.result)["status"] == "ok"
-    assert [(row["committed"], row["id"]) for row in made.audit_rows] == [(True, made.changes.audit_id)]
+    assert [(event.committed, event.id) for event in made.audit_events] == [(True, made.changes.audit_id)]
 
 
 def test_a_plan_that_only_checks_keeps_every_assumption_and_no_row():
-    made = plan(outcome(WRITE, approval=APPROVAL, seen=[("a", 0)], **EDIT), max_calls_per_session=5)
+    made = plan(outcome(WRITE, approval=APPROVAL, seen=[SeenFile("a")], **EDIT), max_calls_per_session=5)
     checks = made.checks_only()
     assert (checks.grant_stamp, checks.files, checks.changes) == ("stamp", made.files, made.changes)
-    rows = ("applies_changes", "blobs", "retry_record", "approval_uses", "spendings", "seen", "audit_rows")
+    rows = ("applies_changes", "blobs", "retry_record", "approval_uses", "spendings", "seen", "audit_events")
     assert [bool(getattr(made, name)) for name in rows] == [True] * len(rows)
     assert [bool(getattr(checks, name)) for name in rows] == [False] * len(rows)
 
@@ -73,7 +73,7 @@ def test_a_preview_is_checked_and_not_kept(operation, state):
     assert made.changes.versions
     assert not (made.applies_changes or made.blobs or made.retry_record or made.spendings)
     assert made.lease_access != "write"
-    assert [row["committed"] for row in made.audit_rows] == [False]
+    assert [event.committed for event in made.audit_events] == [False]
 
 
 @pytest.mark.parametrize(("code", "is_kept"), [("no_match", True), ("timeout", False)])
@@ -86,18 +86,21 @@ def test_only_a_failure_that_would_happen_again_is_recorded_counted_and_uses_its
 def test_reads_share_a_plan_that_assumes_each_version_that_they_saw():
     seen = [outcome(READ, assumed={"a": each}) for each in (OLD, OLD, OLD._replace(version=4))]
     made = plan(*seen)
-    assert [assumed.version for assumed in made.files] == [3, 4]
-    assert (made.lease_access, made.changes, made.locks, len(made.audit_rows)) == ("read", None, [], 3)
+    assert sorted(assumed.version for assumed in made.files) == [3, 4]
+    assert (made.lease_access, made.changes, made.locks, len(made.audit_events)) == ("read", None, (), 3)
 
 
 def test_a_call_with_outside_effects_is_two_plans_and_the_second_assumes_nothing():
     before = plan(outcome(SEND, "sending", approval=APPROVAL), max_calls_per_session=5)
     assert json.loads(before.retry_record.result)["error"]["code"] == "outcome_unknown"
     assert before.retry_record.running_for
-    assert (before.spendings, before.approval_uses) == ([Spending(1, "hash", 0)], [ApprovalUse(*APPROVAL[:2], "use")])
+    assert (before.spendings, before.approval_uses) == (
+        [Spending(1, "hash")],
+        [ApprovalUse(APPROVAL.id, APPROVAL.digest, "use")],
+    )
     after = plan(outcome(SEND, "sent", approval=APPROVAL), max_calls_per_session=5)
     assert (after.grant_stamp, after.settles_record, after.retry_record.running_for) == (None, True, None)
-    assert (after.spendings, after.approval_uses) == ([Spending(0, None, 1)], [])
+    assert (after.spendings, after.approval_uses) == ([Spending(0, "hash", False)], [])
     unsent = plan(outcome(SEND, "sent", "provider_unavailable", approval=APPROVAL))
     assert (unsent.settles_record, unsent.retry_record, unsent.approval_uses[0].action) == (True, None, "give_back")
 

@@ -1,8 +1,13 @@
+import itertools
 import json
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.support.postgres import sql, tenant_id
-from tests.support.spaces import error_message
+from tests.support.source_tree import tar_of
+from tests.support.spaces import MAIN, error_message
 
 GROW = {"path": "log", "old_string": "END", "new_string": "entry END"}
 
@@ -83,6 +88,25 @@ def test_200_edits_of_one_file_by_8_clients_on_two_processes_are_all_kept(space,
     assert [row[0] for row in sql(database, history, tenant_id(database, ws))] == [
         r["id"] for r in ws.audit(type="call")
     ]
+
+
+@pytest.mark.slow
+def test_a_large_import_gets_through_beside_a_writer_that_never_pauses(any_space):
+    ws, names, done = any_space(), [f"d/{number}" for number in range(1500)], threading.Event()
+    ws.admin.ok("POST", f"{MAIN}/archive", tar_of(dict.fromkeys(names, b"first")))
+
+    def write():
+        for name in itertools.takewhile(lambda _: not done.is_set(), itertools.cycle(names)):
+            ws.put(name, "written")
+
+    with ThreadPoolExecutor(1) as pool:
+        writer = pool.submit(write)
+        try:
+            ws.admin.ok("POST", f"{MAIN}/archive", tar_of(dict.fromkeys(names, b"second")))
+        finally:
+            done.set()
+        writer.result()
+    assert ws.get(names[-1]) == b"second"
 
 
 def test_racing_writers_cannot_break_a_quota_or_make_a_name_both_file_and_folder(space, replica):

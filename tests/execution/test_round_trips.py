@@ -73,4 +73,4 @@ def test_the_calls_of_many_tenants_share_their_round_trips(counted):
 
     for number in range(TENANTS):
         call(number)
-    assert fewest(counted, crowd) <= 3
+    assert fewest(counted, crowd) <= 4

@@ -77,6 +77,13 @@ def test_a_file_that_the_session_has_never_seen_or_that_is_gone_can_be_written(w
     assert ws.call(*WRITE)["status"] == "ok"
 
 
+def test_a_new_version_with_the_same_bytes_is_no_change(ws):
+    ws.data("read_file", path="a")
+    for _ in range(2):
+        ws.put("a", "first\ntheirs\n")
+    assert ws.call(*WRITE)["status"] == "ok"
+
+
 def test_a_session_has_seen_what_it_wrote(ws):
     for content in ("one", "two"):
         ws.data("write_file", path="made", content=content)

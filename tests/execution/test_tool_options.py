@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support.postgres import sql
+from tests.support.postgres import sql, tenant_id
 from tests.support.servers import server_thread
 from tests.support.spaces import MAIN, Space, as_calls, error_message
 from tests.support.waiting import eventually
@@ -187,6 +187,21 @@ def test_a_script_gets_round_neither_an_approval_rule_nor_a_budget(ws):
     outcomes = ws.data("steps", steps=[["list_files", {}]] * 3)["outcomes"]
     assert outcomes[1:] == ["budget_exhausted"] * 2
     ws.error("budget_exhausted", "list_files")
+
+
+def test_a_call_that_ends_after_its_workspaces_purge_leaves_only_its_row(ws, database):
+    ws.set_policy(max_calls_per_session=5)
+    owner = tenant_id(database, ws)
+    with ThreadPoolExecutor(1) as pool:
+        call = pool.submit(ws.call, "send", {"how": "waits"})
+        eventually(lambda: SENT)
+        ws.operator.ok("DELETE", f"{ws.home}/workspaces/main")
+        eventually(lambda: not sql(database, "SELECT FROM workspaces WHERE tenant_id = $1", owner))
+        RELEASED.set()
+        assert call.result()["status"] == "ok"
+    assert [row["status"] for row in ws.audit(tool="send")] == ["pending", "ok"]
+    for table in ("call_records", "session_budgets"):
+        assert not sql(database, f"SELECT FROM {table} WHERE tenant_id = $1", owner)
 
 
 def test_a_record_whose_process_died_becomes_outcome_unknown(ws, servers, database):

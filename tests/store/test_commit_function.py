@@ -1,23 +1,29 @@
 """The Postgres function that checks and writes commit plans."""
 
+import asyncio
 import random
+import re
 import uuid
 from dataclasses import fields
+from functools import partial
+from pathlib import Path
+from urllib.parse import urlsplit
 
 import asyncpg
 import pytest
 
-from tests.support.postgres import sql, tenant_id
+from tests.support.postgres import new_database, sql, tenant_id
 from tests.support.source_tree import tar_of
 from tests.support.spaces import MAIN
 from toolkeep.audit.events import Event, to_row
-from toolkeep.audit.log import signed
+from toolkeep.audit.log import signed_rows
 from toolkeep.core.access import TenantRef, TenantSettings
 from toolkeep.core.calls import Origin
 from toolkeep.core.limits import Limits
 from toolkeep.store import plans
 from toolkeep.store.commits import Commits
-from toolkeep.store.database import Database
+from toolkeep.store.database import Database, RolledBack
+from toolkeep.store.migrate import prepare_database
 
 TYPES = {
     "commit_plan_v1": plans.CommitPlan,
@@ -30,11 +36,13 @@ TYPES = {
     "approval_request_v1": plans.ApprovalRequest,
     "approval_use_v1": plans.ApprovalUse,
     "spending_v1": plans.Spending,
+    "seen_file_v1": plans.SeenFile,
+    "reservation_v1": plans.Reservation,
 }
 
 
-def row_of(owner):
-    return to_row(Event(type="request", tenant=TenantRef(owner, "t"), origin=Origin("r"), tool="probe"), Limits())
+def event_of(owner):
+    return Event(type="request", tenant=TenantRef(owner, "t"), origin=Origin("r"), tool="probe")
 
 
 def test_a_plans_types_have_the_same_fields_in_python_and_in_postgres(server, database):
@@ -43,7 +51,7 @@ def test_a_plans_types_have_the_same_fields_in_python_and_in_postgres(server, da
         return tuple(row[0] for row in sql(database, query, kind))
 
     assert {kind: names(kind) for kind in TYPES} == {kind: each._fields for kind, each in TYPES.items()}
-    assert names("audit_row_v1") == (*row_of(uuid.uuid4()), "mac")
+    assert names("audit_row_v1") == (*to_row(event_of(uuid.uuid4()), Limits()), "mac")
 
 
 def test_a_grants_stamp_covers_every_setting_that_the_grant_holds(server, database):
@@ -59,10 +67,11 @@ def two_tenants(any_space, database):
 async def test_row_level_security_binds_each_plan_to_its_own_tenant(two_tenants, database):
     ours, theirs = two_tenants
     db = await Database.open(database, pool_size=1, timeout_seconds=10)
+    commits = Commits(db, partial(signed_rows, limits=Limits(), key=b"key"))
     try:
         with pytest.raises(asyncpg.InsufficientPrivilegeError, match="row-level security"):
-            await Commits(db).commit(plans.CommitPlan(ours, audit_rows=signed([row_of(theirs)], b"key")))
-        assert await Commits(db).commit(plans.CommitPlan(ours)) == plans.Committed()
+            await commits.commit(plans.CommitPlan(ours, audit_events=[event_of(theirs)]))
+        assert await commits.commit(plans.CommitPlan(ours)) == plans.Committed()
         left_over = "SELECT current_user = session_user, current_setting('toolkeep.tenant', true), $1::text IS NULL"
         assert tuple((await db.call(left_over))[0]) == (True, "", False)
     finally:
@@ -94,3 +103,46 @@ def test_a_name_is_never_both_a_file_and_a_folder(any_space, seed):
         if stored and chance.random() < 0.3:
             stored.remove(ws.data("delete_file", path=chance.choice(sorted(stored)))["path"])
     assert 20 < refused < 100
+
+
+async def test_a_call_in_a_transaction_of_its_own_cannot_sit_idle_on_its_locks(cluster):
+    url = await asyncio.to_thread(new_database, cluster)
+    default = f"ALTER DATABASE {urlsplit(url).path[1:]} SET default_transaction_isolation = 'repeatable read'"
+    await asyncio.to_thread(sql, url, default)
+    db = await Database.open(url, pool_size=1, timeout_seconds=2)
+    try:
+        query = "SELECT current_setting($2), current_setting($3), $1::text"
+        (row,) = await db.call(query, "transaction_isolation", "idle_in_transaction_session_timeout")
+        assert tuple(row[:2]) == ("read committed", "4s")
+        with pytest.raises(RolledBack):
+            await db.call("SELECT 1 / 0, $1::text")
+        assert await db.call("SELECT $1::text")
+    finally:
+        await db.close()
+
+
+@pytest.mark.parametrize(
+    ("table", "key"),
+    [
+        ("file_versions", "workspace_id = $1 AND path = 'a' AND version = 1"),
+        ("call_records", "workspace_id = $1 AND digest = 'a'"),
+        ("session_reads", "workspace_id = $1 AND digest = 'a'"),
+    ],
+)
+async def test_a_row_is_found_by_its_key_under_a_plan_made_while_its_table_was_empty(cluster, table, key):
+    url = await asyncio.to_thread(new_database, cluster)
+    await prepare_database(url, upgrade=True)
+    await asyncio.to_thread(sql, url, "VACUUM ANALYZE")
+    explain = f"EXPLAIN SELECT * FROM {table} WHERE tenant_id = $1 AND {key}"
+    plan = await asyncio.to_thread(sql, url, explain, uuid.uuid4(), server_settings={"enable_seqscan": "off"})
+    assert f"{table}_pkey" in str(plan)
+
+
+def test_no_sql_is_written_outside_the_store():
+    """The import contract cannot see a statement that is passed as a string."""
+    package = Path(plans.__file__).parents[1]
+    runs_sql = re.compile(r"\btx\.(rows?|one|value|execute|execute_many)\(|\bdb\.call\(")
+    modules = {
+        path.relative_to(package).parts[0] for path in package.rglob("*.py") if runs_sql.search(path.read_text())
+    }
+    assert modules == {"store"}

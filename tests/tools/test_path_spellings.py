@@ -1,5 +1,7 @@
 """Paths, globs, rules and patterns as models and operators really write them, through a server."""
 
+import pytest
+
 from tests.support.source_tree import tar_of
 from tests.support.spaces import MAIN
 
@@ -18,6 +20,14 @@ def test_an_absolute_workspace_is_the_root_and_a_relative_one_is_a_folder(any_sp
     assert ws.data("grep", pattern="[12]", path="workspace")["matches"] == ["workspace/a:1:2"]
     assert ws.data(EDITOR, command="view", path="workspace")["paths"] == ["/workspace/workspace/a"]
     assert len(ws.audit(path="/workspace/a", type="call")) == 1
+
+
+@pytest.mark.parametrize("start", ["$HOME", "${HOME}", "$PWD", "~root", "C:", "file:///workspace"])
+def test_other_ways_to_name_a_place_outside_are_refused_with_the_path_to_use(any_space, start):
+    ws = any_space()
+    assert 'Use "notes/a"' in ws.error("invalid_path", "write_file", path=f"{start}/notes/a", content="")
+    ws.data("write_file", path="~$lock.docx", content="")
+    assert list(ws.files()) == ["~$lock.docx"]
 
 
 def test_a_home_folder_is_refused_and_stored_files_of_that_name_stay_reachable(any_space):

@@ -144,3 +144,12 @@ def test_a_part_of_a_secret_is_masked_in_the_log_and_not_for_the_caller(any_spac
     assert len(logged) == 6
     assert SECRET[4:12] not in str(logged)
     assert "[line cut" in str(logged)
+
+
+def test_a_replay_is_masked_in_the_log_as_the_first_result_was(any_space):
+    ws = any_space({PATH: ENV}, extra_tools=TOOLS)
+    code = {"code": f"await read_file(path={PATH!r}, offset=2, column=15)"}
+    first, again = (ws.call("program", code, turn="t") for _ in range(2))
+    assert again == first | {"replayed": True}
+    assert SECRET[4:] in str(first["data"])
+    assert SECRET[4:] not in str(ws.audit(type="call"))

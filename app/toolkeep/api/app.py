@@ -5,7 +5,10 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any
 
 from fastapi import FastAPI
+from fastapi.middleware.asyncexitstack import AsyncExitStackMiddleware
 from starlette.middleware import Middleware
+from starlette.middleware.exceptions import ExceptionMiddleware
+from starlette.types import ASGIApp
 
 from toolkeep import __version__
 from toolkeep.api import admin, approvals, audit, calls, files, health, history, leases, mcp, providers
@@ -32,6 +35,17 @@ _TENANT_HEADER = {
 
 
 class _Api(FastAPI):
+    def build_middleware_stack(self) -> ASGIApp:
+        """A request passes the middleware, and then goes to the calls route or to FastAPI's router.
+
+        FastAPI's own outer layers are left out. `RequestLog` answers for errors, and each route bounds its body.
+        """
+        router = ExceptionMiddleware(AsyncExitStackMiddleware(self.router), handlers=self.exception_handlers)
+        app: ASGIApp = calls.CallsRoute(otherwise=router)
+        for layer, args, kwargs in reversed(self.user_middleware):
+            app = layer(app, *args, **kwargs)
+        return app
+
     def openapi(self) -> dict[str, Any]:
         """Adds what `ApiRoute` handles, which FastAPI cannot see in the signatures."""
         document = super().openapi()
@@ -58,11 +72,7 @@ def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]
         version=__version__,
         description=_DESCRIPTION,
         lifespan=lifespan,
-        middleware=[
-            Middleware(McpCors),
-            Middleware(RequestLog),
-            Middleware(Overload, limits),
-        ],
+        middleware=[Middleware(McpCors), Middleware(RequestLog), Middleware(Overload, limits)],
         telemetry={"tracing": False, "metrics": False, "logs": False},  # FastAPI's own would hold file names.
         exception_handlers=HANDLERS,
         redirect_slashes=False,
@@ -70,7 +80,6 @@ def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.router.routes.insert(0, calls.calls_route())
     for module in (calls, mcp, leases, approvals, files, history, audit, admin, providers, health):
         app.include_router(module.router)
     return app

@@ -3,11 +3,13 @@
 import hashlib
 import json
 import tempfile
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any, BinaryIO, cast
 
 from fastapi import Request
+from starlette.requests import ClientDisconnect
 
 from toolkeep.core.errors import InvalidRequest, RequestError
 from toolkeep.core.json_values import OverLimit, RepeatedKeyObject, first_fault, parse_json
@@ -17,21 +19,40 @@ from toolkeep.execution.importing import Upload
 from toolkeep.vfs.unpacking import largest_archive
 
 
-async def _bounded(request: Request, most: int, refusal: RequestError) -> AsyncIterator[bytes]:
-    declared = request.headers.get("content-length", "")
+def header(request: Request, name: bytes) -> str | None:
+    """Like `request.headers.get`, which takes several times as long."""
+    scope = request.scope
+    if (by_name := scope.get("headers_by_name")) is None:
+        by_name = scope["headers_by_name"] = dict(reversed(scope["headers"]))
+    return str(by_name[name], "latin-1") if name in by_name else None
+
+
+async def _read(
+    request: Request, most: int, refusal: Callable[[], RequestError], keep: Callable[[bytes], Awaitable[None] | None]
+) -> None:
+    """Hands each piece of the body to `keep`, and raises the refusal as soon as it is known to be over `most` bytes."""
+    declared = header(request, b"content-length") or ""
     if declared.isdecimal() and int(declared) > most:
-        raise refusal
-    size = 0
-    async for chunk in request.stream():
-        size += len(chunk)
-        if size > most:
-            raise refusal
-        yield chunk
+        raise refusal()
+    size, has_more = 0, True
+    while has_more:
+        message = await request.receive()
+        if message["type"] == "http.disconnect":
+            raise ClientDisconnect
+        piece, has_more = message.get("body", b""), message.get("more_body", False)
+        if (size := size + len(piece)) > most:
+            raise refusal()
+        if keeping := keep(piece):
+            await keeping
 
 
 async def _whole(request: Request, limits: Limits, limit: str, code: str) -> bytes:
-    refusal = RequestError(413, code, f"The body is over the limit in bytes, {limits.cite(limit)}.")
-    return b"".join([chunk async for chunk in _bounded(request, getattr(limits, limit), refusal)])
+    def refusal() -> RequestError:
+        return RequestError(413, code, f"The body is over the limit in bytes, {limits.cite(limit)}.")
+
+    pieces: list[bytes] = []
+    await _read(request, getattr(limits, limit), refusal, pieces.append)
+    return b"".join(pieces)
 
 
 async def file_body(request: Request, limits: Limits) -> bytes:
@@ -66,16 +87,18 @@ def _without(value: Any, names: tuple[str, ...]) -> Any:
 @asynccontextmanager
 async def spooled_body(request: Request, limits: Limits) -> AsyncIterator[Upload]:
     """The body in a temporary file, since a zip archive is read from its end."""
-    refusal = RequestError(
-        413, "archive_too_large", f"The archive is over the limit in bytes, {limits.cite('max_archive_bytes')}."
-    )
+    limit = limits.cite("max_archive_bytes")
+    refusal = partial(RequestError, 413, "archive_too_large", f"The archive is over the limit in bytes, {limit}.")
     sha256 = hashlib.sha256()
     with tempfile.SpooledTemporaryFile(4 * MIB) as file:
-        async for chunk in _bounded(request, largest_archive(limits), refusal):
-            sha256.update(chunk)
+
+        async def keep(piece: bytes) -> None:
+            sha256.update(piece)
             try:
-                await in_thread(file.write, chunk)
+                await in_thread(file.write, piece)
             except OSError as error:
                 message = f"The service cannot hold the archive in its temporary folder: {error.strerror}."
                 raise RequestError(503, "storage_unavailable", message) from error
+
+        await _read(request, largest_archive(limits), refusal, keep)
         yield Upload(cast(BinaryIO, file), file.tell(), sha256.hexdigest())

@@ -1,19 +1,21 @@
 """Tool definitions and calls."""
 
+from collections.abc import Awaitable
+from operator import attrgetter
 from typing import Annotated, Any
 
 from fastapi import Query, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.routing import APIRoute
 from pydantic import TypeAdapter, ValidationError
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from toolkeep.api import events
+from toolkeep.api.bodies import header
 from toolkeep.api.call_models import CallsRequest, CallsResponse, NativeCall, ToolList, ToolsQuery
 from toolkeep.api.routing import ApiRequest, ApiRoute, api_router
 from toolkeep.core.calls import Batch, Call, CallResult, Progress
 from toolkeep.core.errors import InvalidRequest
-from toolkeep.core.offload import offload
+from toolkeep.core.offload import in_thread, offload
 from toolkeep.formats import FORMATS
 from toolkeep.formats.base import Answered, SentCall
 from toolkeep.formats.prose import find_calls
@@ -23,6 +25,8 @@ from toolkeep.toolkit.definitions import ToolDefinition
 router = api_router("/v1/workspaces/{workspace}", "Calls", 413, 429)
 
 _NATIVE_CALLS = TypeAdapter(list[NativeCall])
+_RESPONSE = TypeAdapter(CallsResponse)
+_PARTS, _STATUS, _TERMINATE = attrgetter("parts"), attrgetter("status"), attrgetter("terminate")
 _IN_MESSAGES = {"data", "parts"}
 
 
@@ -37,13 +41,18 @@ async def list_tools(request: ApiRequest, workspace: str, query: Annotated[Tools
     )
 
 
+@router.post(
+    "/calls",
+    response_model=CallsResponse,
+    responses={200: {"content": {events.MEDIA_TYPE: {"schema": {"type": "string"}}}}},
+)
 async def run_calls(request: ApiRequest, workspace: str, body: CallsRequest) -> Response:
     """Runs the calls of one model reply. A tool that fails is a result with `status: "error"`, in a 200.
 
     After a 503 or a lost connection, send the same batch again: what has run already is replayed.
     """
     grant, executor = request.caller.grant("call"), request.services.executor
-    streams = events.MEDIA_TYPE in request.headers.get("accept", "")
+    streams = events.MEDIA_TYPE in (header(request, b"accept") or "")
     tools = await executor.tools(grant) if body.text is not None else []
     reply = await offload(request.body_size, _Reply, request, body, tools)
     batch = Batch(
@@ -56,54 +65,54 @@ async def run_calls(request: ApiRequest, workspace: str, body: CallsRequest) -> 
         wait_seconds=body.wait_seconds,
         size=request.body_size,
     )
-    if request.is_from_memory:
-        if not streams and (results := await executor.run_unconfirmed(grant, batch)) is not None:
-            return Response(await reply.answer(results), media_type="application/json")
-        await request.authenticate()
+    if request.caller_is_remembered:
+        if not streams and (results := await executor.run_remembered(grant, batch)) is not None:
+            return _Json(await reply.answer(results))
+        await request.authenticate()  # Afresh, so the second pass does not come here.
         return await run_calls(request, workspace, body)
     if not streams:
-        return Response(await reply.answer(await executor.run(grant, batch)), media_type="application/json")
+        return _Json(await reply.answer(await executor.run(grant, batch)))
 
-    run = await executor.admit(grant, batch)  # While a refusal can still be an HTTP error.
+    admitted = await executor.admit(grant, batch)  # While a refusal can still be an HTTP error.
 
     async def stream(emit: events.Emit) -> None:
-        emit("done", await reply.answer(await run(lambda name, event: emit(name, reply.event(event)))))
+        emit("done", await reply.answer(await admitted(lambda name, event: emit(name, reply.event(event)))))
 
     return events.EventStream(stream)
 
 
-class _CallsRoute(ApiRoute):
-    """Reads its own body, since FastAPI's solving of parameters would cost as much as the call."""
+class CallsRoute:
+    """Serves `run_calls` as a plain ASGI route, since FastAPI's routing would cost as much as a read does.
 
-    remembers_callers = True
+    The router's entry only describes the route in the OpenAPI document, and refuses other methods.
+    """
 
-    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["method"] != "POST":
-            return await super().handle(scope, receive, send)
-        response = await self.guard(ApiRequest(scope, receive), self._answer)
+    def __init__(self, otherwise: ASGIApp) -> None:
+        self._otherwise = otherwise
+        (self._route,) = (each for each in router.routes if isinstance(each, ApiRoute) and each.endpoint is run_calls)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "POST" or not (
+            found := self._route.path_regex.match(scope["path"].removeprefix(scope.get("root_path", "")))
+        ):
+            return await self._otherwise(scope, receive, send)
+        scope["route"], scope["path_params"] = self._route, found.groupdict()
+        response = await self._route.guard(ApiRequest(scope, receive), _run_calls, may_remember=True)
         return await response(scope, receive, send)
 
-    @staticmethod
-    async def _answer(request: ApiRequest) -> Response:
-        try:
-            body = CallsRequest.model_validate(await request.json())
-        except ValidationError as error:
-            faults = [fault | {"loc": ("body", *fault["loc"])} for fault in error.errors()]
-            raise RequestValidationError(faults) from None
-        return await run_calls(request, request.path_params["workspace"], body)
+
+def _run_calls(request: ApiRequest) -> Awaitable[Response]:
+    try:
+        body = CallsRequest.model_validate(request.parsed)
+    except ValidationError as error:
+        raise RequestValidationError([fault | {"loc": ("body", *fault["loc"])} for fault in error.errors()]) from None
+    return run_calls(request, request.scope["path_params"]["workspace"], body)
 
 
-def calls_route() -> APIRoute:
-    """The application matches it first, and not through a router, which is slower."""
-    return _CallsRoute(
-        f"{router.prefix}/calls",
-        run_calls,
-        methods=["POST"],
-        response_model=CallsResponse,
-        responses={**router.responses, 200: {"content": {events.MEDIA_TYPE: {"schema": {"type": "string"}}}}},
-        tags=router.tags,
-        operation_id="run_calls",
-    )
+class _Json(Response):
+    def __init__(self, body: bytes) -> None:
+        self.status_code, self.body, self.background = 200, body, None
+        self.raw_headers = [(b"content-length", b"%d" % len(body)), (b"content-type", b"application/json")]
 
 
 class _Reply:
@@ -120,28 +129,31 @@ class _Reply:
             items = body.calls if isinstance(body.calls, list) else []
             self.sent = [sent for item in items if isinstance(item, dict) and (sent := self._format.read(item))]
         else:
-            self.sent = [SentCall(call) for call in _native_calls(request, body.calls)]
+            self.sent = _native_calls(request, body.calls)
 
     def event(self, event: Progress | CallResult) -> bytes:
         shown = self._shown(event) if isinstance(event, CallResult) else event
         return shown.model_dump_json(exclude=_IN_MESSAGES if self._format else None).encode()
 
     async def answer(self, results: list[CallResult]) -> bytes:
-        return await offload(
-            sum(len(part.data) for each in results for part in each.parts or ()), self._answer, results
-        )
+        has_parts = any(map(_PARTS, results))
+        return await in_thread(self._answer, results) if has_parts else self._answer(results)
 
     def _answer(self, results: list[CallResult]) -> bytes:
-        response = CallsResponse(results=[self._shown(result) for result in results], remaining_text=self._prose)
-        response.pending = any(result.status == "pending" for result in results)
-        response.terminate = bool(results) and all(result.terminate for result in results)
-        if self._format is None:
-            return response.model_dump_json().encode()
-        if not response.pending:
+        pending, messages = "pending" in map(_STATUS, results), None
+        if self._format and not pending:
             pairs = zip(self.sent, results, strict=True)
             answers = [Answered(sent, result, render(result, self._render or "text")) for sent, result in pairs]
-            response.messages = self._format.messages(answers) if answers else []
-        return response.model_dump_json(exclude={"results": {"__all__": _IN_MESSAGES}}).encode()
+            messages = self._format.messages(answers) if answers else []
+        response = CallsResponse(
+            results=list(map(self._shown, results)) if self._render else results,
+            remaining_text=self._prose,
+            pending=pending,
+            terminate=bool(results) and all(map(_TERMINATE, results)),
+        )
+        if messages is not None:
+            response.messages = messages
+        return _RESPONSE.dump_json(response, exclude={"results": {"__all__": _IN_MESSAGES}} if self._format else None)
 
     def _shown(self, result: CallResult) -> CallResult:
         if self._format or self._render is None:
@@ -149,12 +161,14 @@ class _Reply:
         return result.model_copy(update={"text": render(result, self._render)})
 
 
-def _native_calls(request: ApiRequest, items: Any) -> list[Call]:
+def _native_calls(request: ApiRequest, items: Any) -> list[SentCall]:
     """The host wrote these, so a fault in their shape refuses the request."""
     try:
         calls = _NATIVE_CALLS.validate_python(items[: request.limits.max_batch_calls + 1])
     except ValidationError as error:
         raise InvalidRequest.of((("calls", *fault["loc"]), fault) for fault in error.errors()) from None
+    sent = []
     for index, call in enumerate(calls):
         request.check_id(f"calls[{index}].id", call.id)
-    return [Call(call.name or "", call.arguments, call.id) for call in calls]
+        sent.append(SentCall(Call(call.name or "", call.arguments, call.id)))
+    return sent

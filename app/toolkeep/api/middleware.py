@@ -10,7 +10,7 @@ from structlog.contextvars import bind_contextvars
 
 from toolkeep.api.health import UNSEATED
 from toolkeep.api.problems import problem_for
-from toolkeep.core.ids import new_id
+from toolkeep.core.ids import new_hex_id
 from toolkeep.telemetry import metrics, tracing
 from toolkeep.telemetry.request_log import log_request
 
@@ -27,7 +27,7 @@ class RequestLog:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         started = time.monotonic()
-        request_id = scope.setdefault("state", {})["request_id"] = new_id().hex
+        request_id = scope.setdefault("state", {})["request_id"] = new_hex_id()
         bind_contextvars(request_id=request_id)  # The server runs each request as a task of its own.
         method = scope["method"] if scope["method"] in _METHODS else "_OTHER"
         is_routine = scope["path"] in UNSEATED

@@ -1,12 +1,12 @@
 """Refuses at once what the process has no seat for, before it costs a query, and ends uploads that have stalled."""
 
-import asyncio
 from collections.abc import Hashable
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from toolkeep.api.health import UNSEATED
 from toolkeep.core.access import TenantRef
+from toolkeep.core.deadlines import TimeIsUp, within
 from toolkeep.core.errors import RequestError
 from toolkeep.core.limits import Limits
 from toolkeep.execution.concurrency_limits import SEAT, Room, Seat
@@ -51,9 +51,8 @@ class Overload:
             if not has_more:
                 return await receive()
             try:
-                async with asyncio.timeout(self._limits.body_timeout_seconds):
-                    message = await receive()
-            except TimeoutError:
+                message = await within(self._limits.body_timeout_seconds, _received(receive))
+            except TimeIsUp:
                 limit = self._limits.cite("body_timeout_seconds")
                 raise RequestError(408, "body_timeout", f"No more of the body came in {limit} seconds.") from None
             has_more = message.get("more_body", False)
@@ -89,3 +88,7 @@ class Overload:
             refusal = RequestError(503, "overloaded", f"The service is busy: its seats are {limit}. Try again shortly.")
         metrics.SHED.labels(refusal.code).inc()
         return refusal
+
+
+async def _received(receive: Receive) -> Message:
+    return await receive()

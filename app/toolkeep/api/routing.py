@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict, Field
 
-from toolkeep.api.bodies import json_body
+from toolkeep.api.bodies import header, json_body
 from toolkeep.api.problems import documented, invalid_request
 from toolkeep.api.services import Services
 from toolkeep.core.calls import Origin
@@ -42,15 +42,14 @@ class Paging(BaseModel):
 
 class ApiRequest(Request):
     services: Services
+    limits: Limits
     caller: Caller
-    is_from_memory = False
+    caller_is_remembered = False
     """The caller is as an earlier request found it. Only a commit, or `authenticate`, shows that it still is."""
     body_size = 0
-    _parsed: tuple[bytes, Any] = (b"", None)
-
-    @property
-    def limits(self) -> Limits:
-        return self.services.storage.limits
+    parsed: Any = None
+    """The body's JSON."""
+    _raw = b""
 
     def origin(
         self, session_id: str | None = None, turn_id: str | None = None, labels: dict[str, str] | None = None
@@ -64,32 +63,30 @@ class ApiRequest(Request):
             raise InvalidRequest(f"{name}: is over the limit in characters, {self.limits.cite('max_id_length')}.")
 
     async def authenticate(self, *, is_admin_route: bool = False, may_remember: bool = False) -> None:
-        scheme, _, token = self.headers.get("authorization", "").partition(" ")
+        scheme, _, token = (header(self, b"authorization") or "").partition(" ")
         if scheme.lower() != "bearer" or not (token := token.strip()):
             raise Unauthenticated("Send a key or the admin token as Authorization: Bearer TOKEN.")
         authenticator = self.services.authenticator
-        tenant, workspace = self.headers.get("toolkeep-tenant"), self.path_params.get("workspace")
+        tenant, workspace = header(self, b"toolkeep-tenant"), self.scope["path_params"].get("workspace")
         known = authenticator.remembered(token, tenant=tenant, workspace=workspace) if may_remember else None
         self.caller = known or await authenticator.authenticate(
             token, tenant=tenant, workspace=workspace, is_admin_route=is_admin_route
         )
-        self.is_from_memory = known is not None
+        self.caller_is_remembered = known is not None
 
     async def read_json(self) -> None:
         """Whatever the Content-Type says: `curl -d` sends JSON as a form."""
-        self._parsed = await json_body(self, self.limits, "calls", "text")
-        self.body_size = len(self._parsed[0])
+        self._raw, self.parsed = await json_body(self, self.limits, "calls", "text")
+        self.body_size = len(self._raw)
 
     async def body(self) -> bytes:
-        return self._parsed[0]
+        return self._raw
 
     async def json(self) -> Any:
-        return self._parsed[1]
+        return self.parsed
 
 
 class ApiRoute(APIRoute):
-    remembers_callers = False
-
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handler = super().get_route_handler()
 
@@ -101,13 +98,16 @@ class ApiRoute(APIRoute):
 
         return guarded
 
-    async def guard(self, request: ApiRequest, handler: Callable[[ApiRequest], Awaitable[Response]]) -> Response:
+    async def guard(
+        self, request: ApiRequest, handler: Callable[[ApiRequest], Awaitable[Response]], *, may_remember: bool = False
+    ) -> Response:
         state = request.scope["state"]
         request.services = state["services"]
+        request.limits = request.services.storage.limits
         is_admin_route = self.path.startswith("/v1/admin/")
-        await request.authenticate(is_admin_route=is_admin_route, may_remember=self.remembers_callers)
+        await request.authenticate(is_admin_route=is_admin_route, may_remember=may_remember)
         state["identify"](request.caller.principal.tenant)
-        LANE.set(request.services.storage.lanes.of(request.caller.principal.tenant))
+        LANE.set(request.services.storage.lane_of(request.caller.principal.tenant))
         try:
             if self.body_field:
                 await request.read_json()
@@ -116,7 +116,7 @@ class ApiRoute(APIRoute):
                 raise InvalidRequest(f"{quote(next(iter(request.query_params)))}: is not a known parameter.")
             return await handler(request)
         except (RequestError, RequestValidationError) as error:
-            if request.is_from_memory:
+            if request.caller_is_remembered:
                 await request.authenticate()
             # The key's own refusal comes first, and is recorded with what the body said.
             refusal = request.caller.refusal() or (error if isinstance(error, RequestError) else invalid_request(error))

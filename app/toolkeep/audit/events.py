@@ -4,21 +4,20 @@ import hashlib
 import math
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
 import stringzilla
 from orjson import Fragment
 
 from toolkeep.core.access import TenantRef
-from toolkeep.core.calls import AnyEffect, Origin
+from toolkeep.core.calls import AnyEffect, Origin, ProcessEffect
 from toolkeep.core.errors import ErrorInfo
 from toolkeep.core.ids import new_id
 from toolkeep.core.json_values import canonical_json, dump_json, map_strings, well_formed
 from toolkeep.core.limits import Limits
-from toolkeep.text.secrets import mask_json, mask_text
+from toolkeep.text.secrets import mask_json, mask_text, may_hold_secret
 from toolkeep.text.shrinking import shrink
 
 EventType = Literal["call", "file", "admin", "review", "request"]
@@ -26,16 +25,15 @@ EventType = Literal["call", "file", "admin", "review", "request"]
 _UNSTORABLE = (b"\\u0000", b"\\ud", b"NaN", b"Infinity")  # As canonical JSON spells them.
 _LONGEST_TOOL = 256  # It must fit an index entry.
 _TOOL_NAME = re.compile(r"[A-Za-z0-9_.-]{1,64}")
-_NO_EFFECTS, _NO_LABELS = Fragment(b"[]"), Fragment(b"{}")
+_NO_LABELS = Fragment(b"{}")
 
 
-@dataclass(slots=True, kw_only=True)
-class Event:
+class Event(NamedTuple):
     type: EventType
     tenant: TenantRef
     origin: Origin
     tool: str
-    id: UUID = field(default_factory=new_id)
+    id: UUID | None = None
     workspace_id: UUID | None = None
     workspace: str | None = None
     key_id: UUID | None = None
@@ -57,6 +55,8 @@ class Event:
     dry_run: bool = False
     replay_of: UUID | None = None
     duration_ms: float = 0
+    size: int = 0
+    """About how many bytes `to_row` has to go through."""
 
 
 def path_term(path: str) -> bytes:
@@ -78,8 +78,21 @@ def to_row(event: Event, limits: Limits) -> dict[str, Any]:
         error = error and error | {"message": _hashed(error["message"])}
         effects = [each | {"command": _hashed(each["command"])} if "command" in each else each for each in effects]
         tool = _hashed(tool) if event.type == "call" and error and not _TOOL_NAME.fullmatch(tool) else tool
+    whole_arguments, whole_result = canonical_json(event.arguments), canonical_json(event.result)
+    arguments, result = (None, None) if hash_only else (event.arguments, event.result)
+    if log_as := event.log_as:
+        result = map_strings(result, lambda text: log_as.get(text, text))
+    values: list[Any] = [arguments, result, error, effects, dict(origin.labels)]
+    # A file's effect holds only paths, which have been checked.
+    is_checked = not (error or origin.labels or ProcessEffect in map(type, event.effects))
+    if not is_checked or _may_be_unstorable(whole_arguments) or _may_be_unstorable(whole_result):
+        values = _storable(values)
+    # Masking comes first: a cut could leave part of a secret that no longer looks like one.
+    arguments, result, error, effects, labels = map(mask_json, values) if may_hold_secret(values) else values
+    kept_arguments, arguments_are_cut = _excerpt(arguments, limits)
+    kept_result, result_is_cut = _excerpt(result, limits)
     return {
-        "id": event.id,
+        "id": event.id or new_id(),
         "time": None,
         "type": event.type,
         "tenant": event.tenant.name,
@@ -92,13 +105,19 @@ def to_row(event: Event, limits: Limits) -> dict[str, Any]:
         "call_id": event.call_id,
         "parent_id": event.parent_id,
         "tool": _safe_tool(tool[: 2 * _LONGEST_TOOL]),
-        **_payload("arguments", event.arguments, limits, hash_only),
-        **_payload("result", event.result, limits, hash_only, event.log_as),
+        "arguments": kept_arguments,
+        "arguments_bytes": len(whole_arguments),
+        "arguments_sha256": hashlib.sha256(whole_arguments).hexdigest(),
+        "arguments_truncated": event.arguments is not None if hash_only else arguments_are_cut,
+        "result": kept_result,
+        "result_bytes": len(whole_result),
+        "result_sha256": hashlib.sha256(whole_result).hexdigest(),
+        "result_truncated": event.result is not None if hash_only else result_is_cut,
         "call_hash": event.call_hash,
         "status": "error" if error else "pending" if event.pending else "ok",
         "error_kind": error["kind"] if error else None,
-        "error": _safe_json(error) if error else None,
-        "effects": _safe_json(effects) if effects else _NO_EFFECTS,
+        "error": Fragment(dump_json(error)) if error else None,
+        "effects": Fragment(dump_json(effects)),
         "effects_total": event.effects_total,
         "committed": event.committed,
         "dry_run": event.dry_run,
@@ -106,35 +125,20 @@ def to_row(event: Event, limits: Limits) -> dict[str, Any]:
         "replay_of": event.replay_of,
         "approval_id": event.approval_id,
         "request_id": origin.request_id,
-        "labels": _safe_json(origin.labels) if origin.labels else _NO_LABELS,
+        "labels": Fragment(dump_json(labels)) if labels else _NO_LABELS,
         # A float, as Postgres will return it, and one that needs no exponent, which JSON can spell in several ways.
         "duration_ms": round(float(event.duration_ms), 3),
-        "terms": [
-            *{path_term(path) for path in event.paths},
-            *{label_term(f"{name}:{value}") for name, value in origin.labels.items()},
-        ],
+        "terms": [*map(path_term, set(event.paths)), *map(label_term, set(map(":".join, origin.labels.items())))],
     }
 
 
-def _payload(
-    column: str, value: Any, limits: Limits, hash_only: bool, log_as: Mapping[str, str] | None = None
-) -> dict[str, Any]:
-    whole = canonical_json(value)
-    kept, truncated = None, value is not None
-    if value is not None and not hash_only:
-        if log_as:
-            value = map_strings(value, lambda text: log_as.get(text, text))
-        # Masking comes first: a cut could leave part of a secret that no longer looks like one.
-        safe = mask_json(_storable(value) if _may_be_unstorable(whole) else value)
-        text = dump_json(safe)
-        truncated = len(text) > limits.audit_payload_bytes
-        kept = Fragment(dump_json(shrink(safe, limits.audit_payload_bytes)) if truncated else text)
-    return {
-        column: kept,
-        f"{column}_bytes": len(whole),
-        f"{column}_sha256": hashlib.sha256(whole).hexdigest(),
-        f"{column}_truncated": truncated,
-    }
+def _excerpt(value: Any, limits: Limits) -> tuple[Fragment | None, bool]:
+    """The value as its column keeps it, and whether it had to be cut."""
+    if value is None:
+        return None, False
+    if len(text := dump_json(value)) <= limits.audit_payload_bytes:
+        return Fragment(text), False
+    return Fragment(dump_json(shrink(value, limits.audit_payload_bytes))), True
 
 
 def _hashed(text: str) -> str:
@@ -144,10 +148,6 @@ def _hashed(text: str) -> str:
 @lru_cache(maxsize=1024)
 def _safe_tool(name: str) -> str:
     return mask_text(_storable(name))[:_LONGEST_TOOL]
-
-
-def _safe_json(value: Any) -> Fragment:
-    return Fragment(dump_json(mask_json(_storable(value))))
 
 
 def _may_be_unstorable(canonical: bytes) -> bool:

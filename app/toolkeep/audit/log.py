@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from toolkeep.audit.checkpoints import digest_of, now, row_mac
+from toolkeep.audit.events import Event, to_row
 from toolkeep.audit.records import record
+from toolkeep.core.limits import Limits
 from toolkeep.store.audit_log import insert_rows
 from toolkeep.store.database import Transaction
 
@@ -18,6 +20,10 @@ def signed(rows: Sequence[Mapping[str, Any]], key: bytes) -> list[tuple[Any, ...
         terms = values.pop("terms")
         made.append((*values.values(), terms, row_mac(key, digest_of(record(values)))))
     return made
+
+
+def signed_rows(events: Sequence[Event], *, limits: Limits, key: bytes) -> list[tuple[Any, ...]]:
+    return signed([to_row(event, limits) for event in events], key)
 
 
 async def append(tx: Transaction, rows: Sequence[Mapping[str, Any]]) -> None:

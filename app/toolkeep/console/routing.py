@@ -109,7 +109,7 @@ async def _guarded(page: _Page, visit: Visit) -> Response:
         token_hash, tenant=visit.param("tenant"), workspace=visit.workspace
     )
     visit.state.identify(visit.caller.principal.tenant)
-    LANE.set(visit.services.storage.lanes.of(visit.caller.principal.tenant))
+    LANE.set(visit.services.storage.lane_of(visit.caller.principal.tenant))
     try:
         visit.is_admitted = bool(visit.caller.admit())
         if visit.posted:

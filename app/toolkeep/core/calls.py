@@ -1,10 +1,9 @@
 """A call and its result in the neutral shape that every door translates to and from."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
 from functools import partial
 from operator import is_
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
 from pydantic import BaseModel, Field
@@ -50,8 +49,7 @@ class Part(BaseModel):
     data: str = Field(description="Base64.")
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(NamedTuple):
     name: str
     arguments: Any = None
     """An object, or the model's raw JSON string."""
@@ -60,22 +58,20 @@ class Call:
     """Set by a door that already knows why the call cannot run."""
 
 
-@dataclass(frozen=True, slots=True)
-class Origin:
+class Origin(NamedTuple):
     """Where a request came from, as the audit log shows it."""
 
     request_id: str
     session_id: str | None = None
     turn_id: str | None = None
-    labels: dict[str, str] = field(default_factory=dict)
+    labels: Mapping[str, str] = {}
     has_own_session: bool = True
     """False where a door made the session up."""
     approval_scope: str | None = None
     """Identifies a held call in place of `session_id`, where the session ends with the client's connection."""
 
 
-@dataclass(frozen=True, slots=True)
-class Batch:
+class Batch(NamedTuple):
     """The calls of one model reply."""
 
     origin: Origin

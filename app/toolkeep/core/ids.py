@@ -11,6 +11,8 @@ from pydantic import AfterValidator, StringConstraints
 NAME_PATTERN = r"[a-z0-9][a-z0-9_-]{0,62}"
 _NAME = re.compile(NAME_PATTERN)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_FREE_BITS = ~(0xF << 76 | 0x3 << 62)
+_VERSION_AND_VARIANT = 0x7 << 76 | 0x2 << 62
 
 
 def is_name(text: str) -> bool:
@@ -31,8 +33,16 @@ ShortText = Annotated[str, StringConstraints(max_length=200), AfterValidator(req
 
 def new_id() -> UUID:
     """A version 7 UUID: ordered by time, so indexes grow at one end, and silent about other tenants."""
+    return UUID(int=_new_number())
+
+
+def new_hex_id() -> str:
+    return f"{_new_number():032x}"
+
+
+def _new_number() -> int:
     bits = (time.time_ns() // 1_000_000) << 80 | int.from_bytes(os.urandom(10))
-    return UUID(int=bits & ~(0xF << 76 | 0x3 << 62) | 0x7 << 76 | 0x2 << 62)
+    return bits & _FREE_BITS | _VERSION_AND_VARIANT
 
 
 def first_id_at(seconds: float) -> UUID:

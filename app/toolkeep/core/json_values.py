@@ -5,6 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import Any
 
 import orjson
@@ -16,6 +17,9 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _STRUCTURE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{},]', re.DOTALL)
 _TOKENS_PER_VALUE = 5
 _LONGEST_INTEGER = 400
+_FLAT_TYPES = frozenset((str, int, bool, type(None)))
+is_text: Callable[[object], bool] = str.__instancecheck__
+"""For `filter`, where it is much quicker than a function of our own."""
 
 
 class OverLimit(ValueError):
@@ -83,6 +87,8 @@ def count_values(value: Any) -> int:
 
 def first_fault(value: Any, path: tuple[str | int, ...] = ()) -> str | None:
     """Describes a repeated key, a lone surrogate or a number that is not finite."""
+    if type(value) is dict and is_flat(value) and all(map(str.isascii, chain(value, filter(is_text, value.values())))):
+        return None
     if isinstance(value, str):
         if not value.isascii() and (found := _SURROGATE.search(value)):
             return f"{_where(path)} holds \\u{ord(found.group()):04x}, which is half of a surrogate pair"
@@ -100,6 +106,11 @@ def first_fault(value: Any, path: tuple[str | int, ...] = ()) -> str | None:
     return None
 
 
+def is_flat(fields: dict[str, Any]) -> bool:
+    """Whether an object holds only strings, integers, booleans and nulls, as most arguments and results do."""
+    return _FLAT_TYPES.issuperset(map(type, fields.values()))
+
+
 def _where(path: tuple[str | int, ...]) -> str:
     return location(path) or "the object"
 
@@ -110,6 +121,13 @@ def _may_have_fault(value: Any) -> bool:
 
 def canonical_json(value: Any) -> bytes:
     """One spelling for equal values: sorted keys, no spaces, ASCII only."""
+    if type(value) is dict and is_flat(value):
+        # orjson is several times as fast, and spells these alike. It differs on floats, and on what lies past "~".
+        try:
+            if (spelt := orjson.dumps(value, option=orjson.OPT_SORT_KEYS)).isascii() and b"\x7f" not in spelt:
+                return spelt
+        except TypeError:  # An integer past 64 bits, or a lone surrogate.
+            pass
     return _CANONICAL.encode(value).encode()
 
 

@@ -14,11 +14,17 @@ MOUNT = "workspace"
 """The shell shows the root as `/workspace`, so that is the root everywhere else too."""
 
 _FORBIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\\\\]")
+_PLAIN = re.compile(r"\w[\w.-]*+(?:/\w[\w.-]*+)*+", re.ASCII)  # Most paths, which are canonical as they stand.
+_OUTSIDE = re.compile(
+    r"(?:~|\$(?:HOME|PWD)|\$\{(?:HOME|PWD)\}|%USERPROFILE%)(?:/|\Z)|~[a-z_][\w-]*/|[A-Za-z]:/|file:/+(?:workspace/)?"
+)
 _CHARACTERS_PER_BYTE = 4  # NFC can merge this many characters into one, so a longer path cannot fit.
 
 
 def folder_path(raw: str, limits: Limits) -> str:
     """The canonical form of a path that may name a folder. The root is the empty string."""
+    if len(raw) <= limits.max_path_bytes and _PLAIN.fullmatch(raw):
+        return raw
     if len(raw) > limits.max_path_bytes * _CHARACTERS_PER_BYTE:
         raise _too_long(raw, limits)
     if found := _FORBIDDEN.search(raw):
@@ -56,16 +62,16 @@ def absolute(path: str) -> str:
 
 
 def refuse_home(raw: str) -> None:
-    """Refuses `~/…`, by which a model means a home folder. Only for a path as a model wrote it.
+    """Refuses `~/…`, `$HOME/…`, `C:/…` and the like, which name a place outside. Only for a path as a model wrote it.
 
-    This is not part of resolving, because a stored path may start with a folder named `~`.
+    This is not part of resolving, because a stored path may start with a folder of such a name.
     """
-    first, _, rest = raw.partition("/")
-    if first == "~":
+    if found := _OUTSIDE.match(raw):
+        start, rest = found[0].rstrip("/"), raw[found.end() :].lstrip("/")
         raise _invalid(
             raw,
-            f"starts with ~, and there is no home folder. Use {quote(rest.lstrip('/') or '.')}, from the workspace "
-            f"root, or {quote(f'./{raw}')} if the name really is ~",
+            f"starts with {start}, and there is no home folder, drive or URL here. Use {quote(rest or '.')}, from the "
+            f"workspace root, or {quote(f'./{raw}')} if the name really is {start}",
         )
 
 

@@ -1,7 +1,6 @@
 """A tenant's limits on how fast and how many at once. Beyond them a request is refused, and never queued."""
 
 import math
-from collections import Counter
 from datetime import timedelta
 from uuid import UUID
 
@@ -17,19 +16,22 @@ _BURST = timedelta(seconds=1)
 class Admission:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._running: Counter[UUID] = Counter()
+        self._running: dict[UUID, int] = {}
 
-    def is_free(self, tenant: TenantRef) -> bool:
-        """Whether `enter` would neither refuse a batch nor count it against a rate."""
-        most = tenant.settings.concurrent_calls
-        return not tenant.settings.calls_per_second and (most is None or self._running[tenant.id] < most)
+    def try_enter(self, tenant: TenantRef) -> bool:
+        """Like `enter`, unless that would refuse the batch or count it against a rate. Then it does nothing."""
+        most, running = tenant.settings.concurrent_calls, self._running.get(tenant.id, 0)
+        if tenant.settings.calls_per_second or (most is not None and running >= most):
+            return False
+        self._running[tenant.id] = running + 1
+        return True
 
     async def enter(self, tenant: TenantRef, calls: int) -> None:
         """Unless it raises, `leave` must follow."""
-        most = tenant.settings.concurrent_calls
-        if most is not None and self._running[tenant.id] >= most:
+        most, running = tenant.settings.concurrent_calls, self._running.get(tenant.id, 0)
+        if most is not None and running >= most:
             raise RequestError(429, "too_many_calls", f"The tenant has {most} requests running (concurrent_calls).")
-        self._running[tenant.id] += 1
+        self._running[tenant.id] = running + 1
         try:
             if (rate := tenant.settings.calls_per_second) and calls:
                 await self._take(tenant, rate, calls)
@@ -38,9 +40,8 @@ class Admission:
             raise
 
     def leave(self, tenant: TenantRef) -> None:
-        self._running[tenant.id] -= 1
-        if not self._running[tenant.id]:
-            del self._running[tenant.id]
+        if others := self._running.pop(tenant.id) - 1:
+            self._running[tenant.id] = others
 
     async def _take(self, tenant: TenantRef, rate: float, calls: int) -> None:
         """A batch gets in if it fits into one second's allowance or, if it is larger than that, if nothing is owed."""

@@ -17,17 +17,23 @@ _LIKE_A_TOOL = {"file.put": "write_file", "archive.import": "write_file", "file.
 _POLL_SECONDS = 0.25
 
 
-async def is_held(attempt: Attempt) -> bool:
-    """Sets `attempt.approval` if the call needs one. Raises `ToolError` if that was denied or has expired."""
-    operation, context, staged = attempt.operation, attempt.context, attempt.tree.staged
+def needs_approval(attempt: Attempt) -> bool:
+    if attempt.inner_call_is_held or (attempt.validated and attempt.validated.needs_approval):
+        return True
+    operation, policy = attempt.operation, attempt.tree.policy
     name = _LIKE_A_TOOL.get(operation.name, operation.name)
-    asked_for = attempt.inner_call_is_held or (attempt.validated and attempt.validated.needs_approval)
-    if not (asked_for or attempt.tree.policy.holds(name, staged.changes, outside_effects=operation.outside_effects)):
-        return False
+    return policy.holds(name, attempt.tree.staged.changes, outside_effects=operation.outside_effects)
+
+
+async def is_held(attempt: Attempt) -> bool:
+    """Finds or makes `attempt.approval`. Raises `ToolError` if it was denied or has expired."""
+    operation, context, staged = attempt.operation, attempt.context, attempt.tree.staged
     if operation.type != "call":
         raise ToolError("approval_required", "An approval rule covers this change, so only a tool call can make it.")
-    if operation.dry_run:  # It has not staged anything, so to run it would be to do the very thing that is held.
-        raise ToolError("dry_run_unsupported", f"{name} needs approval and changes no file: it has no dry run.")
+    if operation.dry_run:  # Only a reader gets here, and its dry run would show the result without an approval.
+        raise ToolError(
+            "dry_run_unsupported", f"{operation.name} needs approval and changes no file: it has no dry run."
+        )
 
     # No turn and no call ID: over MCP, and from a model that simply tries again, they differ each time.
     scope = context.origin.approval_scope or context.origin.session_id

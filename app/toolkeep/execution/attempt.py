@@ -1,107 +1,134 @@
 """One run of one operation: the trees that it works on, and what it gathers until it becomes an outcome."""
 
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
-from uuid import UUID
+from collections.abc import Mapping, Sequence
 
-from toolkeep.core.calls import AnyEffect, CallResult, Effect, ProcessEffect, Status
+from toolkeep.core.calls import CallResult, Effect, ProcessEffect, Status
 from toolkeep.core.errors import ErrorInfo
 from toolkeep.core.ids import new_id
 from toolkeep.core.json_values import well_formed
 from toolkeep.core.policy import Policy
 from toolkeep.execution.context import RequestContext
 from toolkeep.execution.operation import Answer, Approval, Operation, Outcome, State, Validated
-from toolkeep.store.files import ANY_VERSION
+from toolkeep.store.plans import SeenFile
 from toolkeep.text.secrets import mask_text
 from toolkeep.text.shrinking import shrink
 from toolkeep.vfs.overwrites import OverwriteGuard
 from toolkeep.vfs.policy_tree import PolicyTree
 from toolkeep.vfs.stored_tree import StoredTree
-from toolkeep.vfs.trees import OverlayTree, Tree
+from toolkeep.vfs.trees import OverlayTree
 from toolkeep.vfs.workspace import Workspace
 
-# For a file that cannot be shown, the attempt is all the reading that a session can do.
+# `read_file` cannot show such a file, so its error has to count as reading it, or the file could never be changed.
 _COUNT_AS_READING = ("not_text", "invalid_image", "file_too_large")
+_NO_ANSWER = Answer({})
 
 
-@dataclass(slots=True)
 class Attempt:
-    context: RequestContext
-    operation: Operation
-    tree: PolicyTree
-    workspace: Workspace
-    audit_id: UUID = field(default_factory=new_id)
-    started: float = field(default_factory=time.monotonic)
     validated: Validated | None = None
     approval: Approval | None = None
-    processes: list[ProcessEffect] = field(default_factory=list)
-    inner: list[Outcome] = field(default_factory=list)
+    processes: Sequence[ProcessEffect] = ()
+    inner: Sequence[Outcome] = ()
     inner_calls_left: int | None = None
     """What the session's budget leaves for a script."""
-    inner_call_is_held: bool = False
+    inner_call_is_held = False
+
+    def __init__(self, context: RequestContext, operation: Operation, stored: StoredTree, tree: PolicyTree) -> None:
+        self.context = context
+        self.operation = operation
+        self.stored = stored
+        self.tree = tree
+        self.workspace = Workspace(tree, context.storage.limits)
+        self.audit_id = new_id()
+        self.started = time.monotonic()
 
     @classmethod
     def start(cls, context: RequestContext, operation: Operation, *, trusts_cache: bool = False) -> "Attempt":
         storage, policy, previewed = context.storage, context.policy, context.previewed
-        stored = StoredTree(
-            context.grant.workspace, context.db, storage.files, storage.blobs, trusts_cache=trusts_cache
-        )
-        below: Tree = OverlayTree(stored, previewed) if previewed.changes else stored
+        stored = StoredTree(context.grant.workspace, context.db, storage.files, storage.blobs, trusts_cache)
         session_id = None if context.own_policy else context.origin.session_id
-        guard = OverwriteGuard(stored, session_id, policy.require_read_before_write, set(previewed.reads))
-        tree = PolicyTree(below, policy, guard, writable=operation.writes)
-        return cls(context, operation, tree, Workspace(tree, storage.limits))
+        guard = OverwriteGuard(stored, session_id, policy, previewed.reads if previewed else ())
+        below = OverlayTree(stored, previewed) if previewed else stored
+        return cls(context, operation, stored, PolicyTree(below, policy, guard, writable=operation.writes))
 
     def succeeded(self, answer: Answer, effects: Sequence[Effect], diff: str | None = None) -> Outcome:
-        staged, stored = self.tree.staged, self.tree.guard.stored
-        result = self._result(
-            "ok", effects, data=answer.data, parts=answer.parts, terminate=answer.terminate or None, diff=diff
-        )
-        result.metadata = result.metadata if answer.metadata is None else answer.metadata
-        written = [(path, ANY_VERSION) for path, change in staged.changes.items() if change.after]
-        assumed = stored.handed_out if staged.changes else stored.from_cache
+        staged = self.tree.staged
         return Outcome(
-            *(self.operation, "ran", result, self.started, self.validated, answer, staged),
-            *(assumed, self._seen(written), self.inner, self.approval),
+            operation=self.operation,
+            state="ran",
+            result=self._result("ok", effects, answer, None, diff),
+            started=self.started,
+            validated=self.validated,
+            answer=answer,
+            changes=staged,
+            assumed=self.stored.handed_out if staged.changes else self.stored.from_cache,
+            seen=self._seen(with_writes=True),
+            inner=self.inner,
+            approval=self.approval,
+            log_as=self._log_as(answer) if self.inner else answer.log_as,
         )
 
     def failed(self, error: ErrorInfo, state: State = "ran") -> Outcome:
-        outcome = self._outcome(state, self._result("error", error=shown_error(error, self.tree.policy)))
-        return outcome._replace(seen=self._seen([])) if error.code in _COUNT_AS_READING else outcome
+        outcome = self._unfinished(state, self._result("error", error=shown_error(error, self.tree.policy)))
+        return outcome._replace(seen=self._seen(with_writes=False)) if error.code in _COUNT_AS_READING else outcome
 
     def pending(self, state: State) -> Outcome:
-        return self._outcome(state, self._result("pending"))
+        return self._unfinished(state, self._result("pending"))
 
-    def _outcome(self, state: State, result: CallResult) -> Outcome:
-        assumed = self.tree.guard.stored.from_cache
-        gathered = {"validated": self.validated, "inner": self.inner, "approval": self.approval}
-        return Outcome(self.operation, state, result, self.started, assumed=assumed, **gathered)  # type: ignore[arg-type]
+    def _unfinished(self, state: State, result: CallResult) -> Outcome:
+        return Outcome(
+            operation=self.operation,
+            state=state,
+            result=result,
+            started=self.started,
+            validated=self.validated,
+            assumed=self.stored.from_cache,
+            inner=self.inner,
+            approval=self.approval,
+        )
 
-    def _result(self, status: Status, effects: Sequence[Effect] = (), **fields: Any) -> CallResult:
-        every: list[AnyEffect] = [*self.processes, *effects]
+    def _result(
+        self,
+        status: Status,
+        effects: Sequence[Effect] = (),
+        answer: Answer = _NO_ANSWER,
+        error: ErrorInfo | None = None,
+        diff: str | None = None,
+    ) -> CallResult:
+        operation, every = self.operation, [*self.processes, *effects]
         return CallResult(
-            id=self.operation.call_id,
-            name=self.operation.name,
+            id=operation.call_id,
+            name=operation.name,
             status=status,
+            data=answer.data if status == "ok" else None,
+            error=error,
             effects=every[: self.workspace.limits.max_listed_effects],
             effects_total=len(every),
             audit_id=self.audit_id,
             duration_ms=round((time.monotonic() - self.started) * 1000, 2),
             repairs=self.validated.repairs if self.validated else None,
-            metadata=self.operation.metadata,
+            metadata=operation.metadata or answer.metadata,
+            parts=answer.parts,
+            diff=diff,
             approval_id=self.approval.id if self.approval else None,
-            parent_id=self.operation.parent_id,
-            **fields,
+            parent_id=operation.parent_id,
+            terminate=answer.terminate or None,
         )
 
-    def _seen(self, written: list[tuple[str, int]]) -> list[tuple[str, int]]:
-        """Which version a session wrote is in the file's history, so a write notes only that it has seen one."""
+    def _seen(self, *, with_writes: bool) -> list[SeenFile]:
         if self.operation.dry_run or not self.tree.guard.session_id:
             return []
-        reads = self.tree.staged.reads.values()
-        return written + [(entry.path, version) for entry in reads for version in (entry.version, ANY_VERSION)]
+        seen, staged = [], self.tree.staged
+        for path, entry in staged.reads.items():
+            seen.append(SeenFile(path, entry.version))
+        if with_writes and staged.changes:
+            seen += [SeenFile(path) for path, change in staged.changes.items() if change.after]
+        return seen
+
+    def _log_as(self, answer: Answer) -> Mapping[str, str]:
+        """A script may return what its inner calls read."""
+        every = [*(each.log_as for each in self.inner), answer.log_as]
+        return {text: masked for log_as in every if log_as for text, masked in log_as.items()}
 
 
 def shown_error(error: ErrorInfo, policy: Policy) -> ErrorInfo:

@@ -58,11 +58,11 @@ def spending_of(outcome: Outcome, origin: Origin) -> Spending | None:
         return None
     call_hash = outcome.operation.call_hash
     if outcome.state == "refused":  # It costs nothing, but keeps the session's row from expiring.
-        return Spending(0)
+        return Spending(calls=0)
     if outcome.state == "sending":
-        return Spending(1, call_hash, 0)
+        return Spending(calls=1, latest_call=call_hash)
     calls = 0 if outcome.state == "sent" else 1 + sum(inner.state == "ran" for inner in outcome.inner)
-    return Spending(calls, call_hash if outcome.result.error else None, 1)
+    return Spending(calls=calls, latest_call=call_hash, has_failed=outcome.result.error is not None)
 
 
 async def refund_reads(context: RequestContext, outcomes: Sequence[Outcome]) -> None:
@@ -71,4 +71,4 @@ async def refund_reads(context: RequestContext, outcomes: Sequence[Outcome]) -> 
     if count and context.policy.has_budgets:
         workspace = context.grant.workspace
         plan = CommitPlan(workspace.tenant.id, workspace.id, session_id=context.origin.session_id)
-        await context.storage.commits.commit(plan._replace(spendings=[Spending(-count)]))
+        await context.storage.commits.commit(plan._replace(spendings=[Spending(calls=-count)]))

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 from prometheus_client import Gauge
 
+from toolkeep.telemetry.deferred import Deferred
+
 _HELD_TO_FREE = 3
 
 
@@ -18,7 +20,7 @@ class Room:
 
     def __init__(self, seats: int, occupancy: Gauge) -> None:
         self._seats = seats
-        self._occupancy = occupancy
+        self._occupancy = Deferred[int](lambda counts: occupancy.set(counts[-1]))
         self._held: dict[Hashable, int] = {}
         self.free = seats
 
@@ -28,13 +30,13 @@ class Room:
     def enter(self, holder: Hashable) -> None:
         self._held[holder] = self._held.get(holder, 0) + 1
         self.free -= 1
-        self._occupancy.set(self._seats - self.free)
+        self._occupancy.add(self._seats - self.free)
 
     def leave(self, holder: Hashable) -> None:
         if held := self._held.pop(holder) - 1:
             self._held[holder] = held
         self.free += 1
-        self._occupancy.set(self._seats - self.free)
+        self._occupancy.add(self._seats - self.free)
 
 
 @dataclass(slots=True)

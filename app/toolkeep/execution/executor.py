@@ -3,8 +3,8 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterator
-from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 
 from toolkeep.core.access import Grant
 from toolkeep.core.calls import Batch, CallResult, Observer, Progress
@@ -23,9 +23,11 @@ from toolkeep.execution.transaction import GrantOutdated, record_skipped, transa
 from toolkeep.telemetry.calls import report_call
 from toolkeep.toolkit.definitions import ToolDefinition
 from toolkeep.toolkit.registry import Catalog
+from toolkeep.vfs.changes import ChangeSet
 
 Admitted = Callable[[Observer], Awaitable[list[CallResult]]]
 
+_RESULT = attrgetter("result")
 _CUT_OFF = "The reply hit its length limit, so none of its calls ran. Send them again, with less in each."
 _SAME_CALL = "This reply has the very same call already. To run it again, send it in another reply."
 
@@ -48,24 +50,24 @@ class Executor:
         """One result for each call. Neighbouring read-only calls run together, and any other runs alone."""
         return await (await self.admit(grant, batch))(_ignore)
 
-    async def run_unconfirmed(self, grant: Grant, batch: Batch) -> list[CallResult] | None:
-        """Like `run`, for a grant from memory, which the first commit checks.
+    async def run_remembered(self, grant: Grant, batch: Batch) -> list[CallResult] | None:
+        """Like `run`, for a grant that was remembered from an earlier request. The first commit checks it.
 
         None means that nothing has happened, and that the batch must be run with a fresh grant.
         """
-        tenant = grant.workspace.tenant
-        if not 0 < len(batch.calls) <= self._limits.max_batch_calls or not self._admission.is_free(tenant):
+        tenant, registry = grant.workspace.tenant, await self._catalog(grant.workspace.tenant)
+        for call in batch.calls:
+            if not registry.is_cheap(call.name):
+                return None
+        if not (0 < len(batch.calls) <= self._limits.max_batch_calls and self._admission.try_enter(tenant)):
             return None
-        registry = await self._catalog(tenant)
-        if not all(registry.is_cheap(call.name) for call in batch.calls):
-            return None
-        await self._admission.enter(tenant, len(batch.calls))
         try:
-            return await self._run(
-                RequestContext(self._storage, grant, batch.origin, is_confirmed=False), batch, _ignore
-            )
+            context = RequestContext(self._storage, grant, batch.origin, is_remembered=True)
+            return await _BatchRun(ToolCalls(context, registry, _ignore, batch.dry_run), batch).results()
         except GrantOutdated:
             return None
+        finally:
+            self._admission.leave(tenant)
 
     async def admit(self, grant: Grant, batch: Batch) -> Admitted:
         """Refuses the batch as a whole, or returns what runs it, which must then be called once.
@@ -76,77 +78,77 @@ class Executor:
             message = f"calls: there are more than the limit, {self._limits.cite('max_batch_calls')}."
             raise RequestError(422, "batch_too_large", message)
         await self._admission.enter(grant.workspace.tenant, len(batch.calls))
-        return partial(self._run, RequestContext(self._storage, grant, batch.origin), batch)
+        return partial(self._run, grant, batch)
 
-    async def _run(self, context: RequestContext, batch: Batch, observe: Observer) -> list[CallResult]:
-        tenant = context.grant.workspace.tenant
+    async def _run(self, grant: Grant, batch: Batch, observe: Observer) -> list[CallResult]:
+        tenant = grant.workspace.tenant
         try:
-            calls = ToolCalls(context, await self._catalog(tenant), observe, batch.dry_run)
-            operations = await offload(batch.size, list, self._operations(calls, batch))
-            return [outcome.result for outcome in await _BatchRun(calls, batch).through(operations)]
+            context = RequestContext(self._storage, grant, batch.origin)
+            return await _BatchRun(
+                ToolCalls(context, await self._catalog(tenant), observe, batch.dry_run), batch
+            ).results()
         finally:
             self._admission.leave(tenant)
 
-    def _operations(self, calls: ToolCalls, batch: Batch) -> Iterator[Operation]:
+
+class _BatchRun:
+    def __init__(self, calls: ToolCalls, batch: Batch) -> None:
+        self._calls = calls
+        self._batch = batch
+        self._context = calls.context
+        self._waited = 0.0
+
+    async def results(self) -> list[CallResult]:
+        context, operations = self._context, await offload(self._batch.size, self._operations)
+        outcomes: list[Outcome] = []
+        for group in self._groups(operations) if len(operations) != 1 else [operations]:
+            began, held = self._announce(group), None
+            ended = await (transact(context, group) if len(group) == 1 else self._run_together(group))
+            while ended[0].state == "held" and len(group) == 1 and await self._is_decided_in_time(ended[0]):
+                ended = await transact(context, group)
+            for each in ended:
+                outcomes.append(each)
+                self._report(each, began)
+                held = held or (each if each.state == "held" else None)
+                if each.operation.dry_run and each.changes:
+                    context.previewed = (context.previewed or ChangeSet()).followed_by(each.changes)
+            if held:
+                outcomes += await self._skip_the_rest(outcomes, operations[len(outcomes) :], held)
+                break
+        return list(map(_RESULT, outcomes))
+
+    def _operations(self) -> list[Operation]:
+        calls, batch, limits, operations = self._calls, self._batch, self._context.storage.limits, []
         used: set[str] = set()
         changes: set[tuple[str, str | None]] = set()
         for position, call in enumerate(batch.calls, 1):
             sent_id = call.id or f"#{position}"
-            call_id = well_formed(sent_id[: self._limits.max_id_length]).replace("\0", "")
+            call_id = well_formed(sent_id[: limits.max_id_length]).replace("\0", "")
             refusal = None
             if batch.cut_off:
                 refusal = ToolError("arguments_truncated", _CUT_OFF)
             elif call_id != sent_id:
-                limit = self._limits.cite("max_id_length")
+                limit = limits.cite("max_id_length")
                 refusal = ToolError(
                     "invalid_arguments", f"A call's ID must be valid text of at most {limit} characters."
                 )
             elif call_id in used and not batch.ids_may_repeat:
                 refusal = ToolError("duplicate_call_id", f"An earlier call in this batch has the ID {quote(call_id)}.")
             used.add(sent_id)
-            operation = calls.operation(replace(call, refusal=refusal) if refusal else call, call_id)
+            operation = calls.operation(call._replace(refusal=refusal) if refusal else call, call_id)
             if operation.writes or operation.outside_effects:
                 # An exact repeat would get the first call's stored result, and so report a change that it did not make.
                 if (call_id, operation.call_hash) in changes:
                     operation = calls.operation(
-                        replace(call, refusal=ToolError("duplicate_call_id", _SAME_CALL)), call_id
+                        call._replace(refusal=ToolError("duplicate_call_id", _SAME_CALL)), call_id
                     )
                 changes.add((call_id, operation.call_hash))
-            yield operation
-
-
-class _BatchRun:
-    def __init__(self, calls: ToolCalls, batch: Batch) -> None:
-        self._context = calls.context
-        self._registry = calls.registry
-        self._observe = calls.observe
-        self._sequential = batch.sequential
-        self._wait_seconds = min(batch.wait_seconds, calls.context.storage.limits.batch_timeout_seconds)
-
-    async def through(self, operations: list[Operation]) -> list[Outcome]:
-        context = self._context
-        outcomes: list[Outcome] = []
-        for group in self._groups(operations):
-            began = self._announce(group)
-            ended = await (self._run_alone(group[0]) if len(group) == 1 else self._run_together(group))
-            outcomes += self._report(ended, began)
-            for each in ended:
-                if each.operation.dry_run and each.changes:
-                    context.previewed = context.previewed.followed_by(each.changes)
-            if held := next((each for each in ended if each.state == "held"), None):
-                await refund_reads(context, outcomes)
-                if rest := operations[len(outcomes) :]:
-                    began = self._announce(rest)
-                    outcomes += self._report(await record_skipped(context, rest, held), began)
-                break
-        return outcomes
+            operations.append(operation)
+        return operations
 
     def _groups(self, operations: list[Operation]) -> Iterator[list[Operation]]:
-        if len(operations) == 1:
-            yield operations
-            return
-        tools = [self._registry.get(operation.name) for operation in operations]
-        sequential = self._sequential or any(tool and tool.concurrency == "sequential" for tool in tools)
+        tools = [self._calls.registry.get(operation.name) for operation in operations]
+        sequential = self._batch.sequential or any(tool and tool.concurrency == "sequential" for tool in tools)
         policy = self._context.policy
         group: list[Operation] = []
         for operation, tool in zip(operations, tools, strict=True):
@@ -171,42 +173,46 @@ class _BatchRun:
         reads = [operation for operation in group if not operation.outside_effects]
         sent = [asyncio.create_task(transact(self._context, [each])) for each in group if each.outside_effects]
         try:
-            read = iter((await transact(self._context, reads))[0] if reads else ())
+            read = iter(await transact(self._context, reads) if reads else ())
         finally:  # What has been sent is recorded, whatever happens beside it.
             await asyncio.gather(*sent, return_exceptions=True)
-        answered = (task.result()[0][0] for task in sent)
+        answered = (task.result()[0] for task in sent)
         return [next(answered if operation.outside_effects else read) for operation in group]
 
-    async def _run_alone(self, operation: Operation) -> list[Outcome]:
-        while True:
-            (outcome,), _ = await transact(self._context, [operation])
-            if outcome.state != "held" or self._wait_seconds <= 0:
-                return [outcome]
-            assert outcome.approval
-            self._observe(
-                "update", Progress(id=operation.call_id, name=operation.name, message="Waiting for approval.")
-            )
-            began = time.monotonic()
-            with standing_aside() as may_wait:
-                until = began + self._wait_seconds
-                decided = may_wait and await wait_for_decision(self._context, outcome.approval.id, until)
-            waited = time.monotonic() - began
-            self._wait_seconds -= waited
-            self._context.deadline += waited
-            if not decided:
-                return [outcome]
+    async def _is_decided_in_time(self, held: Outcome) -> bool:
+        """Waits for the approval, for what is left of the batch's `wait_seconds`."""
+        context, operation = self._context, held.operation
+        left = min(self._batch.wait_seconds, context.storage.limits.batch_timeout_seconds) - self._waited
+        if left <= 0 or not held.approval:
+            return False
+        self._calls.observe(
+            "update", Progress(id=operation.call_id, name=operation.name, message="Waiting for approval.")
+        )
+        began = time.monotonic()
+        with standing_aside() as may_wait:
+            is_decided = may_wait and await wait_for_decision(context, held.approval.id, began + left)
+        self._waited += (waited := time.monotonic() - began)
+        context.deadline += waited
+        return is_decided
+
+    async def _skip_the_rest(self, so_far: list[Outcome], rest: list[Operation], held: Outcome) -> list[Outcome]:
+        await refund_reads(self._context, so_far)
+        began = self._announce(rest)
+        skipped = await record_skipped(self._context, rest, held) if rest else []
+        for each in skipped:
+            self._report(each, began)
+        return skipped
 
     def _announce(self, operations: list[Operation]) -> float:
-        if self._observe is not _ignore:
+        if self._calls.observe is not _ignore:
             for operation in operations:
-                self._observe("start", Progress(id=operation.call_id, name=operation.name))
+                self._calls.observe("start", Progress(id=operation.call_id, name=operation.name))
         return time.monotonic()
 
-    def _report(self, outcomes: list[Outcome], began: float) -> list[Outcome]:
-        for outcome in outcomes:
-            for each in (*outcome.inner, outcome):
-                self._observe("end", each.result)
-            report_call(
-                outcome.result, began, [(each.result, each.started) for each in outcome.inner], self._registry.get
-            )
-        return outcomes
+    def _report(self, outcome: Outcome, began: float) -> None:
+        inner = []
+        for each in outcome.inner:
+            self._calls.observe("end", each.result)
+            inner.append((each.result, each.started))
+        self._calls.observe("end", outcome.result)
+        report_call(outcome.result, began, inner, self._calls.registry.get)

@@ -1,6 +1,6 @@
 """File transfers. They take the same path as tool calls, and so are as atomic and as audited."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable, Coroutine
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, cast
@@ -22,13 +22,12 @@ from toolkeep.execution.retries import retry_digest
 from toolkeep.execution.route_operations import UNRESTRICTED, operate
 from toolkeep.execution.storage import Storage
 from toolkeep.history.versions import FileVersion, version_entry, versions
-from toolkeep.store.plans import Committed
 from toolkeep.vfs.blobs import digest
 from toolkeep.vfs.changes import FileEntry
 from toolkeep.vfs.packing import Chunk, tar_gz
 from toolkeep.vfs.redaction import check_uploads
 
-Run = Callable[[Attempt], Awaitable[Answer]]
+Run = Callable[[Attempt], Coroutine[Any, Any, Answer]]
 
 LAST_VERSION = 2**53
 
@@ -120,10 +119,10 @@ class Files:
             return Answer({"path": entry.path, "size": entry.size}, value=attempt.workspace.changes[entry.path])
 
         arguments = {"path": path, "size": len(data), "sha256": (await offload(len(data), digest, data)).hex()}
-        outcome, verdict = await self._operate("file.put", arguments, run, writes=True)
-        assert outcome.answer
+        outcome = await self._operate("file.put", arguments, run, writes=True)
+        assert outcome.answer and outcome.committed
         change = outcome.answer.value
-        return FileInfo.of(as_stored(change.after, verdict)), change.before is None
+        return FileInfo.of(as_stored(change.after, outcome.committed)), change.before is None
 
     async def delete(self, path: str, conditions: Conditions) -> None:
         async def run(attempt: Attempt) -> Answer:
@@ -134,7 +133,7 @@ class Files:
 
     async def import_archive(self, upload: Upload, idempotency_key: str | None) -> Imported:
         key_id = str(self._grant.principal.key_id)
-        outcome, _ = await self._operate(
+        outcome = await self._operate(
             "archive.import",
             {"size": upload.size, "sha256": upload.sha256},
             Import(upload, self._storage.limits).run,
@@ -159,12 +158,12 @@ class Files:
         return cast(AsyncIterator[bytes], await self._read("archive.export", {}, run))
 
     async def _read(self, name: str, arguments: dict[str, Any], run: Run) -> Any:
-        outcome, _ = await self._operate(name, arguments, run)
+        outcome = await self._operate(name, arguments, run)
         return outcome.answer and outcome.answer.value
 
     async def _operate(
         self, name: str, arguments: dict[str, Any], run: Run, *, is_cheap: bool = True, **options: Any
-    ) -> tuple[Outcome, Committed]:
+    ) -> Outcome:
         """The operator is bound by limits alone, and so can fill a read-only workspace or place hidden files."""
         limits, has_key = self._storage.limits, self._grant.principal.key is not None
         own_policy = None if has_key else UNRESTRICTED.model_copy(update={"max_file_bytes": limits.max_upload_bytes})

@@ -42,7 +42,11 @@ class Import:
 
     async def run(self, attempt: Attempt) -> Answer:
         files, skipped = self._surveyed = self._surveyed or await in_thread(self._survey)
-        await attempt.tree.find(files)
+        replaced = list((await attempt.tree.find(files)).values())
+        for start in range(0, len(replaced) if attempt.tree.guard.session_id else 0, _FILES_PER_PAUSE):
+            # Asked together, the guard's questions share their round trips.
+            some = replaced[start : start + _FILES_PER_PAUSE]
+            await asyncio.gather(*(attempt.tree.guard.check(entry, replaces=True) for entry in some))
         for count, (path, entry) in enumerate(files.items(), 1):
             await attempt.tree.put(path, entry)
             if count % _FILES_PER_PAUSE == 0:

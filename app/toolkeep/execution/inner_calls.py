@@ -3,15 +3,16 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import AsyncExitStack
-from typing import Any, Self
+from typing import Any
 from uuid import UUID
 
 from toolkeep.core.calls import Call, Observer, Progress
 from toolkeep.core.errors import ToolError
+from toolkeep.core.offload import offload
 from toolkeep.execution.attempt import Attempt
 from toolkeep.execution.budgets import calls_spent
 from toolkeep.execution.operation import Answer, Operation, Outcome
-from toolkeep.toolkit import Registry, Workspace
+from toolkeep.toolkit import Registry
 from toolkeep.toolkit.definitions import ToolDefinition
 from toolkeep.vfs.changes import ChangeSet
 
@@ -30,24 +31,21 @@ class InnerCalls:
         self._registry = registry
         self._observe = observe
         self._operation = operation
-        self._turn = asyncio.Lock()
+        self._order = asyncio.Lock()
         self._slots = asyncio.Semaphore(_READS_AT_ONCE)
         self._calls: dict[asyncio.Task[Outcome], Operation] = {}
         self._closed = False
 
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
+    async def close(self) -> None:
         """Stops the calls that the script did not wait for, so that nothing is staged after it has ended."""
         self._closed = True
         for task in self._calls:
             task.cancel()
         ended = await asyncio.gather(*self._calls, return_exceptions=True)
-        for outcome, operation in zip(ended, self._calls.values(), strict=True):
-            if not isinstance(outcome, Outcome):
-                outcome = Attempt.start(self._script.context, operation).failed(_STOPPED.info)
-            self._script.inner.append(outcome)
+        self._script.inner = [
+            each if isinstance(each, Outcome) else Attempt.start(self._script.context, operation).failed(_STOPPED.info)
+            for each, operation in zip(ended, self._calls.values(), strict=True)
+        ]
 
     def tools(self) -> list[ToolDefinition]:
         return [each for each in self._registry.offered(self._policy) if not self._refusal(each.name)]
@@ -76,29 +74,27 @@ class InnerCalls:
     async def _run(self, operation: Operation, number: int) -> Outcome:
         script, context = self._script, self._script.context
         async with AsyncExitStack() as held:
-            async with AsyncExitStack() as turn:
-                await (held if operation.writes else turn).enter_async_context(self._turn)
+            async with AsyncExitStack() as in_order:
+                await (held if operation.writes else in_order).enter_async_context(self._order)
                 await held.enter_async_context(self._slots)
                 tree = script.tree.nested(writable=operation.writes)
-            attempt = Attempt(context, operation, tree, Workspace(tree, context.storage.limits))
+            attempt = Attempt(context, operation, script.stored, tree)
             if script.inner_calls_left is not None and number > script.inner_calls_left:
                 return attempt.failed(calls_spent(self._policy.max_calls_per_session).info, "refused")
             try:
-                answer = await context.guarded(operation.name, lambda: self._answer(attempt), is_call=True)
+                answer = await context.guarded(operation, self._answer(attempt))
             except ToolError as error:
                 return attempt.failed(error.info)
             script.tree.absorb(tree)
             outcome = attempt.succeeded(answer._replace(parts=None, terminate=False), tree.staged.effects())
             # Only the paths are needed from here on, and a script may write many drafts of one file.
-            return outcome._replace(
-                answer=Answer({}, log_as=answer.log_as), changes=ChangeSet(tree.staged.changes, reads=tree.staged.reads)
-            )
+            return outcome._replace(changes=ChangeSet(tree.staged.changes, reads=tree.staged.reads))
 
     async def _answer(self, attempt: Attempt) -> Answer:
         """A held writer holds the whole script, whose preview shows its change. A held reader must not run at all."""
         operation = attempt.operation
         assert operation.validate
-        attempt.validated = await operation.validate(self._policy)
+        attempt.validated = await offload(operation.weight, operation.validate, self._policy)
         if not operation.writes and (attempt.validated.needs_approval or self._policy.holds(operation.name)):
             raise _held(operation.name)
         answer = await operation.run(attempt)

@@ -1,7 +1,6 @@
 """An operation is what was asked: a tool call, a file transfer or an undo. Its outcome is how one run of it ended."""
 
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Coroutine, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from uuid import UUID
 
@@ -11,12 +10,13 @@ from toolkeep.core.errors import ToolError
 from toolkeep.core.limits import Limits
 from toolkeep.core.paths import folder_path
 from toolkeep.core.policy import Policy
+from toolkeep.store.plans import Committed, SeenFile
 from toolkeep.vfs.changes import ChangeSet, FileEntry
 
 if TYPE_CHECKING:
     from toolkeep.execution.attempt import Attempt
 
-_PATH_ARGUMENTS = ("path", "source", "destination", "old_path", "new_path")
+_PATH_ARGUMENTS = frozenset(("path", "file_path", "source", "destination", "old_path", "new_path"))
 
 
 class Validated(NamedTuple):
@@ -36,9 +36,11 @@ class Answer(NamedTuple):
     parts: list[Part] | None = None
     terminate: bool = False
     log_as: Mapping[str, str] | None = None
+    size: int = 0
+    """The bytes of `data` as JSON, if it may be large."""
     value: Any = None
     """For the route that asked. Unlike `data`, it is neither logged nor replayed."""
-    upload: Callable[[], Awaitable[None]] | None = None
+    upload: Callable[[], Coroutine[Any, Any, None]] | None = None
     """Stores content that is too large to stage. It is called once the changes have passed the commit's checks."""
 
 
@@ -47,9 +49,9 @@ class Operation(NamedTuple):
     name: str
     arguments: Any
     """As the log should show them."""
-    run: Callable[["Attempt"], Awaitable[Answer]]
+    run: Callable[["Attempt"], Coroutine[Any, Any, Answer]]
     """Stages the changes, or raises `ToolError`. It may be called again, with a new attempt."""
-    validate: Callable[[Policy], Awaitable[Validated]] | None = None
+    validate: Callable[[Policy], Validated] | None = None
     writes: bool = False
     """It may change files."""
     is_cheap: bool = False
@@ -83,9 +85,9 @@ class Approval(NamedTuple):
     supersedes: UUID | None = None
 
 
-State = Literal["unchecked", "ran", "refused", "held", "sending", "sent", "repeated", "not_run"]
+State = Literal["not_started", "ran", "refused", "held", "sending", "sent", "repeated", "not_run"]
 """
-- `unchecked`: it has not run yet. Its plan only checks that it may.
+- `not_started`: its plan only checks that it may run.
 - `ran`: it succeeded or failed.
 - `refused`: a lease or a budget stopped it before it ran.
 - `held`: it waits for approval.
@@ -108,11 +110,15 @@ class Outcome(NamedTuple):
     """What it staged and read, if it got to its end."""
     assumed: Mapping[str, FileEntry | None] = {}
     """The files that it relied on. None stands for no file."""
-    seen: Sequence[tuple[str, int]] = ()
-    """The paths and versions that its session has now seen."""
+    seen: Sequence[SeenFile] = ()
+    """The files that its session has now read or written."""
     inner: Sequence["Outcome"] = ()
     """The calls that a script made."""
     approval: Approval | None = None
+    log_as: Mapping[str, str] | None = None
+    """See `toolkit.Output`."""
+    committed: Committed | None = None
+    """Once its changes have been written, their versions."""
 
     @property
     def is_final(self) -> bool:
@@ -130,8 +136,10 @@ class Outcome(NamedTuple):
 
 def named_paths(arguments: Any, limits: Limits) -> list[str]:
     paths = []
-    for name in _PATH_ARGUMENTS if isinstance(arguments, dict) else ():
-        if isinstance(arguments.get(name), str):
-            with suppress(ToolError):
-                paths.append(folder_path(arguments[name], limits))
+    for name in _PATH_ARGUMENTS.intersection(arguments) if isinstance(arguments, dict) else ():
+        if isinstance(raw := arguments[name], str):
+            try:
+                paths.append(folder_path(raw, limits))
+            except ToolError:
+                continue
     return paths

@@ -1,10 +1,9 @@
 """Outcome to CommitPlan: what must still be true, and the rows to write. It needs no database."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 
-from toolkeep.audit.events import to_row
 from toolkeep.core.access import Grant, LeaseAccess
 from toolkeep.core.calls import Origin
 from toolkeep.core.limits import KIB, Limits
@@ -14,8 +13,7 @@ from toolkeep.execution.operation import Outcome
 from toolkeep.execution.retries import HEARTBEAT_TIMEOUT, recorded_result
 from toolkeep.store import plans
 from toolkeep.store.database import lock_number
-from toolkeep.store.files import seen_digest
-from toolkeep.store.plans import CommitPlan
+from toolkeep.store.plans import AssumedFile, CommitPlan
 from toolkeep.store.usage import stored_bytes_lock
 from toolkeep.vfs.blobs import digest
 from toolkeep.vfs.changes import ChangeSet, operation_of
@@ -24,117 +22,44 @@ _INLINE_BYTES = 16 * KIB
 
 
 def plan_commit(
-    outcomes: Sequence[Outcome], grant: Grant, origin: Origin, limits: Limits, previewed: ChangeSet
+    outcomes: Sequence[Outcome], grant: Grant, origin: Origin, limits: Limits, previewed: ChangeSet | None
 ) -> CommitPlan:
-    """For one outcome of any kind, or several that change no file. `previewed` is a dry run's earlier changes."""
+    """For one outcome of any kind, or several that change no file. `previewed` is a dry run's earlier changes.
+
+    Each step adds its locks after the earlier steps' locks. With one order for all plans, two cannot deadlock.
+    """
     first, workspace = outcomes[0], grant.workspace
-    # What has been refused for good, or has happened outside, is recorded even if the key or the policy has changed.
-    is_conditional = first.state not in ("sent", "not_run")
-    retry_digest = None if first.state in ("repeated", "not_run") else first.operation.retry_digest
-    blobs: dict[bytes, bytes] = {}
-
-    changes, applies_changes = None, False
-    if first.changes and first.changes.changes:
-        applies_changes = first.state == "ran" and not first.operation.dry_run
-        staged = previewed.followed_by(first.changes) if first.operation.dry_run else first.changes
-        changes = _file_changes(staged, first, grant, origin)
-        blobs = staged.new_contents() if applies_changes else {}
-
-    record = None
-    if first.is_recorded:
-        running_for = HEARTBEAT_TIMEOUT if first.state == "sending" else None
-        record = plans.RetryRecord(*_inline_or_blob(recorded_result(first), blobs), running_for)
-
-    requests, uses, spendings, seen, assumed = [], [], [], set[bytes](), {}
+    seen: list[plans.SeenFile] = []
+    assumed, events, has_approvals = set(), [], False
     for each in outcomes:
-        if (approval := each.approval) and approval.preview is not None:
-            preview, lifetime = _inline_or_blob(approval.preview, blobs), timedelta(seconds=limits.approval_seconds)
-            call = origin.turn_id, each.operation.call_id, each.operation.name
-            requests.append(plans.ApprovalRequest(*approval[:3], *call, *preview, lifetime, approval.supersedes))
-        elif use := _approval_use(each):
-            uses.append(use)
-        if grant.policy.has_budgets and (spending := spending_of(each, origin)):
-            spendings.append(spending)
-        seen.update([seen_digest(origin.session_id or "", path, version) for path, version in each.seen])
         for path, entry in each.assumed.items():
-            assumed[plans.AssumedFile(path, entry and entry.version, entry and entry.sha256)] = True
-
-    return CommitPlan(
+            assumed.add(AssumedFile(path, entry.version, entry.sha256) if entry else AssumedFile(path, None, None))
+        seen += each.seen
+        events += events_of(each, grant, origin)
+        has_approvals |= each.approval is not None
+    plan = CommitPlan(
         tenant_id=workspace.tenant.id,
         workspace_id=workspace.id,
         backend=workspace.backend,
         key_id=grant.principal.key_id,
         session_id=origin.session_id,
-        grant_stamp=grant.stamp if is_conditional else None,
+        # What was given up, or has happened outside, is recorded even if the key or the policy has changed.
+        grant_stamp=None if first.state in ("sent", "not_run") else grant.stamp,
         lease_access=_lease_access(outcomes),
         files=list(assumed),
-        retry_digest=retry_digest,
-        max_calls=grant.policy.max_calls_per_session if spendings else None,
-        locks=list(_locks(outcomes, grant, origin, bool(spendings), applies_changes and changes)),
-        changes=changes,
-        applies_changes=applies_changes,
-        blobs=list(map(plans.NewBlob._make, sorted(blobs.items()))),
-        retry_record=record,
-        settles_record=first.state == "sent",
-        approval_requests=requests,
-        approval_uses=uses,
-        spendings=spendings,
-        seen=sorted(seen),  # Like the blobs, in one order for every writer, so that two of them cannot deadlock.
-        audit_rows=[to_row(event, limits) for each in outcomes for event in events_of(each, grant, origin)],
+        seen=seen,
+        audit_events=events,
     )
-
-
-def _file_changes(staged: ChangeSet, outcome: Outcome, grant: Grant, origin: Origin) -> plans.FileChanges:
-    changes, renames, superseded = staged.changes.values(), staged.renames(), staged.superseded_bytes()
-    versions = []
-    for change, old_bytes in zip(changes, superseded, strict=True):
-        new = change.after
-        content = (new.sha256, new.size, new.content_type, new.is_binary) if new else (None,) * 4
-        op, source = operation_of(change, renames), renames.get(change.path)
-        versions.append(plans.NewVersion._make((change.path, op, source, *content, old_bytes)))
-    created = [change.path for change in changes if not change.before]
-    deleted = sorted(change.path for change in changes if not change.after)
-    more_bytes, more_files = staged.growth()
-    # An undo stores nothing new, so a tenant's full storage does not stop it.
-    is_capped = grant.workspace.tenant.settings.max_stored_bytes is not None and not outcome.operation.is_undo
-    return plans.FileChanges(
-        versions=versions,
-        created=[
-            plans.CreatedPath(path, bisect_left(deleted, f"{path}0") - bisect_left(deleted, f"{path}/"))
-            for path in created
-        ],
-        folders=list({path.rpartition("/")[0] for path in created if "/" in path}),
-        deleted=deleted,
-        more_bytes=more_bytes,
-        more_files=more_files,
-        superseded_bytes=sum(superseded),
-        more_stored_bytes=more_bytes + sum(superseded) if is_capped else 0,
-        by_undo=outcome.operation.is_undo,
-        audit_id=outcome.result.audit_id,
-        turn_id=origin.turn_id,
-        call_id=outcome.operation.call_id or None,
-    )
-
-
-def _inline_or_blob(body: bytes, blobs: dict[bytes, bytes]) -> tuple[bytes | None, bytes | None]:
-    """A result or a preview may quote files, so a large one goes where the workspace's files are."""
-    if len(body) <= _INLINE_BYTES:
-        return body, None
-    sha256 = digest(body)
-    blobs[sha256] = body
-    return None, sha256
-
-
-def _approval_use(outcome: Outcome) -> plans.ApprovalUse | None:
-    approval, error = outcome.approval, outcome.result.error
-    if (
-        approval and outcome.state == "sent"
-    ):  # It was used up before it was sent, and a transient error means it wasn't.
-        return None if outcome.is_final else plans.ApprovalUse(approval.id, approval.digest, "give_back")
-    if approval and outcome.is_final:
-        has_expired = error is not None and error.code == "approval_expired"
-        return plans.ApprovalUse(approval.id, approval.digest, "expire" if has_expired else "use")
-    return None
+    if first.operation.retry_digest and first.state not in ("repeated", "not_run"):
+        plan = _with_retry_record(plan, first)
+    if has_approvals:
+        plan = _with_approvals(plan, outcomes, origin, limits)
+    if grant.policy.has_budgets:
+        plan = _with_spendings(plan, outcomes, grant, origin)
+    if first.changes and first.changes.changes:
+        staged = previewed.followed_by(first.changes) if previewed else first.changes
+        plan = _with_changes(plan, staged, first, grant, origin)
+    return plan
 
 
 def _lease_access(outcomes: Sequence[Outcome]) -> LeaseAccess | None:
@@ -142,7 +67,7 @@ def _lease_access(outcomes: Sequence[Outcome]) -> LeaseAccess | None:
     access: LeaseAccess | None = None
     for each in outcomes:
         operation = each.operation
-        if operation.respects_leases and each.state in ("unchecked", "ran", "sending"):
+        if operation.respects_leases and each.state in ("not_started", "ran", "sending"):
             writes = bool(each.changes and each.changes.changes) if operation.script else operation.writes
             if writes and not operation.dry_run:
                 return "write"
@@ -150,15 +75,110 @@ def _lease_access(outcomes: Sequence[Outcome]) -> LeaseAccess | None:
     return access
 
 
-def _locks(
-    outcomes: Sequence[Outcome], grant: Grant, origin: Origin, spends: bool, applied: plans.FileChanges | bool | None
-) -> Iterator[int]:
-    """Always in this order, so that two plans that wait for them cannot deadlock."""
-    first, workspace = outcomes[0], grant.workspace
-    if first.operation.retry_digest and (first.is_recorded or first.approval):
-        yield lock_number(workspace.id.bytes + first.operation.retry_digest)
-    yield from sorted(lock_number(each.approval.digest) for each in outcomes if each.approval)
-    if spends:
-        yield lock_number(workspace.id.bytes + f"budget {origin.session_id}".encode())
-    if isinstance(applied, plans.FileChanges) and applied.more_stored_bytes > 0:
-        yield lock_number(stored_bytes_lock(workspace.tenant.id))
+def _with_retry_record(plan: CommitPlan, outcome: Outcome) -> CommitPlan:
+    """The plan assumes that there is no record yet, even if it writes none."""
+    retry_digest, record, blobs = outcome.operation.retry_digest, None, plan.blobs
+    assert retry_digest and plan.workspace_id
+    if outcome.is_recorded:
+        inline, sha256, blobs = _inline_or_blob(recorded_result(outcome), blobs)
+        record = plans.RetryRecord(inline, sha256, HEARTBEAT_TIMEOUT if outcome.state == "sending" else None)
+    return plan._replace(
+        retry_digest=retry_digest,
+        retry_record=record,
+        settles_record=outcome.state == "sent",
+        blobs=blobs,
+        locks=[lock_number(plan.workspace_id.bytes + retry_digest)],
+    )
+
+
+def _with_approvals(plan: CommitPlan, outcomes: Sequence[Outcome], origin: Origin, limits: Limits) -> CommitPlan:
+    requests, uses, locks, blobs = [], [], set(), plan.blobs
+    for each in outcomes:
+        if not (approval := each.approval):
+            continue
+        locks.add(lock_number(approval.digest))
+        if approval.preview is not None:
+            inline, sha256, blobs = _inline_or_blob(approval.preview, blobs)
+            request = plans.ApprovalRequest(
+                id=approval.id,
+                digest=approval.digest,
+                change_hash=approval.change_hash,
+                turn_id=origin.turn_id,
+                call_id=each.operation.call_id,
+                tool=each.operation.name,
+                preview=inline,
+                sha256=sha256,
+                valid_for=timedelta(seconds=limits.approval_seconds),
+                supersedes=approval.supersedes,
+            )
+            requests.append(request)
+        elif each.state == "sent":
+            if not each.is_final:  # Its first plan used the approval up, and then it turned out not to have acted.
+                uses.append(plans.ApprovalUse(approval.id, approval.digest, "give_back"))
+        elif each.is_final:
+            has_expired = each.result.error is not None and each.result.error.code == "approval_expired"
+            uses.append(plans.ApprovalUse(approval.id, approval.digest, "expire" if has_expired else "use"))
+    return plan._replace(
+        approval_requests=requests, approval_uses=uses, blobs=blobs, locks=[*plan.locks, *sorted(locks)]
+    )
+
+
+def _with_spendings(plan: CommitPlan, outcomes: Sequence[Outcome], grant: Grant, origin: Origin) -> CommitPlan:
+    if not (spendings := [spending for each in outcomes if (spending := spending_of(each, origin))]):
+        return plan
+    lock = lock_number(grant.workspace.id.bytes + f"budget {origin.session_id}".encode())
+    return plan._replace(spendings=spendings, max_calls=grant.policy.max_calls_per_session, locks=[*plan.locks, lock])
+
+
+def _with_changes(plan: CommitPlan, staged: ChangeSet, outcome: Outcome, grant: Grant, origin: Origin) -> CommitPlan:
+    """The changes of a dry run or of a held call are checked, and not written."""
+    operation, tenant = outcome.operation, grant.workspace.tenant
+    renames, superseded = staged.renames(), staged.superseded_bytes()
+    versions, created, deleted = [], [], []
+    for (path, change), superseded_bytes in zip(staged.changes.items(), superseded, strict=True):
+        op = operation_of(change, renames)
+        if new := change.after:
+            content = new.sha256, new.size, new.content_type, new.is_binary
+            versions.append(plans.NewVersion(path, op, superseded_bytes, renames.get(path), *content))
+        else:
+            versions.append(plans.NewVersion(path, op, superseded_bytes))
+            deleted.append(path)
+        if not change.before:
+            created.append(path)
+    deleted.sort()
+    more_bytes, more_files = staged.growth()
+    # An undo stores nothing new, so a tenant's full storage does not stop it.
+    is_capped = tenant.settings.max_stored_bytes is not None and not operation.is_undo
+    changes = plans.FileChanges(
+        versions=versions,
+        created=[plans.CreatedPath(path, _count_inside(path, deleted)) for path in created],
+        folders=list({path.rpartition("/")[0] for path in created if "/" in path}),
+        deleted=deleted,
+        more_bytes=more_bytes,
+        more_files=more_files,
+        superseded_bytes=sum(superseded),
+        more_stored_bytes=more_bytes + sum(superseded) if is_capped else 0,
+        by_undo=operation.is_undo,
+        audit_id=outcome.result.audit_id,
+        turn_id=origin.turn_id,
+        call_id=operation.call_id or None,
+    )
+    if outcome.state != "ran" or operation.dry_run:
+        return plan._replace(changes=changes)
+    blobs = sorted([*plan.blobs, *map(plans.NewBlob._make, staged.new_contents().items())])
+    locks = [*plan.locks, lock_number(stored_bytes_lock(tenant.id))] if changes.more_stored_bytes > 0 else plan.locks
+    return plan._replace(changes=changes, applies_changes=True, blobs=blobs, locks=locks)
+
+
+def _count_inside(folder: str, sorted_paths: list[str]) -> int:
+    return bisect_left(sorted_paths, f"{folder}0") - bisect_left(sorted_paths, f"{folder}/")  # "0" follows "/".
+
+
+def _inline_or_blob(
+    body: bytes, blobs: Sequence[plans.NewBlob]
+) -> tuple[bytes | None, bytes | None, Sequence[plans.NewBlob]]:
+    """A result or a preview may quote files, so a large one becomes one more blob, on the workspace's backend."""
+    if len(body) <= _INLINE_BYTES:
+        return body, None, blobs
+    sha256 = digest(body)
+    return None, sha256, [*blobs, plans.NewBlob(sha256, body)]

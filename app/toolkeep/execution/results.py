@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from toolkeep.core.calls import Part
-from toolkeep.core.json_values import first_fault, json_size
+from toolkeep.core.json_values import first_fault, is_flat, is_text, json_size
 from toolkeep.core.offload import offload
 from toolkeep.core.policy import Policy
 from toolkeep.execution.operation import Answer
@@ -24,15 +24,16 @@ async def to_answer(output: Output, policy: Policy) -> Answer:
     size = json_size(data)
     if policy.redact_secrets or size > policy.max_result_bytes:
         data = await offload(size, _fit, data, policy)
-    parts = [Part.model_validate(part) for part in output.parts] or None
-    return Answer(data, metadata, parts, output.terminate, output.log_as)
+    parts = list(map(Part.model_validate, output.parts)) if output.parts else None
+    return Answer(data, metadata, parts, output.terminate, output.log_as, size)
 
 
 def _json_object(value: object) -> dict[str, Any]:
     if isinstance(value, BaseModel):
         value = value.model_dump(mode="json")
     elif isinstance(value, dict):
-        value = json.loads(json.dumps(value))
+        is_json = is_flat(value) and all(map(is_text, value))
+        value = dict(value) if is_json else json.loads(json.dumps(value))
     if not isinstance(value, dict):
         raise TypeError(f"A tool must return a model or a dict, not {type(value).__name__}")
     if fault := first_fault(value):

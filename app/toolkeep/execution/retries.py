@@ -2,13 +2,14 @@
 
 import asyncio
 import hashlib
+import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
 
 from toolkeep.core.calls import CallResult
 from toolkeep.core.errors import StorageUnavailable, ToolError
-from toolkeep.core.json_values import canonical_json
+from toolkeep.core.json_values import canonical_json, dump_json
 from toolkeep.execution.attempt import Attempt
 from toolkeep.execution.context import RequestContext
 from toolkeep.execution.operation import Operation, Outcome
@@ -38,7 +39,9 @@ def recorded_result(outcome: Outcome) -> bytes:
     if outcome.state == "sending":
         lost = outcome_unknown(outcome.operation, "was started, but its result was lost")
         result = result.model_copy(update={"status": "error", "error": lost.info})
-    return result.model_dump_json().encode()
+    body = result.model_dump_json().encode()
+    # The audit row of a repeat must be masked as the first one was.
+    return b'%s,"log_as":%s}' % (body[:-1], dump_json(outcome.log_as)) if outcome.log_as else body
 
 
 async def replay(context: RequestContext, operation: Operation) -> list[Outcome]:
@@ -56,8 +59,9 @@ async def replay(context: RequestContext, operation: Operation) -> list[Outcome]
             body = body or (await storage.blobs.get(context.db, workspace.backend, [sha256]))[sha256].data
         except StorageUnavailable as error:
             return [attempt.failed(error.info, "repeated")]
-        result = CallResult.model_validate_json(body).model_copy(update={"replayed": True})
-        return [Outcome(operation, "repeated", result, attempt.started)]
+        recorded = json.loads(body)
+        result = CallResult.model_validate(recorded | {"replayed": True})
+        return [Outcome(operation, "repeated", result, attempt.started, log_as=recorded.get("log_as"))]
     return []
 
 

@@ -8,7 +8,6 @@ from toolkeep.core.policy import Policy
 from toolkeep.execution.context import RequestContext
 from toolkeep.execution.operation import Operation, Outcome
 from toolkeep.execution.transaction import transact
-from toolkeep.store.plans import Committed
 
 UNRESTRICTED = Policy(max_file_bytes=512 * MIB, max_result_bytes=16 * MIB)
 """For the operator and for reviewers, whom only quotas and limits bind."""
@@ -22,11 +21,11 @@ class OperationFailed(Exception):
     conflicts: list[str] | None = None
 
 
-async def operate(context: RequestContext, operation: Operation) -> tuple[Outcome, Committed]:
-    (outcome,), verdict = await transact(context, [operation])
+async def operate(context: RequestContext, operation: Operation) -> Outcome:
+    (outcome,) = await transact(context, [operation])
     result = outcome.result
     if result.replayed and result.metadata not in (None, operation.metadata):
         raise RequestError(422, "idempotency_key_reused", "This Idempotency-Key was used for another request.")
     if result.error:
         raise OperationFailed(result.error)
-    return outcome, verdict
+    return outcome

@@ -1,5 +1,10 @@
 """What all the operations of one process share."""
 
+import asyncio
+from functools import lru_cache, partial
+
+from toolkeep.audit.log import signed_rows
+from toolkeep.core.access import TenantRef
 from toolkeep.core.limits import Limits
 from toolkeep.core.queues import Queues
 from toolkeep.store.commits import Commits
@@ -8,6 +13,7 @@ from toolkeep.store.files import FileRows
 from toolkeep.vfs.blobs import Blobs
 
 _THREADS_PER_TENANT = 3
+_MOST_LANES = 10_000
 
 
 class Storage:
@@ -16,7 +22,11 @@ class Storage:
         self.blobs = blobs
         self.limits = limits
         self.files = FileRows(db)
-        self.commits = Commits(db)
+        self.commits = Commits(db, partial(signed_rows, limits=limits, key=db.audit_key))
         self.queues = Queues(1)
         """For operations that would only get in each other's way if they ran at once."""
-        self.lanes = Queues(_THREADS_PER_TENANT)
+        self._lanes = lru_cache(_MOST_LANES)(lambda _: asyncio.Semaphore(_THREADS_PER_TENANT))
+
+    def lane_of(self, tenant: TenantRef | None) -> asyncio.Semaphore:
+        """Bounds the threads of one tenant, or of the operator."""
+        return self._lanes(tenant and tenant.id)

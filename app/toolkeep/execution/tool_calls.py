@@ -1,8 +1,9 @@
 """Makes a tool call into an operation: the policy's verdict on the tool, its arguments, middleware and handler."""
 
 import hashlib
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -10,7 +11,6 @@ from toolkeep.core.calls import Call, Observer, ProcessEffect, Progress
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.json_values import canonical_json, first_fault, parse_json, well_formed
 from toolkeep.core.limits import Limits
-from toolkeep.core.offload import offload
 from toolkeep.core.policy import Policy
 from toolkeep.execution.attempt import Attempt
 from toolkeep.execution.context import RequestContext
@@ -45,25 +45,15 @@ class ToolCalls:
         call_hash = hashlib.sha256(canonical).hexdigest()
         paths = named_paths(arguments, limits)
 
-        async def validate(policy: Policy) -> Validated:
+        def validate(policy: Policy) -> Validated:
             if call.refusal:
                 raise call.refusal
             offered = self._offered(tool, call.name, policy)
             reader = ArgumentReader(offered, limits, mend=policy.repair_arguments)
-            valid = await offload(len(canonical), reader.read, arguments)
+            valid = reader.read(arguments)
             needs_approval = bool(offered.needs_approval and offered.needs_approval(valid))
             named = paths if valid == arguments else named_paths(valid, limits)
             return Validated(valid, reader.repairs or None, named, needs_approval)
-
-        async def run(attempt: Attempt) -> Answer:
-            assert tool and attempt.validated
-            scripted = (
-                InnerCalls(attempt, self.registry, self.observe, self.operation) if tool.script else nullcontext()
-            )
-            async with scripted as inner:
-                invocation = Invocation(tool, attempt.validated.arguments, self._context(tool, attempt, inner))
-                output = await dispatch(invocation, self.registry.middleware)
-            return await to_answer(output, attempt.tree.policy)
 
         writes, digest = tool is not None and tool.may_write(arguments), None
         may_be_held = tool is not None and (tool.needs_approval or self.context.policy.holds(call.name))
@@ -74,7 +64,7 @@ class ToolCalls:
             type="call",
             name=well_formed(call.name[:_LONGEST_NAME]),
             arguments=arguments,
-            run=run,
+            run=partial(self._run, tool),
             validate=validate,
             writes=writes,
             is_cheap=tool is None or self.registry.is_cheap(tool.name),
@@ -90,6 +80,17 @@ class ToolCalls:
             weight=len(canonical),
         )
 
+    async def _run(self, tool: Tool | None, attempt: Attempt) -> Answer:
+        assert tool and attempt.validated
+        inner = InnerCalls(attempt, self.registry, self.observe, self.operation) if tool.script else None
+        try:
+            invocation = Invocation(tool, attempt.validated.arguments, self._context(tool, attempt, inner))
+            output = await dispatch(invocation, self.registry.middleware)
+        finally:
+            if inner:
+                await inner.close()
+        return await to_answer(output, attempt.tree.policy)
+
     def _context(self, tool: Tool, attempt: Attempt, inner: InnerCalls | None) -> Context:
         origin, workspace, operation = self.context.origin, self.context.grant.workspace, attempt.operation
 
@@ -101,7 +102,7 @@ class ToolCalls:
         def report(effect: ProcessEffect) -> None:
             # Masking comes first: a cut could leave part of a secret that no longer looks like one.
             command = shrink(mask_text(well_formed(effect.command)), _COMMAND_BYTES)
-            attempt.processes.append(effect.model_copy(update={"command": command}))
+            attempt.processes = [*attempt.processes, effect.model_copy(update={"command": command})]
 
         return Context(
             tenant=workspace.tenant.name,

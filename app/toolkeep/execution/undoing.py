@@ -58,7 +58,7 @@ async def undo(
         metadata=asked,
     )
     try:
-        result = (await operate(context, operation))[0].result
+        result = (await operate(context, operation)).result
     except OperationFailed as failed:
         if failed.error.code in ("undo_conflict", "already_undone"):
             if job.conflicts is None:  # A repeat was answered from the first failure's record, which has no list.

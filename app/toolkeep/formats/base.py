@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from toolkeep.core.calls import Call, CallResult, Part
 from toolkeep.core.errors import ToolError, quote
@@ -16,8 +16,7 @@ Style = Literal["native", "freeform", "function"]
 IMAGES_AND_PDF = ("image/png", "image/jpeg", "image/gif", "image/webp", PDF)
 
 
-@dataclass(frozen=True, slots=True)
-class SentCall:
+class SentCall(NamedTuple):
     call: Call
     kind: str = ""
     """The provider's type for the item, where the answer's type depends on it."""

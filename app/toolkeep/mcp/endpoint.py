@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from mcp import MCPError, types
@@ -136,7 +136,7 @@ async def _call_tool(context: ServerRequestContext[Any], _params: object) -> typ
     assert call is not None
     try:
         if mismatch := await _header_mismatch(context, call):
-            call = replace(call, refusal=ToolError("invalid_arguments", f"{mismatch}."))
+            call = call._replace(refusal=ToolError("invalid_arguments", f"{mismatch}."))
         result = await exchange.run(call)
     except Exception as error:
         exchange.failure = error

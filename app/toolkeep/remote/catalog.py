@@ -19,6 +19,7 @@ from toolkeep.remote.credentials import Credentials
 from toolkeep.remote.mcp_tools import call_mcp
 from toolkeep.remote.tools import Send, remote_tool
 from toolkeep.remote.webhook import call_webhook
+from toolkeep.store import providers as provider_rows
 from toolkeep.store.database import Database, Row
 from toolkeep.toolkit import Registry
 
@@ -57,7 +58,7 @@ class TenantCatalog:
         async with self._loading.setdefault(tenant.id, asyncio.Lock()):
             if not (entry := self._cached(tenant, made_from)):
                 async with self._db.transaction(tenant.id) as tx:
-                    rows = await tx.rows(records.all_of(tenant))
+                    rows = await provider_rows.all_of(tx, tenant.id)
                 entry = await in_thread(self._build, tenant, rows, made_from)
                 self._keep(tenant, entry)
         return entry.registry

@@ -6,16 +6,12 @@ from toolkeep.core.ids import is_name, new_id
 from toolkeep.remote.models import Provider, ToolSpec
 from toolkeep.store import providers as provider_rows
 from toolkeep.store import tenants as tenant_rows
-from toolkeep.store.database import Row, Statement, Transaction
+from toolkeep.store.database import Row, Transaction
 
 
 class NoSuchProvider(RequestError):
     def __init__(self) -> None:
         super().__init__(404, "provider_not_found", "There is no such provider.")
-
-
-def all_of(tenant: TenantRef) -> Statement:
-    return provider_rows.by_name(tenant.id)
 
 
 async def find(tx: Transaction, tenant: TenantRef, name: str) -> Row:

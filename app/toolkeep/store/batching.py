@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
-_MOST_AT_ONCE = 64
+_FEW, _MOST_AT_ONCE = 4, 64
 
 
 class Batcher(Generic[T, R]):
@@ -32,8 +32,10 @@ class Batcher(Generic[T, R]):
         return answer
 
     async def _run(self) -> None:
+        taken: list[tuple[T, asyncio.Future[R]]] = []
         try:
-            while taken := self._waiting[:_MOST_AT_ONCE]:
+            # A round takes about half of a crowd, so that Postgres serves one half while this process serves the other.
+            while taken := self._waiting[: min(max((len(self._waiting) + len(taken)) // 2, _FEW), _MOST_AT_ONCE)]:
                 await self._round(taken)
                 del self._waiting[: len(taken)]
         finally:

@@ -1,9 +1,15 @@
 """Sends commit plans to Postgres: small ones of all tenants together, and the others alone."""
 
-from contextlib import nullcontext
+import asyncio
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
+from itertools import islice
+from operator import attrgetter
 from typing import Any
 
+from toolkeep.core.errors import StorageUnavailable
+from toolkeep.core.limits import KIB
+from toolkeep.core.offload import offload
 from toolkeep.core.queues import Queues
 from toolkeep.store import plans
 from toolkeep.store.batching import Batcher
@@ -13,49 +19,71 @@ from toolkeep.store.plans import CommitPlan, Verdict
 _COMMIT = "SELECT commit_plans_v1($2, $1, $3, $4)"
 _SHARED_LOCK_TIMEOUT_MS = 50
 _MOST_SHARED_ROWS = 32
-_MOST_SHARED_BYTES = 256 * 1024
+_MOST_SHARED_BLOB_BYTES = 256 * KIB
+_MOST_SHARED_LOG_BYTES = 64 * KIB
+_TIMEOUTS_IN_THE_QUEUE = 3
+_SIZE = attrgetter("size")
 # A unique or foreign key, a serialization failure or a deadlock: another transaction came between check and write.
 _LOST_A_RACE = ("23505", "23503", "40001", "40P01")
 _COMMITTED, _BUSY = plans.Committed(), plans.Busy()
 
 
 class Commits:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, to_rows: Callable[[Sequence[Any]], list[tuple[Any, ...]]]) -> None:
+        """`to_rows` makes audit events into rows. It gets a whole round's at once, which is quicker than one by one."""
         self._db = db
+        self._to_rows = to_rows
         self._shared = Batcher(self._send_together)
         self._writers = Queues(1)
 
     async def commit(self, plan: CommitPlan) -> Verdict:
         """Raises `StorageUnavailable` if Postgres cannot write the plan, or if it is not known whether it did."""
-        if _is_small(plan) and (verdict := await self._shared(plan)) is not _BUSY:
+        log_bytes = sum(map(_SIZE, plan.audit_events))
+        if _is_small(plan, log_bytes) and (verdict := await self._shared(plan)) is not _BUSY:
             return verdict
+        rows = await offload(log_bytes, self._to_rows, plan.audit_events)
+        if not (plan.applies_changes or plan.reservation):
+            return await self._send_alone(plan, rows)
         # A workspace's writers queue here first, so that one that is locked cannot tie up the connection pool.
-        async with self._writers.of(plan.workspace_id) if plan.applies_changes or plan.turn else nullcontext():
-            return await self._send_alone(plan)
+        queue = self._writers.of(plan.workspace_id)
+        try:
+            await asyncio.wait_for(queue.acquire(), _TIMEOUTS_IN_THE_QUEUE * self._db.timeout)
+        except TimeoutError:
+            raise StorageUnavailable("database") from None
+        try:
+            return await self._send_alone(plan, rows)
+        finally:
+            queue.release()
 
     async def _send_together(self, many: list[CommitPlan]) -> list[Verdict]:
+        """If anything fails and nothing was written, each plan goes again alone, and the one at fault finds out."""
         try:
-            ((verdicts,),) = await self._db.call(_COMMIT, many, False, _SHARED_LOCK_TIMEOUT_MS)
-        except RolledBack:  # Nothing was written. Sent alone, the plan that caused it finds that out.
+            rows = iter(self._to_rows([event for plan in many for event in plan.audit_events]))
+        except Exception:
+            return [_BUSY] * len(many)
+        sent = [(*plan[:-1], list(islice(rows, len(plan.audit_events)))) for plan in many]
+        try:
+            ((verdicts,),) = await self._db.call(_COMMIT, sent, False, _SHARED_LOCK_TIMEOUT_MS)
+        except RolledBack:
             return [_BUSY] * len(many)
         return [_verdict(*each) if each else _COMMITTED for each in verdicts]
 
-    async def _send_alone(self, plan: CommitPlan) -> Verdict:
+    async def _send_alone(self, plan: CommitPlan, rows: list[tuple[Any, ...]]) -> Verdict:
         try:
-            (((verdict,),),) = await self._db.call(_COMMIT, [plan], True, int(self._db.timeout * 1000))
+            (((verdict,),),) = await self._db.call(_COMMIT, [(*plan[:-1], rows)], True, int(self._db.timeout * 1000))
         except RolledBack as error:
             if error.sqlstate in _LOST_A_RACE:
-                return plans.Stale()
+                return plans.Overtaken()
             raise error.for_caller() from None
         return _verdict(*verdict) if verdict else _COMMITTED
 
 
-def _is_small(plan: CommitPlan) -> bool:
+def _is_small(plan: CommitPlan, log_bytes: int) -> bool:
     """Whether it would add little to the time that the others in its round wait."""
-    rows = max(
-        len(plan.files), len(plan.audit_rows), len(plan.seen) // 2, len(plan.changes.versions if plan.changes else ())
-    )
-    return rows <= _MOST_SHARED_ROWS and sum(len(blob.content) for blob in plan.blobs) <= _MOST_SHARED_BYTES
+    changes = len(plan.changes.versions) if plan.changes else 0
+    if max(changes, len(plan.files), len(plan.seen), len(plan.audit_events)) > _MOST_SHARED_ROWS:
+        return False
+    return log_bytes <= _MOST_SHARED_LOG_BYTES and (not plan.blobs or plan.blob_bytes <= _MOST_SHARED_BLOB_BYTES)
 
 
 def _verdict(kind: str, detail: Any) -> Verdict:
@@ -64,16 +92,16 @@ def _verdict(kind: str, detail: Any) -> Verdict:
             return plans.Committed(datetime.fromisoformat(detail[0]).astimezone(UTC), detail[1])
         case "replay":
             return plans.Replay()
-        case "stale":
-            return plans.Stale(detail)
+        case "files_changed":
+            return plans.FilesChanged(detail)
         case "grant_changed":
             return plans.GrantChanged()
         case "access_ended":
             return plans.AccessEnded(detail)
         case "leased":
             return plans.Leased(int(detail))
-        case "over_budget":
-            return plans.OverBudget()
+        case "overtaken":
+            return plans.Overtaken()
         case "over_quota":
             return plans.OverQuota(*detail)
         case "path_clash":

@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple, Self, TypeVar
 from uuid import UUID
@@ -15,6 +15,7 @@ from sqlalchemy import ClauseElement
 from sqlalchemy.dialects.postgresql.asyncpg import PGDialect_asyncpg
 from sqlalchemy.sql.compiler import SQLCompiler
 
+from toolkeep.core.deadlines import within
 from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.json_values import dump_json
 from toolkeep.store.connecting import CONNECT_SECONDS, Connector
@@ -131,12 +132,12 @@ class Database:
         # Every setting is local to the transaction, so a pooler may hand the connection on afterwards.
         # All our queries go by index. Without enable_seqscan, a plan that was cached while a table was
         # small, a foreign key's too, turns the first large import quadratic.
-        self._begin = (
-            "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL enable_seqscan = off; SET LOCAL jit = off;"
-            f"SET LOCAL statement_timeout = {int(timeout * 1000)};"
+        self._begin_bounded = (
+            f"BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL statement_timeout = {int(timeout * 1000)};"
             f"SET LOCAL idle_in_transaction_session_timeout = {int(timeout * 2000)};"
-            + (f"SET LOCAL ROLE {APP_ROLE};" if self._role else "")
         )
+        role = f"SET LOCAL ROLE {APP_ROLE};" if self._role else ""
+        self._begin = f"{self._begin_bounded} SET LOCAL enable_seqscan = off; SET LOCAL jit = off; {role}"
 
     @classmethod
     async def open(
@@ -187,8 +188,16 @@ class Database:
         connection = await self._acquire()
         is_sound = False
         try:
-            async with connection.transaction(isolation="read_committed") if self._calls_need_begin else nullcontext():
+            if self._calls_need_begin:
+                await connection.execute(self._begin_bounded)
+            try:
                 rows = await connection.fetch(statement, self._role, *args)
+            except asyncpg.PostgresError as error:
+                if self._calls_need_begin and _was_rolled_back(error):
+                    await connection.execute("ROLLBACK")
+                raise
+            if self._calls_need_begin:
+                await connection.execute("COMMIT")
             is_sound = True
             return rows
         except Exception as error:
@@ -219,8 +228,13 @@ class Database:
             await self._release(connection, not transaction.broken)
 
     async def _acquire(self) -> "asyncpg.pool.PoolConnectionProxy[Row]":
+        """Takes a free connection without yielding to the event loop, which may have many requests' work queued."""
+
+        async def acquire() -> "asyncpg.pool.PoolConnectionProxy[Row]":
+            return await self._pool.acquire()
+
         try:
-            return await self._pool.acquire(timeout=self.timeout)
+            return await within(self.timeout, acquire())
         except Exception as error:
             raise _unavailable(error) from error
 

@@ -1,6 +1,5 @@
 """Reads the rows of workspaces' files. Small questions of all tenants share a round trip."""
 
-import hashlib
 from collections.abc import Collection, Sequence
 from typing import Any, Literal, NamedTuple
 from uuid import UUID
@@ -12,8 +11,6 @@ from toolkeep.store.database import Database, RolledBack, Row
 Seen = Literal["this_version", "another_version", "nothing"]
 FileRow = Sequence[Any]
 """The fields of a `FileEntry`, in order."""
-
-ANY_VERSION = 0
 
 _COLUMNS = "path, sha256, size, content_type, is_binary, version, updated_at"
 _WIDTH = _COLUMNS.count(",") + 1
@@ -31,13 +28,6 @@ class _Lookup(NamedTuple):
     path: str | None = None
     version: int | None = None
     session_id: str | None = None
-    seen: bytes | None = None
-    seen_any: bytes | None = None
-
-
-def seen_digest(session_id: str, path: str, version: int) -> bytes:
-    """The note that a session has seen this version of a file or, with `ANY_VERSION`, some version of it."""
-    return hashlib.sha256(f"{session_id}\0{path}\0{version}".encode()).digest()[:16]
 
 
 class FileRows:
@@ -65,9 +55,8 @@ class FileRows:
         return head_id
 
     async def seen_by(self, workspace: WorkspaceRef, session_id: str, path: str, version: int) -> Seen:
-        """What the session has read or written of the file."""
-        digests = seen_digest(session_id, path, version), seen_digest(session_id, path, ANY_VERSION)
-        asked = _Lookup(workspace.tenant.id, workspace.id, path, version, session_id, *digests)
+        """What the session has read or written of the file. Earlier versions with the same bytes count as this one."""
+        asked = _Lookup(workspace.tenant.id, workspace.id, path, version, session_id)
         seen: Seen = (await self._look_up(asked))["has_seen"]
         return seen
 

@@ -26,12 +26,12 @@ class NewVersion(NamedTuple):
 
     path: str
     op: FileOp
-    from_path: str | None
-    sha256: bytes | None
-    size: int | None
-    content_type: str | None
-    is_binary: bool | None
     superseded_bytes: int
+    from_path: str | None = None
+    sha256: bytes | None = None
+    size: int | None = None
+    content_type: str | None = None
+    is_binary: bool | None = None
 
 
 class CreatedPath(NamedTuple):
@@ -95,11 +95,30 @@ class ApprovalUse(NamedTuple):
 
 
 class Spending(NamedTuple):
-    """Adds to a session's budgets. Without `failures`, its run of failures stays as it is."""
+    """Adds to a session's budgets."""
 
     calls: int
-    failing_call: str | None = None
-    failures: int | None = None
+    latest_call: str | None = None
+    """The hash of the call that ran. Any other call ends the session's run of failures."""
+    has_failed: bool | None = None
+    """True adds one to that run, and false ends it. None is for a call that has not ended."""
+
+
+class SeenFile(NamedTuple):
+    """The session has read this version. For a write there is none, since the file's history names its session."""
+
+    path: str
+    version: int | None = None
+
+
+class Reservation(NamedTuple):
+    """If the plan's files have changed, other plans that would change them get `Busy` for this long.
+
+    The next plan with the same ID that commits ends it. A plan with many files reserves the whole workspace.
+    """
+
+    id: UUID
+    lasts: timedelta
 
 
 class CommitPlan(NamedTuple):
@@ -122,8 +141,7 @@ class CommitPlan(NamedTuple):
     """`spendings` do not take the session past this."""
     locks: Sequence[int] = ()
     """Advisory locks on what the plan checks and the workspace's lock does not cover."""
-    turn: UUID | None = None
-    """If `files` are stale, other plans that change them wait until the next plan with this ID has committed."""
+    reservation: Reservation | None = None
 
     changes: FileChanges | None = None
     applies_changes: bool = False
@@ -135,18 +153,27 @@ class CommitPlan(NamedTuple):
     approval_requests: Sequence[ApprovalRequest] = ()
     approval_uses: Sequence[ApprovalUse] = ()
     spendings: Sequence[Spending] = ()
-    seen: Sequence[bytes] = ()
-    """Notes of what the session has now seen, from `files.seen_digest`."""
-    audit_rows: Sequence[Any] = ()
-    """From `audit.events.to_row`. Just before the plan is sent, `audit.log.signed` gives each its time and MAC."""
+    seen: Sequence[SeenFile] = ()
+    audit_events: Sequence[Any] = ()
+    """Each is an `audit.events.Event`. They become rows, with their time and MAC, as the plan is sent."""
+
+    @property
+    def blob_bytes(self) -> int:
+        return sum([len(blob.content) for blob in self.blobs])
 
     def checks_only(self) -> "CommitPlan":
         """The same assumptions, with nothing to write."""
-        assumptions = self[: self._fields.index("changes")]
-        return CommitPlan._make((*assumptions, self.changes, *_NO_ROWS))
-
-
-_NO_ROWS = CommitPlan(UUID(int=0))[CommitPlan._fields.index("changes") + 1 :]
+        return self._replace(
+            applies_changes=False,
+            blobs=(),
+            retry_record=None,
+            settles_record=False,
+            approval_requests=(),
+            approval_uses=(),
+            spendings=(),
+            seen=(),
+            audit_events=(),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,10 +189,14 @@ class Replay:
 
 
 @dataclass(frozen=True, slots=True)
-class Stale:
-    """Something has changed since the operation looked. `paths` has some of the files, if it was files."""
+class FilesChanged:
+    paths: Sequence[str]
+    """Some of those that are no longer as the operation saw them."""
 
-    paths: Sequence[str] = ()
+
+@dataclass(frozen=True, slots=True)
+class Overtaken:
+    """Another request got there first: to an approval, to the session's last calls, or to a row of the plan's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -184,11 +215,6 @@ class Leased:
 
 
 @dataclass(frozen=True, slots=True)
-class OverBudget:
-    """Another request has spent the session's last calls."""
-
-
-@dataclass(frozen=True, slots=True)
 class OverQuota:
     unit: Literal["bytes", "files", "stored_bytes"]
     most: int
@@ -203,7 +229,9 @@ class PathClash:
 
 @dataclass(frozen=True, slots=True)
 class Busy:
-    """Another transaction has one of the plan's locks, or another plan has the turn on its files."""
+    """Another transaction has one of the plan's locks, or another plan has reserved its files."""
 
 
-Verdict = Committed | Replay | Stale | GrantChanged | AccessEnded | Leased | OverBudget | OverQuota | PathClash | Busy
+Verdict = (
+    Committed | Replay | FilesChanged | Overtaken | GrantChanged | AccessEnded | Leased | OverQuota | PathClash | Busy
+)

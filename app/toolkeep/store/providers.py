@@ -22,12 +22,16 @@ async def count(tx: Transaction, tenant_id: UUID) -> int:
     return int(await tx.value(sa.select(sa.func.count()).where(providers.c.tenant_id == tenant_id)))
 
 
+async def all_of(tx: Transaction, tenant_id: UUID) -> list[Row]:
+    return await tx.rows(_by_name(tenant_id))
+
+
 async def find(tx: Transaction, tenant_id: UUID, name: str) -> Row | None:
-    return await tx.row(by_name(tenant_id).where(providers.c.name == name))
+    return await tx.row(_by_name(tenant_id).where(providers.c.name == name))
 
 
 async def page(tx: Transaction, tenant_id: UUID, after_name: str = "", limit: int | None = None) -> list[Row]:
-    return await tx.rows(by_name(tenant_id).where(providers.c.name > after_name).limit(limit))
+    return await tx.rows(_by_name(tenant_id).where(providers.c.name > after_name).limit(limit))
 
 
 async def update_if_unchanged(
@@ -42,5 +46,5 @@ async def delete(tx: Transaction, tenant_id: UUID, name: str) -> None:
     await tx.execute(providers.delete().filter_by(tenant_id=tenant_id, name=name))
 
 
-def by_name(tenant_id: UUID) -> sa.Select[Any]:
+def _by_name(tenant_id: UUID) -> sa.Select[Any]:
     return sa.select(providers).filter_by(tenant_id=tenant_id).order_by(providers.c.name)

@@ -26,6 +26,14 @@ def _now(name: str) -> sa.Column[Any]:
     return _required(name, MOMENT, "clock_timestamp()")
 
 
+def _only_by(column: str) -> sa.TextClause:
+    """Makes an index usable only by queries on this column.
+
+    A plan that is made while a table is small may otherwise walk that index for a look-up by the primary key.
+    """
+    return sa.text(f"{column} IS NOT NULL")
+
+
 def _belongs_to_tenant() -> sa.ForeignKeyConstraint:
     return sa.ForeignKeyConstraint(["tenant_id"], ["tenants.tenant_id"])
 
@@ -75,10 +83,10 @@ workspaces = sa.Table(
     _required("used_files", sa.BigInteger, "0"),
     _required("history_bytes", sa.BigInteger, "0"),
     _required("expired_through", sa.BigInteger, "0"),  # What these change sets replaced is past retention.
-    # An operation that keeps losing to other writers of these paths goes first, for a moment.
-    sa.Column("turn", sa.Uuid),
-    sa.Column("turn_paths", ARRAY(sa.Text)),
-    sa.Column("turn_ends_at", MOMENT),
+    # An operation that keeps losing to other writers goes first for a moment: on these paths or, with none, on all.
+    sa.Column("reserved_by", sa.Uuid),
+    sa.Column("reserved_paths", ARRAY(sa.Text)),
+    sa.Column("reserved_until", MOMENT),
     _now("created_at"),
     sa.Column("deleted_at", MOMENT),
     _belongs_to_tenant(),
@@ -185,7 +193,7 @@ file_versions = sa.Table(
     sa.Column("call_id", sa.Text),
     _required("created_at", MOMENT),
     _holds_blob(),
-    sa.Index("file_versions_blob", "sha256", "tenant_id", "backend"),
+    sa.Index("file_versions_blob", "sha256", "tenant_id", "backend", postgresql_where=_only_by("sha256")),
     sa.Index("file_versions_call", "audit_id"),
     # Every row meets this condition, but only a query that states it can use the index. Until a workspace has
     # statistics, Postgres would otherwise take it for look-ups by key too, and read the whole workspace for each.
@@ -227,8 +235,7 @@ session_reads = sa.Table(
     _key("workspace_id"),
     _key("digest", sa.LargeBinary),
     _now("created_at"),
-    # The condition always holds. It keeps the planner from using this index for a look-up by digest.
-    sa.Index("session_reads_age", "tenant_id", "created_at", postgresql_where=sa.text("created_at IS NOT NULL")),
+    sa.Index("session_reads_age", "tenant_id", "created_at", postgresql_where=_only_by("created_at")),
 )
 
 # The first result of each call that can have side effects: inline, or as a blob when it is large.
@@ -246,7 +253,7 @@ call_records = sa.Table(
     _now("created_at"),
     _holds_blob(),
     sa.Index("call_records_blob", "sha256", "tenant_id", "backend", postgresql_where=sa.text("sha256 IS NOT NULL")),
-    sa.Index("call_records_age", "tenant_id", "created_at"),
+    sa.Index("call_records_age", "tenant_id", "created_at", postgresql_where=_only_by("created_at")),
 )
 
 # A call that waits for a decision. Its arguments and diff are inline, or a blob when they are large.
@@ -277,7 +284,7 @@ approvals = sa.Table(
     sa.Index("approvals_blob", "sha256", "tenant_id", "backend", postgresql_where=sa.text("sha256 IS NOT NULL")),
     sa.Index("approvals_call", "tenant_id", "workspace_id", "digest", unique=True, postgresql_where=sa.text("is_open")),
     sa.Index("approvals_id", "approval_id"),
-    sa.Index("approvals_status", "tenant_id", "status", "approval_id"),
+    sa.Index("approvals_status", "tenant_id", "status", "approval_id", postgresql_where=_only_by("status")),
 )
 
 leases = sa.Table(

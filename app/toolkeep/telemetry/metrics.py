@@ -1,5 +1,6 @@
 """Prometheus metrics. Each label takes its values from a set that the code fixes, never from a request."""
 
+import collections
 import os
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -20,6 +21,7 @@ from prometheus_client.multiprocess import MultiProcessCollector, mark_process_d
 
 from toolkeep.core.calls import CallResult
 from toolkeep.core.errors import KIND_OF_CODE
+from toolkeep.telemetry.deferred import Deferred
 
 _SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 _SECONDS = (0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 30, 120)
@@ -56,17 +58,23 @@ def start(installed_tools: Iterable[str], seats: int) -> None:
 
 
 def count_request(method: str, route: str | None, status: int, seconds: float) -> None:
-    requests, durations = _request_series(method, route, status)
-    requests.inc()
-    durations.observe(seconds)
+    _timed.add((_request_series(method, route, status), seconds))
 
 
 def count_call(result: CallResult, exists: bool, seconds: float) -> None:
     tool = result.name if result.name in _installed else "remote" if exists else "unknown"
     code = "" if result.error is None else result.error.code if result.error.code in KIND_OF_CODE else "other"
-    calls, durations = _call_series(tool, "replayed" if result.replayed else result.status, code)
-    calls.inc()
-    durations.observe(seconds)
+    _timed.add((_call_series(tool, "replayed" if result.replayed else result.status, code), seconds))
+
+
+def _count(events: list[tuple[tuple[Counter, Histogram], float]]) -> None:
+    for counter, amount in collections.Counter([series[0] for series, _ in events]).items():
+        counter.inc(amount)
+    for (_, durations), seconds in events:
+        durations.observe(seconds)
+
+
+_timed = Deferred(_count)
 
 
 @cache

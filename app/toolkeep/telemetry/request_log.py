@@ -8,6 +8,10 @@ from functools import cache, lru_cache
 
 import structlog
 
+from toolkeep.telemetry.deferred import Deferred
+
+_LINES_AT_ONCE = 12  # A write of up to 4 KB to a pipe is never mixed with another worker's.
+
 log = structlog.get_logger()
 
 _write: Callable[[str], object] | None = None
@@ -26,13 +30,26 @@ def log_request(
         traced = {"trace_id": trace_id} if trace_id else {}
         log.info("request", method=method, route=route, status=status, duration_ms=round(seconds * 1000, 2), **traced)
         return
+    _lines.add((_opening(method, route, status), seconds, request_id, trace_id))
+
+
+def _write_lines(requests: list[tuple[str, float, str, str | None]]) -> None:
     second, microsecond = divmod(time.time_ns() // 1000, 1_000_000)
-    trace = f'"trace_id": "{trace_id}", ' if trace_id else ""
-    with suppress(OSError):  # A full disk or a closed pipe under the log is no reason to drop the connection.
-        _write(
-            f'{_opening(method, route, status)}, "duration_ms": {seconds * 1000:.2f}, {trace}"event": "request", '
-            f'"request_id": "{request_id}", "level": "info", "timestamp": "{_clock(second)}.{microsecond:06}Z"}}\n'
+    ending = f'"level": "info", "timestamp": "{_clock(second)}.{microsecond:06}Z"}}\n'
+    lines = []
+    for opening, seconds, request_id, trace_id in requests:
+        trace = f'"trace_id": "{trace_id}", ' if trace_id else ""
+        lines.append(
+            f'{opening}, "duration_ms": {seconds * 1000:.2f}, {trace}"event": "request", "request_id": "{request_id}", '
+            + ending
         )
+    with suppress(OSError):  # A full disk or a closed pipe under the log is no reason to stop.
+        while _write and lines:
+            _write("".join(lines[:_LINES_AT_ONCE]))
+            del lines[:_LINES_AT_ONCE]
+
+
+_lines = Deferred(_write_lines)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 from uuid import UUID
 
@@ -90,7 +90,7 @@ class AdminChanges:
                 result=changed.result.model_dump(mode="json", exclude={"token"}),
                 committed=True,
             )
-            await audit_log.append(tx, [to_row(replace(event, **changed.logged), self._limits)])
+            await audit_log.append(tx, [to_row(event._replace(**changed.logged), self._limits)])
             if retry:
                 await retry.record(tx, tenant, changed.result.model_dump_json().encode())
             return changed.result

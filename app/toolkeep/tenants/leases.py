@@ -1,7 +1,6 @@
 """Leases: one session of one key keeps all others from changing a workspace, or from using it at all."""
 
 import math
-from dataclasses import replace
 from datetime import datetime, timedelta
 from uuid import UUID
 
@@ -80,7 +79,7 @@ class Leases:
                 if key_id is not None and lease["key_id"] != key_id:
                     raise RequestError(403, "not_lease_holder", "The lease belongs to another key.")
                 await rows.release(tx, workspace, lease["id"])
-            origin = replace(actor.origin, session_id=lease["session_id"] if lease else None)
+            origin = actor.origin._replace(session_id=lease["session_id"] if lease else None)
             logged = {"committed": False, "origin": origin}
             return Changed(_Released(released=lease is not None), workspace.id, workspace.name, logged)
 

@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
 from itertools import accumulate
+from typing import NamedTuple
 
 from toolkeep.core.errors import ToolError
 from toolkeep.core.json_values import json_size
@@ -11,10 +11,11 @@ from toolkeep.core.json_values import json_size
 _CUT_NOTICE = " [line cut: continue with offset={} column={}]"
 _ENDS_IN_CUT_NOTICE = re.compile(r"\[line cut: continue with offset=\d+ column=\d+\]\Z")
 _SKIP_BYTES = 64 * 1024
+_MOST_BYTES_PER_CHARACTER = 6  # In JSON, as in \u001b.
+_LABELS = [f"\n{number}\t" for number in range(4096)]  # Formatting the numbers would be half the cost of a page.
 
 
-@dataclass(frozen=True, slots=True)
-class TextPage:
+class TextPage(NamedTuple):
     content: str
     total_lines: int
     resume: tuple[int, int] | None
@@ -37,18 +38,28 @@ def read_page(text: bytes, *, offset: int, column: int, limit: int, budget: int)
     start = _find_column(text, _line_start(text, offset), offset, column)
     # Only the window's last line can end inside a character, and that line is too long to fit.
     window = text[start : start + budget + 1].decode(errors="ignore")
-    lines = window.split("\n", min(limit, total))[: min(limit, total - offset + 1)]
-    rows = [f"{number}\t{line}" for number, line in enumerate(lines, offset)]
-    content = "\n".join(rows)
-    if json_size(content) > budget:
+    count = min(limit, total - offset + 1)
+    content = _numbered(window, offset, count)
+    if len(content) * _MOST_BYTES_PER_CHARACTER + 2 > budget and json_size(content) > budget:
+        rows = content.split("\n")
         # A row's two quotes stand in for the escaped newline between rows.
-        fitting = bisect_right(list(accumulate(map(json_size, rows))), budget)
-        if not fitting:
+        count = bisect_right(list(accumulate(map(json_size, rows))), budget)
+        if not count:
             return _cut_line(rows[0], offset, column, total, budget)
-        rows = rows[:fitting]
-        content = "\n".join(rows)
-    following = offset + len(rows)
+        content = "\n".join(rows[:count])
+    following = offset + count
     return TextPage(content, total, (following, 1) if following <= total else None)
+
+
+def _numbered(text: str, first: int, count: int) -> str:
+    """The first `count` lines, or as many as there are, each after its number and a tab."""
+    lines = text.split("\n", count)[:count]
+    labels = _LABELS[first : first + len(lines)]
+    if len(labels) < len(lines):
+        labels = [f"\n{number}\t" for number in range(first, first + len(lines))]
+    pieces = lines * 2
+    pieces[::2], pieces[1::2] = labels, lines
+    return "".join(pieces)[1:]
 
 
 def _line_start(text: bytes, number: int) -> int:

@@ -11,6 +11,7 @@ from io import BytesIO
 from itertools import pairwise
 from typing import Any
 
+from toolkeep.core.json_values import is_flat, is_text
 from toolkeep.core.offload import checkpoint
 from toolkeep.core.regex import compile_regex
 from toolkeep.text import named_secrets
@@ -57,6 +58,8 @@ _SHAPES = {
 _CLUE = compile_regex("|".join([*_SHAPES, named_secrets.CLUE]))
 _SHAPE = re.compile("|".join(_SHAPES.values()).encode())
 _SECRET_FIELD = re.compile(rf"(?:{named_secrets.NAME}|authorization)(?<!^pwd)\Z", re.IGNORECASE)
+_CONTAINERS = (dict, list)
+_MOST_KEY_CHARACTERS = 256
 _LINE = re.compile(rb"[^\r\n]+")
 
 
@@ -100,11 +103,13 @@ def mask_text(text: str) -> str:
 
 def mask_json(value: Any) -> Any:
     """Masks within every string, and the whole of a string under a key such as `password`."""
-    # One pass over everything settles the usual case. RE2 is quick, but each call to it is not.
+    return _masked(value) if may_hold_secret(value) else value
+
+
+def may_hold_secret(value: Any) -> bool:
+    """One pass over everything settles the usual case. RE2 is quick, but each call to it is not."""
     strings: list[str] = []
-    if _collect(value, strings) or any(secret_spans("\n".join(strings).encode(errors="replace"))):
-        return _masked(value)
-    return value
+    return _collect(value, strings) or any(secret_spans("\n".join(strings).encode(errors="replace")))
 
 
 def _collect(value: Any, strings: list[str]) -> bool:
@@ -112,17 +117,23 @@ def _collect(value: Any, strings: list[str]) -> bool:
     if isinstance(value, str):
         strings.append(value)
     elif isinstance(value, list):
-        return any(_is_secret_option(child) or _collect(child, strings) for child in value)
+        for child in value:
+            if child and (_is_secret_option(child) or _collect(child, strings)):
+                return True
     elif isinstance(value, dict):
+        # Most objects are flat and have ordinary keys, and then need no look at each field.
+        if is_flat(value) and sum(map(len, value)) < _MOST_KEY_CHARACTERS and _are_harmless(*value):
+            strings += filter(is_text, value.values())
+            return False
         strings += value
-        if _is_secret_pair(value):
+        if "value" in value and _is_secret_pair(value):
             return True
         for key, child in value.items():
             if isinstance(child, str):
                 if _names_secret(key[-20:]):
                     return True
                 strings.append(child)
-            elif isinstance(child, (dict, list)) and (_names_secret(key[-20:]) or _collect(child, strings)):
+            elif isinstance(child, _CONTAINERS) and (_names_secret(key[-20:]) or _collect(child, strings)):
                 return True
     return False
 
@@ -136,6 +147,12 @@ def _is_secret_pair(fields: dict[str, Any]) -> bool:
     """As in `{"name": "DB_PASSWORD", "value": "..."}`."""
     name = fields.get("name") or fields.get("key") if "value" in fields else None
     return isinstance(name, str) and _names_secret(name[-20:])
+
+
+@lru_cache(maxsize=1024)
+def _are_harmless(*keys: str) -> bool:
+    """Whether these keys neither hold a secret nor can mark a value as one."""
+    return not any(key == "value" or _names_secret(key[-20:]) or mask_text(key) != key for key in keys)
 
 
 @lru_cache(maxsize=4096)

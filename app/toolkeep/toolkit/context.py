@@ -16,7 +16,7 @@ class InnerCalls(Protocol):
     async def invoke(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]: ...
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class Context:
     tenant: str
     workspace_name: str

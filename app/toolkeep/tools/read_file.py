@@ -1,4 +1,5 @@
 import base64
+from typing import Any
 
 from pydantic import BaseModel, Field
 
@@ -23,19 +24,6 @@ class ReadFile(Arguments):
     offset: int = Field(1, ge=1, description="The line to start at, counting from 1.")
     limit: int = Field(PAGE_LINES, ge=1, description="The most lines to return.")
     column: int = Field(1, ge=1, description="The UTF-8 byte of the first line to start at. Use next_column.")
-
-
-class FilePage(BaseModel):
-    content: str
-    content_type: str
-    encoding: str
-    size: int
-    offset: int
-    total_lines: int
-    truncated: bool
-    next_offset: int | None
-    next_column: int | None
-    notice: Notice = None
 
 
 class ImageInfo(BaseModel):
@@ -64,28 +52,28 @@ async def show_file(workspace: Workspace, args: ReadFile, how_to_resume: str) ->
     text = await offload(file.entry.size, workspace.redacted, file.require_text())
     encoding = file.blob.encoding or "utf-8"
 
-    def result(content: str, total_lines: int, resume: tuple[int, int] | None) -> FilePage:
+    def result(content: str, total_lines: int, resume: tuple[int, int] | None) -> dict[str, Any]:
         notices = encoding_notices(encoding)
         if resume:
             column = f" column={resume[1]}" if resume[1] > 1 else ""
             notices.append(f"Continue with {how_to_resume.format(resume[0])}{column}.")
-        return FilePage(
-            content=content,
-            content_type=file.entry.content_type,
-            encoding=encoding,
-            size=file.entry.size,
-            offset=args.offset,
-            total_lines=total_lines,
-            truncated=resume is not None,
-            next_offset=resume[0] if resume else None,
-            next_column=resume[1] if resume else None,
-            notice=joined(notices),
-        )
+        page = {
+            "content": content,
+            "content_type": file.entry.content_type,
+            "encoding": encoding,
+            "size": file.entry.size,
+            "offset": args.offset,
+            "total_lines": total_lines,
+            "truncated": resume is not None,
+            "next_offset": resume[0] if resume else None,
+            "next_column": resume[1] if resume else None,
+        }
+        return page | {"notice": joined(notices)} if notices else page
 
     budget = PAGE_BYTES
     if workspace.policy.max_result_bytes < PAGE_BYTES + _MORE_THAN_A_FRAME:
         largest = len(text) + 2  # No line number or column can pass this.
-        frame = json_size(result("", largest, (largest, largest)).model_dump())
+        frame = json_size(result("", largest, (largest, largest)))
         budget = min(PAGE_BYTES, workspace.policy.max_result_bytes - frame)
     page = await offload(
         len(text), read_page, text, offset=args.offset, column=args.column, limit=args.limit, budget=budget

@@ -1,39 +1,43 @@
 """Keeps a session from destroying a version of a file that it has not seen."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 
 from toolkeep.core.errors import ToolError, quote
+from toolkeep.core.policy import Policy
 from toolkeep.vfs.changes import STAGED, FileEntry
 from toolkeep.vfs.stored_tree import StoredTree
 
 
-@dataclass(slots=True)
 class OverwriteGuard:
     """By default, a session that has seen an older version of a file cannot replace the current one unseen.
 
-    Under `require_read_before_write` (`is_strict`), it cannot change a file in any way unless it has seen this version.
+    Under `require_read_before_write`, it cannot change a file in any way unless it has seen this version.
     """
 
-    stored: StoredTree
-    session_id: str | None
-    is_strict: bool
-    known: set[str] = field(default_factory=set)
-    """Paths whose current version the caller has been shown, or has named by its ETag."""
-    opened: set[str] = field(default_factory=set)
-    """Paths whose current version this call starts from, as an edit does. That satisfies only the default rule."""
+    def __init__(self, stored: StoredTree, session_id: str | None, policy: Policy, known: Iterable[str]) -> None:
+        self._stored = stored
+        self._policy = policy
+        self.session_id = session_id
+        self.known = set(known)
+        """Paths whose current version the caller has been shown, or has named by its ETag."""
+        self.opened: set[str] = set()
+        """Paths whose current version this call starts from, as an edit does. That satisfies only the default rule."""
+
+    def for_inner_call(self, read_so_far: Iterable[str]) -> "OverwriteGuard":
+        return OverwriteGuard(self._stored, self.session_id, self._policy, self.known.union(read_so_far))
 
     async def check(self, entry: FileEntry, *, replaces: bool) -> None:
-        path = entry.path
+        path, is_strict = entry.path, self._policy.require_read_before_write
         is_blind = replaces and path not in self.opened
-        if entry.version == STAGED or path in self.known or not (self.is_strict or is_blind):
+        if entry.version == STAGED or path in self.known or not (is_strict or is_blind):
             return
-        seen = await self.stored.seen_by(self.session_id, entry) if self.session_id else "nothing"
+        seen = await self._stored.seen_by(self.session_id, entry) if self.session_id else "nothing"
         if seen == "another_version":
             raise ToolError(
                 "file_changed",
-                f"{quote(path)} has changed since this session last read or wrote it. Read it, then try again.",
+                f"{quote(path)} has changed since this session last read or wrote it. See it with read_file first.",
             )
-        if seen == "nothing" and self.is_strict:
+        if seen == "nothing" and is_strict:
             raise ToolError(
                 "file_changed",
                 f"This session has not read the current version of {quote(path)}. Read it, then try again.",

@@ -1,7 +1,6 @@
 """The top tree: it hides what the policy hides, and stages only the changes that the policy allows."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.offload import offload
@@ -70,7 +69,7 @@ class PolicyTree:
     def nested(self, *, writable: bool) -> "PolicyTree":
         """A tree for an inner call, on top of what is staged here now. `absorb` keeps what that call stages."""
         so_far = ChangeSet(dict(self.staged.changes), dict(self.staged.contents))
-        guard = replace(self.guard, known=self.guard.known.union(self.staged.reads), opened=set())
+        guard = self.guard.for_inner_call(self.staged.reads)
         below = OverlayTree(self._overlay.below, so_far)
         return PolicyTree(below, self.policy, guard, writable=writable and self._writable)
 

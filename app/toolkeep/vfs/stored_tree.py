@@ -18,7 +18,7 @@ _PATH = attrgetter("path")
 class StoredTree:
     """For one run of one operation. With `trusts_cache`, `find` may give an entry that is out of date."""
 
-    def __init__(self, ref: WorkspaceRef, db: TenantDb, rows: FileRows, blobs: Blobs, *, trusts_cache: bool) -> None:
+    def __init__(self, ref: WorkspaceRef, db: TenantDb, rows: FileRows, blobs: Blobs, trusts_cache: bool) -> None:
         self._ref = ref
         self._db = db
         self._rows = rows
@@ -49,7 +49,7 @@ class StoredTree:
     async def entries(self, folder: str, after: str, limit: int | None) -> list[FileEntry]:
         tenant_id, name = self._ref.tenant.id, self._ref.id.bytes
         after = max(after, f"{folder}/") if folder else after
-        # The head is read first. The rows may then be newer than it, but it will never be asked for again.
+        # If a change lands between this and the rows, they are cached under an ID that no later call will ask for.
         head_id = await self._rows.head(self._ref)
         listing = self._cache.get(Listing, tenant_id, [name]).get(name)
         if listing and listing.head_id == head_id:

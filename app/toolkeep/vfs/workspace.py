@@ -1,8 +1,9 @@
 """The workspace that a tool gets: paths as a model spells them, on top of the policy's tree."""
 
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from types import MappingProxyType
+from typing import NamedTuple
 
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.limits import Limits
@@ -19,8 +20,7 @@ from toolkeep.vfs.suggestions import not_found
 _CHUNKS_AHEAD = 2  # So that the store, the decoding and the caller all have something to do.
 
 
-@dataclass(frozen=True, slots=True)
-class File:
+class File(NamedTuple):
     entry: FileEntry
     blob: Blob
 

@@ -214,4 +214,4 @@ class _Reader:
 
 def _withheld(call: Call, why: str) -> Call:
     message = f"This call did not run: {why}. If you meant it, send it again, as JSON in <tool_call> tags."
-    return call if call.refusal else replace(call, refusal=ToolError("invalid_arguments", message))
+    return call if call.refusal else call._replace(refusal=ToolError("invalid_arguments", message))

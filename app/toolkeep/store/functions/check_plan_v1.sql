@@ -29,7 +29,7 @@ CREATE FUNCTION lock_plan_v1(plan commit_plan_v1, may_wait boolean) RETURNS bool
 DECLARE
     name bigint;
 BEGIN
-    IF plan.applies_changes OR plan.turn IS NOT NULL THEN
+    IF plan.applies_changes OR plan.reservation IS DISTINCT FROM NULL THEN
         IF may_wait THEN
             PERFORM FROM workspaces WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id
             FOR NO KEY UPDATE;
@@ -54,24 +54,24 @@ END $$;
 -- The tenant, the key and the workspace still exist, and are as the plan's grant has them.
 CREATE FUNCTION check_grant_v1(plan commit_plan_v1) RETURNS json LANGUAGE plpgsql AS $$
 DECLARE
-    now record;
+    current record;
 BEGIN
     SELECT t.deleted_at IS NULL AS has_tenant, t.suspended,
            k.key_id IS NULL OR k.revoked_at IS NOT NULL OR k.expires_at <= clock_timestamp() AS key_lapsed,
            w.workspace_id IS NOT NULL AND w.deleted_at IS NULL AS has_workspace,
            grant_stamp_v1(t, k.xmin, w.revision) AS stamp
-    INTO now FROM tenants AS t
+    INTO current FROM tenants AS t
     LEFT JOIN api_keys AS k ON k.tenant_id = plan.tenant_id AND k.key_id = plan.key_id
     LEFT JOIN workspaces AS w ON w.tenant_id = plan.tenant_id AND w.workspace_id = plan.workspace_id
     WHERE t.tenant_id = plan.tenant_id;
 
     RETURN CASE
-        WHEN now.has_tenant IS NOT TRUE THEN verdict_v1('access_ended', 'tenant_deleted'::text)
+        WHEN current.has_tenant IS NOT TRUE THEN verdict_v1('access_ended', 'tenant_deleted'::text)
         WHEN plan.grant_stamp IS NULL THEN NULL
-        WHEN plan.key_id IS NOT NULL AND now.key_lapsed THEN verdict_v1('access_ended', 'key_lapsed'::text)
-        WHEN plan.key_id IS NOT NULL AND now.suspended THEN verdict_v1('access_ended', 'tenant_suspended'::text)
-        WHEN NOT now.has_workspace THEN verdict_v1('access_ended', 'workspace_deleted'::text)
-        WHEN now.stamp <> plan.grant_stamp THEN verdict_v1('grant_changed', NULL::text)
+        WHEN plan.key_id IS NOT NULL AND current.key_lapsed THEN verdict_v1('access_ended', 'key_lapsed'::text)
+        WHEN plan.key_id IS NOT NULL AND current.suspended THEN verdict_v1('access_ended', 'tenant_suspended'::text)
+        WHEN NOT current.has_workspace THEN verdict_v1('access_ended', 'workspace_deleted'::text)
+        WHEN current.stamp <> plan.grant_stamp THEN verdict_v1('grant_changed', NULL::text)
     END;
 END $$;
 
@@ -79,20 +79,21 @@ END $$;
 CREATE FUNCTION approvals_hold_v1(plan commit_plan_v1) RETURNS boolean LANGUAGE plpgsql AS $$
 DECLARE
     request approval_request_v1;
-    use approval_use_v1;
-    open record;
+    used approval_use_v1;
+    existing record;
 BEGIN
     FOREACH request IN ARRAY plan.approval_requests LOOP
-        SELECT approval_id, status INTO open FROM approvals
+        SELECT approval_id, status INTO existing FROM approvals
         WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND digest = request.digest AND is_open
         FOR UPDATE;
-        IF FOUND AND (open.approval_id IS DISTINCT FROM request.supersedes OR open.status = 'denied') THEN
+        IF FOUND AND (existing.approval_id IS DISTINCT FROM request.supersedes OR existing.status = 'denied') THEN
             RETURN false;
         END IF;
     END LOOP;
-    FOREACH use IN ARRAY plan.approval_uses LOOP
-        IF use.action <> 'give_back' AND
-           (SELECT is_open FROM approvals WHERE tenant_id = plan.tenant_id AND approval_id = use.id) IS NOT TRUE THEN
+    FOREACH used IN ARRAY plan.approval_uses LOOP
+        IF used.action <> 'give_back' AND (
+            SELECT is_open FROM approvals WHERE tenant_id = plan.tenant_id AND approval_id = used.id FOR UPDATE
+        ) IS NOT TRUE THEN
             RETURN false;
         END IF;
     END LOOP;
@@ -105,9 +106,9 @@ DECLARE
     clash text;
 BEGIN
     -- A new file's name is a folder if more files lie inside it than the plan deletes. "0" follows "/" in ASCII.
-    SELECT new.path INTO clash FROM unnest((plan.changes).created) AS new, LATERAL (
+    SELECT created.path INTO clash FROM unnest((plan.changes).created) AS created, LATERAL (
         SELECT FROM files WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id
-          AND path > new.path || '/' AND path < new.path || '0' OFFSET new.deleted_inside LIMIT 1
+          AND path > created.path || '/' AND path < created.path || '0' OFFSET created.deleted_inside LIMIT 1
     ) AS inside LIMIT 1;
     IF FOUND THEN
         RETURN clash;
@@ -164,6 +165,15 @@ BEGIN
     RETURN NULL;
 END $$;
 
+-- The plan keeps losing to other writers, so they wait while it is made again. A workspace has one reservation at a time.
+CREATE FUNCTION reserve_v1(plan commit_plan_v1) RETURNS void LANGUAGE sql AS $$
+    UPDATE workspaces SET reserved_by = (plan.reservation).id,
+        reserved_until = clock_timestamp() + (plan.reservation).lasts,
+        reserved_paths = CASE WHEN cardinality(plan.files) <= 32 THEN ARRAY(SELECT path FROM unnest(plan.files)) END
+    WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id
+      AND (reserved_by IS NULL OR reserved_by = (plan.reservation).id OR reserved_until <= clock_timestamp())
+$$;
+
 CREATE FUNCTION check_plan_v1(plan commit_plan_v1) RETURNS json LANGUAGE plpgsql AS $$
 DECLARE
     verdict json := check_grant_v1(plan);
@@ -196,8 +206,10 @@ BEGIN
 
     IF plan.changes IS DISTINCT FROM NULL THEN
         SELECT * INTO workspace FROM workspaces WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id;
-        IF workspace.turn_ends_at > clock_timestamp() AND workspace.turn IS DISTINCT FROM plan.turn THEN
-            PERFORM FROM unnest((plan.changes).versions) AS new WHERE new.path = ANY(workspace.turn_paths) LIMIT 1;
+        IF workspace.reserved_until > clock_timestamp()
+           AND workspace.reserved_by IS DISTINCT FROM (plan.reservation).id THEN
+            PERFORM FROM unnest((plan.changes).versions) AS written
+            WHERE workspace.reserved_paths IS NULL OR written.path = ANY(workspace.reserved_paths) LIMIT 1;
             IF FOUND THEN
                 RETURN verdict_v1('busy', NULL::text);
             END IF;
@@ -210,22 +222,18 @@ BEGIN
                 SELECT version, sha256 FROM files
                 WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND path = assumed.path LIMIT 1
             ) AS stored ON true
-            WHERE (stored.version, stored.sha256) IS DISTINCT FROM (assumed.version, assumed.sha256) LIMIT 32
+            WHERE (stored.version, stored.sha256) IS DISTINCT FROM (assumed.version, assumed.sha256) LIMIT 8
         );
         IF cardinality(changed) > 0 THEN
-            IF plan.turn IS NOT NULL THEN
-                -- The plan keeps losing to other writers, so they wait a moment while it is made again.
-                UPDATE workspaces SET turn = plan.turn, turn_ends_at = clock_timestamp() + interval '3 seconds',
-                    turn_paths = changed || CASE WHEN turn = plan.turn THEN turn_paths END
-                WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id
-                  AND (turn IS NULL OR turn = plan.turn OR turn_ends_at <= clock_timestamp());
+            IF plan.reservation IS DISTINCT FROM NULL THEN
+                PERFORM reserve_v1(plan);
             END IF;
-            RETURN verdict_v1('stale', changed);
+            RETURN verdict_v1('files_changed', changed);
         END IF;
     END IF;
 
     IF cardinality(plan.approval_requests) + cardinality(plan.approval_uses) > 0 AND NOT approvals_hold_v1(plan) THEN
-        RETURN verdict_v1('stale', '{}'::text[]);
+        RETURN verdict_v1('overtaken', NULL::text);
     END IF;
 
     IF plan.max_calls IS NOT NULL THEN
@@ -234,7 +242,7 @@ BEGIN
             SELECT used.calls FROM session_budgets AS used
             WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND session_id = plan.session_id
         ), 0) THEN
-            RETURN verdict_v1('over_budget', NULL::text);
+            RETURN verdict_v1('overtaken', NULL::text);
         END IF;
     END IF;
 

@@ -16,10 +16,11 @@ DECLARE
     plan commit_plan_v1;
     verdict json;
     verdicts json[] := '{}';
-    setting text := set_config('lock_timeout', lock_timeout_ms::text, true);
+    done text;  -- Assigning a function's result is much quicker than PERFORM.
 BEGIN
+    done := set_config('lock_timeout', lock_timeout_ms::text, true);
     IF app_role IS NOT NULL THEN
-        setting := set_config('role', app_role, true);
+        done := set_config('role', app_role, true);
     END IF;
     -- A purge waits for the transactions that hold this lock, so a plan that finds its tenant alive with the lock in
     -- hand leaves no row behind. The log's feed waits for them too, so a plan that may be slow takes it last, with its
@@ -28,7 +29,7 @@ BEGIN
         LOCK TABLE audit_events IN ROW EXCLUSIVE MODE;
     END IF;
     FOREACH plan IN ARRAY plans LOOP
-        setting := set_config('toolkeep.tenant', plan.tenant_id::text, true);
+        done := set_config('toolkeep.tenant', plan.tenant_id::text, true);
         verdict := CASE WHEN lock_plan_v1(plan, alone) THEN check_plan_v1(plan) ELSE verdict_v1('busy', NULL::text) END;
         IF verdict IS NULL THEN
             verdict := write_plan_v1(plan);
@@ -41,41 +42,54 @@ BEGIN
     RETURN verdicts;
 END $$;
 
--- A question about a workspace: with `seen`, what a session has seen of a file; otherwise with `path`, that file's row;
--- otherwise the workspace's latest change. `store/files.py` explains them.
-CREATE TYPE lookup_v1 AS (
-    tenant_id uuid, workspace_id uuid, path text, version bigint, session_id text, seen bytea, seen_any bytea
-);
+-- A question about a workspace: with `session_id`, what a session has seen of a file; otherwise with `path`, that
+-- file's row; otherwise the workspace's latest change. `store/files.py` explains them.
+CREATE TYPE lookup_v1 AS (tenant_id uuid, workspace_id uuid, path text, version bigint, session_id text);
 
 CREATE TYPE found_v1 AS (
     path text, sha256 bytea, size bigint, content_type text, is_binary boolean, version bigint, updated_at timestamptz,
     head_id uuid, has_seen text
 );
 
+CREATE FUNCTION has_seen_v1(asked lookup_v1) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+    past record;
+    content bytea;
+BEGIN
+    FOR past IN
+        SELECT version, sha256, session_id FROM file_versions
+        WHERE tenant_id = asked.tenant_id AND workspace_id = asked.workspace_id AND path = asked.path
+          AND version <= asked.version ORDER BY version DESC LIMIT 16
+    LOOP
+        content := coalesce(content, past.sha256);
+        EXIT WHEN past.sha256 IS DISTINCT FROM content;
+        IF past.session_id = asked.session_id OR EXISTS (
+            SELECT FROM session_reads WHERE tenant_id = asked.tenant_id AND workspace_id = asked.workspace_id
+              AND digest = seen_digest_v1(asked.session_id, asked.path, past.version)
+        ) THEN
+            RETURN 'this_version';
+        END IF;
+    END LOOP;
+    PERFORM FROM session_reads WHERE tenant_id = asked.tenant_id AND workspace_id = asked.workspace_id
+      AND digest = seen_digest_v1(asked.session_id, asked.path, 0);
+    RETURN CASE WHEN FOUND THEN 'another_version' ELSE 'nothing' END;
+END $$;
+
 CREATE FUNCTION look_up_v1(lookups lookup_v1[], app_role text) RETURNS SETOF found_v1 LANGUAGE plpgsql
 SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     asked lookup_v1;
     answer found_v1;
-    setting text;
+    done text;
 BEGIN
     IF app_role IS NOT NULL THEN
-        setting := set_config('role', app_role, true);
+        done := set_config('role', app_role, true);
     END IF;
     FOREACH asked IN ARRAY lookups LOOP
-        setting := set_config('toolkeep.tenant', asked.tenant_id::text, true);
+        done := set_config('toolkeep.tenant', asked.tenant_id::text, true);
         answer := NULL;
-        IF asked.seen IS NOT NULL THEN
-            answer.has_seen := CASE
-                WHEN EXISTS (SELECT FROM session_reads WHERE tenant_id = asked.tenant_id
-                             AND workspace_id = asked.workspace_id AND digest = asked.seen)
-                  OR (SELECT session_id FROM file_versions WHERE tenant_id = asked.tenant_id
-                      AND workspace_id = asked.workspace_id AND path = asked.path AND version = asked.version)
-                     = asked.session_id THEN 'this_version'
-                WHEN EXISTS (SELECT FROM session_reads WHERE tenant_id = asked.tenant_id
-                             AND workspace_id = asked.workspace_id AND digest = asked.seen_any) THEN 'another_version'
-                ELSE 'nothing'
-            END;
+        IF asked.session_id IS NOT NULL THEN
+            answer.has_seen := has_seen_v1(asked);
         ELSIF asked.path IS NOT NULL THEN
             SELECT path, sha256, size, content_type, is_binary, version, updated_at, NULL, NULL INTO answer FROM files
             WHERE tenant_id = asked.tenant_id AND workspace_id = asked.workspace_id AND path = asked.path;

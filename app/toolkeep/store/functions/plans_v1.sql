@@ -14,8 +14,8 @@ CREATE TYPE audit_row_v1 AS (
 CREATE TYPE assumed_file_v1 AS (path text, version bigint, sha256 bytea);
 
 CREATE TYPE new_version_v1 AS (
-    path text, op text, from_path text, sha256 bytea, size bigint, content_type text, is_binary boolean,
-    superseded_bytes bigint
+    path text, op text, superseded_bytes bigint, from_path text, sha256 bytea, size bigint, content_type text,
+    is_binary boolean
 );
 
 CREATE TYPE created_path_v1 AS (path text, deleted_inside integer);
@@ -37,16 +37,20 @@ CREATE TYPE approval_request_v1 AS (
 
 CREATE TYPE approval_use_v1 AS (id uuid, digest bytea, action text);
 
-CREATE TYPE spending_v1 AS (calls bigint, failing_call text, failures bigint);
+CREATE TYPE spending_v1 AS (calls bigint, latest_call text, has_failed boolean);
+
+CREATE TYPE seen_file_v1 AS (path text, version bigint);
+
+CREATE TYPE reservation_v1 AS (id uuid, lasts interval);
 
 CREATE TYPE commit_plan_v1 AS (
     tenant_id uuid, workspace_id uuid, backend text, key_id uuid, session_id text,
     -- Assumptions
     grant_stamp text, lease_access text, files assumed_file_v1[], retry_digest bytea, max_calls bigint,
-    locks bigint[], turn uuid,
+    locks bigint[], reservation reservation_v1,
     -- Rows to write
     changes file_changes_v1, applies_changes boolean, blobs new_blob_v1[],
     retry_record retry_record_v1, settles_record boolean,
     approval_requests approval_request_v1[], approval_uses approval_use_v1[],
-    spendings spending_v1[], seen bytea[], audit_rows audit_row_v1[]
+    spendings spending_v1[], seen seen_file_v1[], audit_events audit_row_v1[]
 );

@@ -19,12 +19,12 @@ CREATE FUNCTION write_changes_v1(plan commit_plan_v1) RETURNS json LANGUAGE plpg
 DECLARE
     changes file_changes_v1 := plan.changes;
     moment timestamptz := clock_timestamp();
-    number bigint;
+    new_head bigint;
     versions json;
 BEGIN
     UPDATE workspaces SET head = head + 1, head_id = changes.audit_id, used_bytes = used_bytes + changes.more_bytes,
         used_files = used_files + changes.more_files, history_bytes = history_bytes + changes.superseded_bytes
-    WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id RETURNING head INTO number;
+    WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id RETURNING head INTO new_head;
 
     IF cardinality(changes.deleted) > 0 THEN
         -- By ctid, since `path = ANY(...)` takes quadratic time under a plan that was made on a small table.
@@ -37,15 +37,15 @@ BEGIN
 
     WITH history AS (
         INSERT INTO file_versions (tenant_id, workspace_id, version, change_number, backend, by_undo, audit_id,
-                                   session_id, turn_id, call_id, created_at, path, op, from_path, sha256, size,
-                                   content_type, is_binary, superseded_bytes)
+                                   session_id, turn_id, call_id, created_at, path, op, superseded_bytes, from_path,
+                                   sha256, size, content_type, is_binary)
         SELECT plan.tenant_id, plan.workspace_id,
                1 + coalesce((SELECT version FROM file_versions
-                             WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND path = new.path
+                             WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND path = each.path
                              ORDER BY version DESC LIMIT 1), 0),
-               number, plan.backend, changes.by_undo, changes.audit_id, plan.session_id, changes.turn_id,
-               changes.call_id, moment, new.*
-        FROM unnest(changes.versions) AS new
+               new_head, plan.backend, changes.by_undo, changes.audit_id, plan.session_id, changes.turn_id,
+               changes.call_id, moment, each.*
+        FROM unnest(changes.versions) AS each
         RETURNING tenant_id, workspace_id, path, version, sha256, size, content_type, is_binary, created_at
     ), written AS (
         INSERT INTO files (tenant_id, workspace_id, path, version, sha256, size, content_type, is_binary, updated_at)
@@ -60,8 +60,6 @@ BEGIN
 END $$;
 
 CREATE FUNCTION write_retry_record_v1(plan commit_plan_v1) RETURNS void LANGUAGE plpgsql AS $$
-DECLARE
-    new retry_record_v1 := plan.retry_record;
 BEGIN
     IF plan.settles_record THEN
         DELETE FROM call_records
@@ -69,15 +67,16 @@ BEGIN
     END IF;
     IF plan.retry_record IS DISTINCT FROM NULL THEN
         INSERT INTO call_records (tenant_id, workspace_id, digest, key_id, backend, result, sha256, running_until)
-        VALUES (plan.tenant_id, plan.workspace_id, plan.retry_digest, plan.key_id, plan.backend, new.result,
-                new.sha256, clock_timestamp() + new.running_for);
+        VALUES (plan.tenant_id, plan.workspace_id, plan.retry_digest, plan.key_id, plan.backend,
+                (plan.retry_record).result, (plan.retry_record).sha256,
+                clock_timestamp() + (plan.retry_record).running_for);
     END IF;
 END $$;
 
 CREATE FUNCTION write_approvals_v1(plan commit_plan_v1) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     request approval_request_v1;
-    use approval_use_v1;
+    used approval_use_v1;
 BEGIN
     FOREACH request IN ARRAY plan.approval_requests LOOP
         UPDATE approvals SET is_open = false, status = 'superseded'
@@ -88,15 +87,62 @@ BEGIN
                 plan.key_id, plan.session_id, request.turn_id, request.call_id, request.tool, plan.backend,
                 request.preview, request.sha256, clock_timestamp() + request.valid_for);
     END LOOP;
-    FOREACH use IN ARRAY plan.approval_uses LOOP
-        IF use.action = 'give_back' THEN  -- Unless the same call has asked anew in the meantime.
-            UPDATE approvals SET is_open = true WHERE tenant_id = plan.tenant_id AND approval_id = use.id AND NOT EXISTS (
+    FOREACH used IN ARRAY plan.approval_uses LOOP
+        IF used.action = 'give_back' THEN  -- Unless the same call has asked anew in the meantime.
+            UPDATE approvals SET is_open = true
+            WHERE tenant_id = plan.tenant_id AND approval_id = used.id AND NOT EXISTS (
                 SELECT FROM approvals
-                WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND digest = use.digest AND is_open
+                WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND digest = used.digest AND is_open
             );
         ELSE
-            UPDATE approvals SET is_open = false, status = CASE WHEN use.action = 'expire' THEN 'expired' ELSE status END
-            WHERE tenant_id = plan.tenant_id AND approval_id = use.id;
+            UPDATE approvals SET is_open = false, status = CASE WHEN used.action = 'expire' THEN 'expired' ELSE status END
+            WHERE tenant_id = plan.tenant_id AND approval_id = used.id;
+        END IF;
+    END LOOP;
+END $$;
+
+CREATE FUNCTION write_spendings_v1(plan commit_plan_v1) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    spending spending_v1;
+BEGIN
+    FOREACH spending IN ARRAY plan.spendings LOOP
+        INSERT INTO session_budgets AS used (tenant_id, workspace_id, session_id, calls, failing_call, failures)
+        VALUES (plan.tenant_id, plan.workspace_id, plan.session_id, greatest(spending.calls, 0), spending.latest_call,
+                CASE WHEN spending.has_failed THEN 1 ELSE 0 END)
+        ON CONFLICT (tenant_id, workspace_id, session_id) DO UPDATE SET
+            calls = used.calls + spending.calls, updated_at = now(),
+            failing_call = coalesce(spending.latest_call, used.failing_call),
+            failures = CASE WHEN spending.latest_call IS NULL THEN used.failures
+                            WHEN spending.latest_call = used.failing_call AND spending.has_failed IS NOT FALSE
+                                THEN used.failures + excluded.failures
+                            ELSE excluded.failures END;
+    END LOOP;
+END $$;
+
+-- The note that a session has read this version of a file. Version 0 notes that it has read or written any version.
+CREATE FUNCTION seen_digest_v1(session_id text, path text, version bigint) RETURNS bytea LANGUAGE sql STABLE AS $$
+    SELECT substr(sha256(convert_to(session_id, 'UTF8') || '\x00'::bytea || convert_to(path, 'UTF8') || '\x00'::bytea
+                         || convert_to(version::text, 'UTF8')), 1, 16)
+$$;
+
+-- A note expires by its age, so reading again renews it. A recent one is left alone, which spares most writes.
+CREATE FUNCTION write_seen_v1(plan commit_plan_v1) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    file seen_file_v1;
+    wanted bytea;
+    noted_at timestamptz;
+BEGIN
+    FOREACH file IN ARRAY plan.seen LOOP
+        wanted := seen_digest_v1(plan.session_id, file.path, coalesce(file.version, 0));
+        SELECT created_at INTO noted_at FROM session_reads
+        WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND digest = wanted;
+        IF NOT FOUND OR noted_at < now() - interval '5 minutes' THEN
+            INSERT INTO session_reads (tenant_id, workspace_id, digest)
+            SELECT DISTINCT plan.tenant_id, plan.workspace_id, seen_digest_v1(plan.session_id, seen.path, noted)
+            FROM unnest(plan.seen) AS seen, unnest(ARRAY[0, coalesce(seen.version, 0)]) AS noted
+            ORDER BY 3  -- One order for every writer, so that two of them cannot deadlock.
+            ON CONFLICT (tenant_id, workspace_id, digest) DO UPDATE SET created_at = excluded.created_at;
+            RETURN;
         END IF;
     END LOOP;
 END $$;
@@ -104,8 +150,16 @@ END $$;
 CREATE FUNCTION write_plan_v1(plan commit_plan_v1) RETURNS json LANGUAGE plpgsql AS $$
 DECLARE
     verdict json;
-    spending spending_v1;
+    done text;  -- Assigning a function's result is much quicker than PERFORM.
 BEGIN
+    -- A plan with no stamp may have outlived its workspace, whose purge would never come back for its rows.
+    IF plan.grant_stamp IS NULL THEN
+        IF (SELECT deleted_at IS NULL FROM workspaces
+            WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id) IS NOT TRUE THEN
+            done := append_audit_v1(plan.audit_events);
+            RETURN NULL;
+        END IF;
+    END IF;
     IF cardinality(plan.blobs) > 0 THEN
         INSERT INTO blobs (tenant_id, backend, sha256, size, content)
         SELECT plan.tenant_id, 'postgres', sha256, length(content), content FROM unnest(plan.blobs)
@@ -114,39 +168,24 @@ BEGIN
     IF plan.applies_changes THEN
         verdict := write_changes_v1(plan);
     END IF;
-    IF plan.turn IS NOT NULL AND cardinality(plan.audit_rows) > 0 THEN
-        UPDATE workspaces SET turn = NULL, turn_paths = NULL, turn_ends_at = NULL
-        WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND turn = plan.turn;
+    IF plan.reservation IS DISTINCT FROM NULL AND cardinality(plan.audit_events) > 0 THEN
+        UPDATE workspaces SET reserved_by = NULL, reserved_paths = NULL, reserved_until = NULL
+        WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND reserved_by = (plan.reservation).id;
     END IF;
     IF plan.settles_record OR plan.retry_record IS DISTINCT FROM NULL THEN
-        PERFORM write_retry_record_v1(plan);
+        done := write_retry_record_v1(plan);
     END IF;
     IF cardinality(plan.approval_requests) + cardinality(plan.approval_uses) > 0 THEN
-        PERFORM write_approvals_v1(plan);
+        done := write_approvals_v1(plan);
     END IF;
-    FOREACH spending IN ARRAY plan.spendings LOOP
-        INSERT INTO session_budgets AS used (tenant_id, workspace_id, session_id, calls, failing_call, failures)
-        VALUES (plan.tenant_id, plan.workspace_id, plan.session_id, greatest(spending.calls, 0), spending.failing_call,
-                coalesce(spending.failures, 0))
-        ON CONFLICT (tenant_id, workspace_id, session_id) DO UPDATE SET
-            calls = used.calls + spending.calls, updated_at = now(),
-            failing_call = CASE WHEN spending.failures IS NULL THEN used.failing_call ELSE spending.failing_call END,
-            failures = CASE WHEN spending.failures IS NULL THEN used.failures
-                            WHEN used.failing_call = spending.failing_call THEN used.failures + spending.failures
-                            ELSE spending.failures END;
-    END LOOP;
+    IF cardinality(plan.spendings) > 0 THEN
+        done := write_spendings_v1(plan);
+    END IF;
     IF cardinality(plan.seen) > 0 THEN
-        -- A note expires by its age, so reading again renews it. Renewing it on every read would be a write each time.
-        INSERT INTO session_reads (tenant_id, workspace_id, digest)
-        SELECT plan.tenant_id, plan.workspace_id, seen FROM unnest(plan.seen) AS seen
-        WHERE coalesce((
-            SELECT created_at < now() - interval '5 minutes' FROM session_reads
-            WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND digest = seen
-        ), true)
-        ON CONFLICT (tenant_id, workspace_id, digest) DO UPDATE SET created_at = excluded.created_at;
+        done := write_seen_v1(plan);
     END IF;
-    IF cardinality(plan.audit_rows) > 0 THEN
-        PERFORM append_audit_v1(plan.audit_rows);
+    IF cardinality(plan.audit_events) > 0 THEN
+        done := append_audit_v1(plan.audit_events);
     END IF;
     RETURN verdict;
 END $$;
