@@ -16,6 +16,10 @@ class Filled:
         self.import_ms = milliseconds(self._space.admin.ok, "POST", f"{MAIN}/archive", tar_of(files), headers)
         self._to_undo = {"session_id": "import"}
 
+    def import_again(self, files):
+        """Over the same paths, once the service has plans that were made while its tables were small."""
+        return milliseconds(self._space.admin.ok, "POST", f"{MAIN}/archive", tar_of(files))
+
     def fork(self):
         space, name = self._space, uuid.uuid4().hex
         took = milliseconds(
@@ -45,16 +49,30 @@ def measure(quick):
         lab.settle(database)
         forks = interleaved(rounds, {backend: space.fork for backend, space in spaces.items()})
         undos = [{backend: space.undo() for backend, space in spaces.items()} for _ in range(2)]
+        changed = {path: content + b"Changed.\n" for path, content in files.items()}
+        again = {backend: space.import_again(changed) for backend, space in spaces.items()}
     rows = [
         ["Importing them", *(space.import_ms for space in spaces.values())],
         ["Forking the workspace", *forks.values()],
         ["Undoing the import", *undos[0].values()],
         ["Undoing that undo", *undos[1].values()],
+        ["Importing new content over them", *again.values()],
     ]
     return Report(
         [
             Figure(f"Forking {count:,} files, {name}", took, 1000, "ms", "one second", "at most", 1)
             for name, took in forks.items()
+        ]
+        + [
+            Figure(
+                "A second import, postgres",
+                again["postgres"],
+                spaces["postgres"].import_ms,
+                "ms",
+                "the first",
+                "at most",
+                1.3,
+            )
         ],
         table([f"{count:,} files", *(f"{backend}, ms" for backend in BACKENDS)], rows),
     )
