@@ -86,7 +86,7 @@ def test_only_a_failure_that_would_happen_again_is_recorded_counted_and_uses_its
 def test_reads_share_a_plan_that_assumes_each_version_that_they_saw():
     seen = [outcome(READ, assumed={"a": each}) for each in (OLD, OLD, OLD._replace(version=4))]
     made = plan(*seen)
-    assert sorted(assumed.version for assumed in made.files) == [3, 4]
+    assert [assumed.version for assumed in made.files] == [3, 4]
     assert (made.lease_access, made.changes, made.locks, len(made.audit_events)) == ("read", None, (), 3)
 
 

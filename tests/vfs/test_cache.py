@@ -3,7 +3,9 @@ from uuid import uuid4
 
 import pytest
 
+from toolkeep.core.access import TenantRef, WorkspaceRef
 from toolkeep.vfs.cache import Blob, Cache
+from toolkeep.vfs.changes import new_entry
 
 TENANT = uuid4()
 NAMES = [bytes([number]) for number in range(10)]
@@ -48,3 +50,15 @@ def test_repeated_scans_of_a_tree_larger_than_the_cache_keep_hitting(cached, fir
 
 def test_a_decoded_copy_counts_towards_the_weight():
     assert Blob.of(b"x\r\n" * 200).weight == blob().weight + 400
+
+
+def test_an_entry_is_given_out_only_while_its_content_is_cached_and_it_counts_towards_the_bound():
+    cache, tenant = Cache(10_000), TenantRef(uuid4(), "t")
+    workspace, entry = WorkspaceRef(tenant, uuid4(), "w", "postgres"), new_entry("a", b"hash", 1, False)
+    cache.note_entries(workspace, {"a": entry})
+    assert cache.entry(workspace, "a") is None
+    cache.put(tenant.id, b"hash", Blob.of(b"x"))
+    assert cache.entry(workspace, "a").entry == entry
+    for number in range(100):
+        cache.note_entries(workspace, {str(number): entry})
+    assert (cache.entry(workspace, "a"), cache.weight <= 10_000) == (None, True)

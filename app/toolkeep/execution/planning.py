@@ -30,10 +30,10 @@ def plan_commit(
     """
     first, workspace = outcomes[0], grant.workspace
     seen: list[plans.SeenFile] = []
-    assumed, events, has_approvals = set(), [], False
+    assumed, events, has_approvals = {}, [], False
     for each in outcomes:
         for path, entry in each.assumed.items():
-            assumed.add(AssumedFile(path, entry.version, entry.sha256) if entry else AssumedFile(path, None, None))
+            assumed[AssumedFile(path, entry.version, entry.sha256) if entry else AssumedFile(path, None, None)] = True
         seen += each.seen
         events += events_of(each, grant, origin)
         has_approvals |= each.approval is not None

@@ -80,12 +80,12 @@ async def _until_committed(context: RequestContext, operations: Sequence[Operati
                     outcomes = await run_operations(context, operations, leased=lease_in_the_way(seconds))
                 case plans.OverQuota() | plans.PathClash() | UploadFailed():
                     outcomes = [refused_at_commit(each, _error(verdict).info, context.policy) for each in outcomes]
-                case plans.FilesChanged() if first.script and contention.losses + 1 == _RUNS_OF_A_SCRIPT:
+                case plans.FileChanged() if first.script and contention.losses + 1 == _RUNS_OF_A_SCRIPT:
                     outcomes = _failed(context, operations, _OUTRUN)
-                case plans.FilesChanged(paths) if first.writes:
-                    await contention.lost(context, outcomes[0], paths[0])
+                case plans.FileChanged(path) if first.writes:
+                    await contention.lost(context, outcomes[0], path)
                     outcomes = await _begin(context, operations)
-                case plans.FilesChanged() | plans.Overtaken():
+                case plans.FileChanged() | plans.Overtaken():
                     outcomes = await _begin(context, operations)
                 case plans.Busy():
                     break

@@ -92,8 +92,8 @@ def _verdict(kind: str, detail: Any) -> Verdict:
             return plans.Committed(datetime.fromisoformat(detail[0]).astimezone(UTC), detail[1])
         case "replay":
             return plans.Replay()
-        case "files_changed":
-            return plans.FilesChanged(detail)
+        case "file_changed":
+            return plans.FileChanged(detail)
         case "grant_changed":
             return plans.GrantChanged()
         case "access_ended":

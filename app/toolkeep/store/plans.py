@@ -189,9 +189,10 @@ class Replay:
 
 
 @dataclass(frozen=True, slots=True)
-class FilesChanged:
-    paths: Sequence[str]
-    """Some of those that are no longer as the operation saw them."""
+class FileChanged:
+    """This file, at least, is no longer as the operation saw it."""
+
+    path: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -233,5 +234,5 @@ class Busy:
 
 
 Verdict = (
-    Committed | Replay | FilesChanged | Overtaken | GrantChanged | AccessEnded | Leased | OverQuota | PathClash | Busy
+    Committed | Replay | FileChanged | Overtaken | GrantChanged | AccessEnded | Leased | OverQuota | PathClash | Busy
 )

@@ -96,8 +96,10 @@ class Cache:
         return found
 
     def entry(self, workspace: WorkspaceRef, path: str) -> Entry | None:
+        """Only if its content is here too. An old blob may have been collected, which would look like a loss."""
         name = workspace.id.bytes + path.encode()
-        return self.get(Entry, workspace.tenant.id, [name]).get(name)
+        found = self.get(Entry, workspace.tenant.id, [name]).get(name)
+        return found if found and workspace.tenant.id.bytes + found.entry.sha256 in self._items else None
 
     def note_entries(
         self, workspace: WorkspaceRef, entries: Mapping[str, FileEntry | None], written_by: str | None = None

@@ -165,7 +165,7 @@ BEGIN
     RETURN NULL;
 END $$;
 
--- The plan keeps losing to other writers, so they wait while it is made again. A workspace has one reservation at a time.
+-- The plan keeps losing to other writers, so they wait while it is made again. A workspace has one reservation.
 CREATE FUNCTION reserve_v1(plan commit_plan_v1) RETURNS void LANGUAGE sql AS $$
     UPDATE workspaces SET reserved_by = (plan.reservation).id,
         reserved_until = clock_timestamp() + (plan.reservation).lasts,
@@ -179,7 +179,9 @@ DECLARE
     verdict json := check_grant_v1(plan);
     workspace workspaces;
     lease_ends timestamptz;
-    changed text[];
+    assumed assumed_file_v1;
+    stored_version bigint;
+    stored_sha256 bytea;
     calls bigint;
 BEGIN
     IF verdict IS NOT NULL OR plan.grant_stamp IS NULL THEN
@@ -195,11 +197,13 @@ BEGIN
     END IF;
 
     IF plan.lease_access IS NOT NULL THEN
-        SELECT expires_at INTO lease_ends FROM leases_in_force_v1(plan.tenant_id, plan.workspace_id, now())
-        WHERE 'write' IN (access, plan.lease_access)
-          AND (session_id, key_id) IS DISTINCT FROM (plan.session_id, plan.key_id)
-        ORDER BY expires_at DESC LIMIT 1;
+        PERFORM FROM leases WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id;  -- Seldom any.
         IF FOUND THEN
+            SELECT max(expires_at) INTO lease_ends FROM leases_in_force_v1(plan.tenant_id, plan.workspace_id, now())
+            WHERE 'write' IN (access, plan.lease_access)
+              AND (session_id, key_id) IS DISTINCT FROM (plan.session_id, plan.key_id);
+        END IF;
+        IF lease_ends IS NOT NULL THEN
             RETURN verdict_v1('leased', greatest(1, ceil(extract(epoch FROM lease_ends - clock_timestamp()))));
         END IF;
     END IF;
@@ -216,21 +220,16 @@ BEGIN
         END IF;
     END IF;
 
-    IF cardinality(plan.files) > 0 THEN
-        changed := ARRAY(
-            SELECT assumed.path FROM unnest(plan.files) AS assumed LEFT JOIN LATERAL (
-                SELECT version, sha256 FROM files
-                WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND path = assumed.path LIMIT 1
-            ) AS stored ON true
-            WHERE (stored.version, stored.sha256) IS DISTINCT FROM (assumed.version, assumed.sha256) LIMIT 8
-        );
-        IF cardinality(changed) > 0 THEN
+    FOREACH assumed IN ARRAY plan.files LOOP
+        SELECT version, sha256 INTO stored_version, stored_sha256 FROM files
+        WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND path = assumed.path;
+        IF stored_version IS DISTINCT FROM assumed.version OR stored_sha256 IS DISTINCT FROM assumed.sha256 THEN
             IF plan.reservation IS DISTINCT FROM NULL THEN
                 PERFORM reserve_v1(plan);
             END IF;
-            RETURN verdict_v1('files_changed', changed);
+            RETURN verdict_v1('file_changed', assumed.path);
         END IF;
-    END IF;
+    END LOOP;
 
     IF cardinality(plan.approval_requests) + cardinality(plan.approval_uses) > 0 AND NOT approvals_hold_v1(plan) THEN
         RETURN verdict_v1('overtaken', NULL::text);

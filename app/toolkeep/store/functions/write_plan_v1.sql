@@ -92,10 +92,12 @@ BEGIN
             UPDATE approvals SET is_open = true
             WHERE tenant_id = plan.tenant_id AND approval_id = used.id AND NOT EXISTS (
                 SELECT FROM approvals
-                WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND digest = used.digest AND is_open
+                WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id
+                  AND digest = used.digest AND is_open
             );
         ELSE
-            UPDATE approvals SET is_open = false, status = CASE WHEN used.action = 'expire' THEN 'expired' ELSE status END
+            UPDATE approvals
+            SET is_open = false, status = CASE WHEN used.action = 'expire' THEN 'expired' ELSE status END
             WHERE tenant_id = plan.tenant_id AND approval_id = used.id;
         END IF;
     END LOOP;
