@@ -10,7 +10,7 @@ SCALARS = st.none() | st.booleans() | st.integers() | st.sampled_from([2**63, -(
 OBJECTS = st.dictionaries(TEXT, SCALARS | st.lists(SCALARS, max_size=2), max_size=4)
 
 
-@given(OBJECTS)
+@given(SCALARS | OBJECTS | st.lists(SCALARS | OBJECTS, max_size=3) | st.tuples(TEXT, st.none()))
 def test_canonical_json_has_the_one_spelling_that_stored_hashes_were_made_from(value):
     assert canonical_json(value) == json.dumps(value, sort_keys=True, separators=(",", ":")).encode()
 

@@ -82,7 +82,7 @@ async def run_calls(request: ApiRequest, workspace: str, body: CallsRequest) -> 
 
 
 class CallsRoute:
-    """Serves `run_calls` as a plain ASGI route, since FastAPI's routing would cost as much as a read does.
+    """Serves `run_calls` as a plain ASGI route, which spares each call FastAPI's routing and solving of parameters.
 
     The router's entry only describes the route in the OpenAPI document, and refuses other methods.
     """

@@ -121,7 +121,10 @@ def _may_have_fault(value: Any) -> bool:
 
 def canonical_json(value: Any) -> bytes:
     """One spelling for equal values: sorted keys, no spaces, ASCII only."""
-    if type(value) is dict and is_flat(value):
+    for each in value if type(value) in (list, tuple) else (value,):
+        if not (type(each) in _FLAT_TYPES or (type(each) is dict and is_flat(each))):
+            break
+    else:
         # orjson is several times as fast, and spells these alike. It differs on floats, and on what lies past "~".
         try:
             if (spelt := orjson.dumps(value, option=orjson.OPT_SORT_KEYS)).isascii() and b"\x7f" not in spelt:
