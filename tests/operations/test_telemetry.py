@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import threading
+import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
@@ -192,7 +193,9 @@ def test_the_workers_figures_add_up_also_after_one_is_killed(watched):
         finally:
             os.kill(paused, signal.SIGCONT)
     eventually(lambda: counted() == (20, 20, 512, 0))
+    os.kill(workers[0], signal.SIGSTOP)
+    time.sleep(1)  # So that it dies while the supervisor waits for its answer to a health check.
     os.kill(workers[0], signal.SIGKILL)
-    eventually(lambda: counted() == (20, 20, 256, 0))
+    eventually(lambda: counted() == (20, 20, 256, 0), 20)
     assert workers[0] not in watched.worker_ids()
     eventually(lambda: counted() == (20, 20, 512, 0), 120)

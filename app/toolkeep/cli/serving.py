@@ -85,6 +85,12 @@ def run_service(host: str, port: int, data_dir: Path | None, workers: int) -> No
 
 
 class _Supervisor(Multiprocess):
+    def keep_subprocess_alive(self) -> None:
+        """While a worker's end of the pipe is open here too, a health check waits out its timeout on a dead worker."""
+        for worker in self.processes:
+            worker.child_conn.close()
+        super().keep_subprocess_alive()
+
     def terminate_all(self) -> None:
         """While the port stayed open here, new connections would hang until the last worker had drained."""
         for listener in self.sockets:
