@@ -5,13 +5,10 @@ import gzip
 import socket
 import ssl
 import threading
-from datetime import UTC, datetime, timedelta
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
+from tests.support.certificates import self_signed
 from tests.support.upstreams import Site, refusing_url
 from toolkeep.core.limits import Limits
 from toolkeep.egress.addresses import parse_networks, parse_url
@@ -74,13 +71,7 @@ async def test_a_proxy_in_the_environment_is_not_used(site, monkeypatch):
 
 
 async def test_a_certificate_is_checked_against_the_name(tmp_path, monkeypatch):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name = x509.Name.from_rfc4514_string("CN=right.test")
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
-    builder = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName("right.test")]), critical=False)
-    pem, file = serialization.Encoding.PEM, tmp_path / "site.pem"
-    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    file.write_bytes(builder.sign(key, hashes.SHA256()).public_bytes(pem) + private)
+    file = self_signed(tmp_path, "right.test")
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(file)
     name_server(monkeypatch, lambda _: ["127.0.0.1"])

@@ -4,15 +4,12 @@ import asyncio
 import socket
 import ssl
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
 from urllib.parse import parse_qs, quote, urlsplit
 
 import asyncpg
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
+from tests.support.certificates import self_signed
 from tests.support.postgres import new_database, sql
 from tests.support.servers import server_thread
 from tests.support.spaces import Bearer, Space
@@ -37,14 +34,7 @@ async def ask(connector, query="SELECT true"):
 
 @pytest.fixture
 def certificate(tmp_path):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name = x509.Name.from_rfc4514_string("CN=localhost")
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
-    builder = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), critical=False)
-    pem, file = serialization.Encoding.PEM, tmp_path / "server.pem"
-    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    file.write_bytes(builder.sign(key, hashes.SHA256()).public_bytes(pem) + private)
-    return file
+    return self_signed(tmp_path, "localhost")
 
 
 @pytest.fixture

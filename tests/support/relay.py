@@ -3,11 +3,12 @@
 import select
 import socket
 import socketserver
-import threading
 from contextlib import suppress
 
+from tests.support.threaded import ServesOnAThread
 
-class Relay(socketserver.ThreadingTCPServer):
+
+class Relay(ServesOnAThread, socketserver.ThreadingTCPServer):
     """`mode` is "open", "down" (connections are dropped) or "stalled" (they get no answer)."""
 
     daemon_threads = True
@@ -20,14 +21,6 @@ class Relay(socketserver.ThreadingTCPServer):
         self.mode = "open"
         self.before_request = None
         """Called with what a client has sent, before that is passed on."""
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
 
 
 class _Pipe(socketserver.BaseRequestHandler):

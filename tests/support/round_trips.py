@@ -7,11 +7,13 @@ import threading
 from contextlib import suppress
 from urllib.parse import parse_qs, quote, urlsplit
 
+from tests.support.threaded import ServesOnAThread
+
 _SOCKET = ".s.PGSQL.5432"
 _READY_FOR_QUERY = ord("Z")
 
 
-class CountingRelay(socketserver.ThreadingUnixStreamServer):
+class CountingRelay(ServesOnAThread, socketserver.ThreadingUnixStreamServer):
     """Postgres ends each round trip with a ReadyForQuery message. `round_trips` counts those that have passed."""
 
     daemon_threads = True
@@ -26,14 +28,6 @@ class CountingRelay(socketserver.ThreadingUnixStreamServer):
         self.answering = threading.Event()
         """While it is clear, Postgres's answers are held back."""
         self.answering.set()
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
 
 
 class _Pipe(socketserver.BaseRequestHandler):

@@ -1,16 +1,17 @@
 """An HTTP proxy on loopback that makes the test S3 server answer as another store, or a stricter policy, would."""
 
 import http.client
-import threading
 from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.support.threaded import ServesOnAThread
 
 
 def s3_error(status, code):
     return status, f"<Error><Code>{code}</Code><Message>{code}</Message></Error>".encode()
 
 
-class S3Front(ThreadingHTTPServer):
+class S3Front(ServesOnAThread, ThreadingHTTPServer):
     """`answer(method, path)` returns a status and a body to send, or None to pass the request on."""
 
     daemon_threads = True
@@ -21,14 +22,6 @@ class S3Front(ThreadingHTTPServer):
         self.target_port = s3.port
         self.port = self.server_address[1]
         self.answer = answer
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
 
 
 class _Handler(BaseHTTPRequestHandler):

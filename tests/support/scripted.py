@@ -1,24 +1,17 @@
 """HTTP servers on loopback that answer from a script."""
 
 import json
-import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tests.support.threaded import ServesOnAThread
 
-class LoopbackServer(ThreadingHTTPServer):
+
+class LoopbackServer(ServesOnAThread, ThreadingHTTPServer):
     """`answer(handler, body)` returns a status, headers and a body, or None to hang up."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.shutdown()
-        self.server_close()
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -5,7 +5,6 @@ Resolving a canonical path gives the same path, so a stored path can be passed t
 
 import re
 import unicodedata
-from collections.abc import Iterator
 
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.limits import Limits
@@ -73,14 +72,6 @@ def refuse_home(raw: str) -> None:
             f"starts with {start}, and there is no home folder, drive or URL here. Use {quote(rest or '.')}, from the "
             f"workspace root, or {quote(f'./{raw}')} if the name really is {start}",
         )
-
-
-def ancestors(path: str) -> Iterator[str]:
-    """`a` and `a/b` for `a/b/c`."""
-    end = path.find("/")
-    while end != -1:
-        yield path[:end]
-        end = path.find("/", end + 1)
 
 
 def base_name(path: str) -> str:

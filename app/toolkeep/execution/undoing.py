@@ -16,8 +16,8 @@ from toolkeep.execution.retries import retry_digest
 from toolkeep.execution.route_operations import UNRESTRICTED, OperationFailed, operate
 from toolkeep.execution.storage import Storage
 from toolkeep.history.diffs import Diffs, FileChange
-from toolkeep.history.net import BYTES_PER_PATH, NetChange, Span, content_of, net_change, require_kept
-from toolkeep.vfs.changes import Change, FileEntry, restaged
+from toolkeep.history.net import NetChange, Span, content_of, net_change, require_kept
+from toolkeep.vfs.changes import BYTES_PER_CHANGE, Change, FileEntry, restaged
 from toolkeep.vfs.preview import Difference, differences
 
 _NAMED_IN_A_MESSAGE = 5
@@ -103,7 +103,7 @@ class _Undo:
 
     @property
     def _size(self) -> int:
-        return len(self._net.states) * BYTES_PER_PATH
+        return len(self._net.states) * BYTES_PER_CHANGE
 
     def _steps(self, now: dict[str, FileEntry | None]) -> list[tuple[Change, str | None]]:
         """The changes to take back, in order, each with the path that its file comes back from."""

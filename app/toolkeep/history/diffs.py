@@ -10,10 +10,11 @@ from toolkeep.core.limits import MIB
 from toolkeep.core.long_text import LongText
 from toolkeep.core.offload import offload
 from toolkeep.core.pages import Page, name_after, name_cursor
-from toolkeep.history.net import BYTES_PER_PATH, Span, net_change_in_parts, require_kept
+from toolkeep.history.net import Span, net_change_in_parts, require_kept
 from toolkeep.store.database import Database
 from toolkeep.text.diff import file_patch
 from toolkeep.vfs.blobs import Blobs
+from toolkeep.vfs.changes import BYTES_PER_CHANGE
 from toolkeep.vfs.preview import Difference, differences
 
 _PAGE_BYTES = 16 * MIB
@@ -47,7 +48,7 @@ class Diffs:
         interleaved: set[str] = set()
         db = self._db.of(workspace.tenant.id)
         async for paths, net in net_change_in_parts(db, workspace, span, name_after(cursor)):
-            found = await offload(len(net.states) * BYTES_PER_PATH, differences, net.changes)
+            found = await offload(len(net.states) * BYTES_PER_CHANGE, differences, net.changes)
             rest += [each for each in found if each.path in paths]
             interleaved |= net.interleaved
             if len(rest) > limit:

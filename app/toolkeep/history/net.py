@@ -15,10 +15,7 @@ from toolkeep.history.versions import past_retention
 from toolkeep.store import versions as version_rows
 from toolkeep.store.database import Row, TenantDb
 from toolkeep.store.versions import ENTRY_COLUMNS, MadeBy
-from toolkeep.vfs.changes import Change, ChangeSet, FileEntry
-
-BYTES_PER_PATH = 256
-"""About the text that could be handled in the time that one path takes."""
+from toolkeep.vfs.changes import BYTES_PER_CHANGE, Change, ChangeSet, FileEntry
 
 _SHA256_BYTES = 32
 _PATHS_AT_ONCE = 2000
@@ -57,7 +54,7 @@ async def net_change(
     """Its entries may have expired: see `require_kept`."""
     async with db.transaction() as tx:
         rows = await version_rows.steps(tx, _made_by(workspace, span), paths)
-    return await offload(len(rows) * BYTES_PER_PATH, _summed, rows)
+    return await offload(len(rows) * BYTES_PER_CHANGE, _summed, rows)
 
 
 async def net_change_in_parts(
@@ -71,7 +68,7 @@ async def net_change_in_parts(
         async with db.transaction() as tx:
             paths = await version_rows.changed_paths(tx, made_by, after, _PATHS_AT_ONCE)
         if paths:
-            linked = await offload(len(moves) * BYTES_PER_PATH, _linked_by, moves, paths)
+            linked = await offload(len(moves) * BYTES_PER_CHANGE, _linked_by, moves, paths)
             yield set(paths), await net_change(db, workspace, span, linked)
         if len(paths) < _PATHS_AT_ONCE:
             return

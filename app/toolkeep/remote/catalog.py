@@ -58,7 +58,7 @@ class TenantCatalog:
         async with self._loading.setdefault(tenant.id, asyncio.Lock()):
             if not (entry := self._cached(tenant, made_from)):
                 async with self._db.transaction(tenant.id) as tx:
-                    rows = await provider_rows.all_of(tx, tenant.id)
+                    rows = await provider_rows.page(tx, tenant.id)
                 entry = await in_thread(self._build, tenant, rows, made_from)
                 self._keep(tenant, entry)
         return entry.registry

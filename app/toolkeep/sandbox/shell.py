@@ -189,5 +189,5 @@ def _gained_replacements(old: bytes, new: bytes) -> bool:
 
 
 def _folders_of(path: str) -> list[str]:
-    """As `core.paths.ancestors`, whose module would bring pydantic into every worker."""
+    """`a` and `a/b` for `a/b/c`."""
     return [path[:at] for at, char in enumerate(path) if char == "/"]

@@ -22,10 +22,6 @@ async def count(tx: Transaction, tenant_id: UUID) -> int:
     return int(await tx.value(sa.select(sa.func.count()).where(providers.c.tenant_id == tenant_id)))
 
 
-async def all_of(tx: Transaction, tenant_id: UUID) -> list[Row]:
-    return await tx.rows(_by_name(tenant_id))
-
-
 async def find(tx: Transaction, tenant_id: UUID, name: str) -> Row | None:
     return await tx.row(_by_name(tenant_id).where(providers.c.name == name))
 

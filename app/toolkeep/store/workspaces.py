@@ -38,12 +38,6 @@ async def ids_by_name(tx: Transaction, tenant_id: UUID, names: Collection[str]) 
     return {row["name"]: row["workspace_id"] for row in rows}
 
 
-async def names_of(tx: Transaction, tenant_id: UUID, workspace_ids: Collection[UUID]) -> list[str]:
-    """Deleted workspaces are included, until they are purged."""
-    query = sa.select(workspaces.c.name).filter_by(tenant_id=tenant_id)
-    return [row["name"] for row in await tx.rows(query.where(workspaces.c.workspace_id.in_(workspace_ids)))]
-
-
 async def update(tx: Transaction, tenant_id: UUID, workspace_id: UUID, columns: Mapping[str, Any]) -> Row:
     statement = workspaces.update().filter_by(tenant_id=tenant_id, workspace_id=workspace_id)
     return await tx.one(statement.values(**columns).returning(workspaces))
