@@ -25,6 +25,7 @@ from toolkeep.core.access import Backend
 from toolkeep.core.errors import SetupError, StorageUnavailable
 from toolkeep.core.policy import Policy
 from toolkeep.core.sealing import Sealer
+from toolkeep.derived.texts import Texts
 from toolkeep.egress.addresses import parse_networks
 from toolkeep.egress.guard import Guard
 from toolkeep.execution.executor import Executor
@@ -156,7 +157,10 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
             stores["s3"] = S3Store(objects)
         sandbox = Sandbox(settings)
         stack.push_async_callback(sandbox.close)
-        storage = Storage(db, Blobs(stores, Cache(settings.blob_cache_bytes)), sandbox, settings)
+        blobs = Blobs(stores, Cache(settings.blob_cache_bytes))
+        texts = Texts(db, blobs)
+        stack.push_async_callback(texts.close)
+        storage = Storage(db, blobs, texts, sandbox, settings)
         purger = Timer("purge", Purger(db, objects, settings).run_once, settings.purge_interval_seconds)
         chain = Chain(db, audit_keys)
         for timer in (

@@ -26,6 +26,7 @@ WORKBOOK = Kind("workbook", 1, part="sheet")
 MAIL = Kind("mail", 1, is_text=True)
 OUTLOOK = Kind("outlook", 1)
 NOTEBOOK = Kind("notebook", 1, is_text=True)
+KINDS = (PDF, PROSE, RTF, SLIDES, WORKBOOK, MAIL, OUTLOOK, NOTEBOOK)
 
 _EXTENSIONS = {
     PDF: "pdf",

@@ -7,6 +7,7 @@ from toolkeep.audit.log import signed_rows
 from toolkeep.core.access import TenantRef
 from toolkeep.core.limits import Limits
 from toolkeep.core.queues import Queues
+from toolkeep.derived.texts import Texts
 from toolkeep.sandbox.client import Sandbox
 from toolkeep.store.commits import Commits
 from toolkeep.store.database import Database
@@ -18,9 +19,10 @@ _MOST_LANES = 10_000
 
 
 class Storage:
-    def __init__(self, db: Database, blobs: Blobs, sandbox: Sandbox, limits: Limits) -> None:
+    def __init__(self, db: Database, blobs: Blobs, texts: Texts, sandbox: Sandbox, limits: Limits) -> None:
         self.db = db
         self.blobs = blobs
+        self.texts = texts
         self.sandbox = sandbox
         self.limits = limits
         self.files = FileRows(db)

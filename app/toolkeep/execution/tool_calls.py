@@ -118,6 +118,8 @@ class ToolCalls:
             update=update,
             report=report,
             sandbox=self.context.storage.sandbox,
+            texts=self.context.storage.texts,
+            ref=workspace,
             view=None if tool.access == "none" else attempt.workspace,
             inner=inner,
         )

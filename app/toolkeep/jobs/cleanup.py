@@ -3,6 +3,7 @@
 from datetime import timedelta
 from uuid import UUID
 
+from toolkeep.derived.kept_texts import forget_outdated_texts
 from toolkeep.history.expiry import expire_versions
 from toolkeep.jobs.failures import Failures
 from toolkeep.s3.objects import Objects
@@ -60,6 +61,7 @@ class Cleaner:
         while more:
             async with self._db.transaction(tenant_id) as tx:
                 more = await release_some_held_blobs(tx, tenant_id)
+        await forget_outdated_texts(self._db, tenant_id)
         await collect_blobs(self._db, tenant_id, self._grace)
         if self._objects:
             await collect_orphans(self._db, self._objects, tenant_id, self._grace)

@@ -1,4 +1,4 @@
-"""Finds and deletes blobs that no version, retry record or approval holds."""
+"""Finds and deletes blobs that no version, retry record, approval or document holds."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -15,7 +15,7 @@ _UNHELD = " AND ".join(
     f"""(SELECT true FROM {table.name} AS holder
          WHERE (holder.sha256, holder.tenant_id, holder.backend) = (blobs.sha256, blobs.tenant_id, blobs.backend)
          LIMIT 1) IS NULL"""
-    for table in BLOB_HOLDERS
+    for table in (*BLOB_HOLDERS, tables.document_texts)
 )
 _NEXT_BLOBS = f"""
     SELECT sha256, created_at < now() - $4::interval AND {_UNHELD} FROM blobs
@@ -25,6 +25,12 @@ _LOCK_IF_FREE = """
     SELECT free.sha256 FROM unnest($3::bytea[]) AS wanted, LATERAL (
         SELECT sha256 FROM blobs WHERE tenant_id = $1 AND backend = $2 AND sha256 = wanted FOR UPDATE SKIP LOCKED
     ) AS free
+"""
+_LOCK_UNHELD = f"""
+    SELECT sha256 FROM blobs WHERE tenant_id = $1 AND backend = $2 AND sha256 = ANY($3) AND {_UNHELD} FOR UPDATE
+"""
+_DROP_TEXTS = """
+    DELETE FROM document_texts WHERE tenant_id = $1 AND backend = $2 AND source_sha256 = ANY($3) RETURNING sha256
 """
 # The foreign keys make this safe beside a call that reuses one of the blobs: one of the two fails, and repeats.
 _RELEASE = f"""
@@ -58,5 +64,8 @@ async def lock_free_blobs(tx: Transaction, tenant_id: UUID, backend: str, hashes
 async def release_blobs(
     tx: Transaction, tenant_id: UUID, backend: str, hashes: Sequence[bytes], *, is_purged: bool
 ) -> None:
-    """Deletes those that nothing holds, and queues their objects."""
-    await tx.execute(_RELEASE, tenant_id, backend, hashes, is_purged)
+    """Deletes those that nothing holds, with the texts of those that are documents, and queues their objects."""
+    # Once a document is locked, no text can be added to it and be missed here.
+    if unheld := [row[0] for row in await tx.rows(_LOCK_UNHELD, tenant_id, backend, hashes)]:
+        texts = [row[0] for row in await tx.rows(_DROP_TEXTS, tenant_id, backend, unheld)]
+        await tx.execute(_RELEASE, tenant_id, backend, unheld + texts, is_purged)

@@ -305,6 +305,29 @@ held_blobs = sa.Table(
     sa.Index("held_blobs_blob", "sha256", "tenant_id", "backend"),
 )
 
+# What an extractor made of a document. The text is a blob too, and the row goes with either blob.
+document_texts = sa.Table(
+    "document_texts",
+    metadata,
+    _key("tenant_id"),
+    _key("backend", sa.Text),
+    _key("source_sha256", sa.LargeBinary),
+    _key("extractor", sa.Text),
+    _key("version", sa.Integer),
+    _required("sha256", sa.LargeBinary),
+    _required("size", sa.BigInteger),
+    *(
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "backend", column],
+            ["blobs.tenant_id", "blobs.backend", "blobs.sha256"],
+            name=f"document_texts_{name}_fkey",
+            ondelete="CASCADE",
+        )
+        for name, column in (("source", "source_sha256"), ("text", "sha256"))
+    ),
+    sa.Index("document_texts_blob", "sha256", "tenant_id", "backend", postgresql_where=_only_by("sha256")),
+)
+
 leases = sa.Table(
     "leases",
     metadata,

@@ -12,6 +12,8 @@ from toolkeep.text.endings import cr_ends_lines
 
 _SNIFFED_BYTES = 8 * 1024
 _DETECTED_BYTES = 256 * 1024  # The detector reads about 10 MB a second, so a large file is judged by a part.
+_PDF_MARGIN_BYTES = 1024  # Readers allow this much junk before a PDF's header.
+_PDF_HEADER = re.compile(rb"%PDF-\d\.\d+[ \t]*[\r\n%]")
 _UTF16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _UTF32_BOMS = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
 _BEYOND_ASCII = re.compile(rb"[\x80-\xff]|\x1b\$")  # ISO-2022-JP shifts to Japanese with ESC $.
@@ -73,15 +75,20 @@ class Encoding:
 
 
 def is_binary(data: bytes) -> bool:
-    has_utf16_bom = data[:2] in _UTF16 and not data.startswith(_UTF32_BOMS)
-    return not has_utf16_bom and data.find(b"\0", 0, _SNIFFED_BYTES) != -1
+    if data.find(b"\0", 0, _SNIFFED_BYTES) != -1:
+        return data[:2] not in _UTF16 or data.startswith(_UTF32_BOMS)
+    # A PDF need not have a NUL, but it counts its own bytes, so any edit as text breaks it.
+    if (start := data.find(b"%PDF-", 0, _PDF_MARGIN_BYTES)) == -1 or not _PDF_HEADER.match(data, start):
+        return False
+    return start == 0 or data[-_PDF_MARGIN_BYTES:].rstrip().endswith(b"%%EOF")
 
 
 def binary_hint(data: bytes) -> str:
     """A sentence to add to the refusal of a binary file that may really be text, or the empty string."""
     if data.startswith(_UTF32_BOMS):
         return " It starts with the byte order mark of UTF-32. Convert it to UTF-8."
-    start = data[:_SNIFFED_BYTES]
+    if b"\0" not in (start := data[:_SNIFFED_BYTES]):
+        return ""
     if start.count(b"\0") * 4 < len(start) and _is_readable(start.replace(b"\0", b"").decode(errors="replace")):
         line = start.count(b"\n", 0, start.find(b"\0")) + 1
         return f" It looks like text, but has a NUL byte on line {line}. Remove its NUL bytes."

@@ -4,8 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.calls import ProcessEffect
 from toolkeep.core.policy import Policy
+from toolkeep.derived.texts import Texts
 from toolkeep.sandbox.client import Sandbox
 from toolkeep.toolkit.definitions import ToolDefinition
 from toolkeep.vfs.workspace import Workspace
@@ -32,6 +34,9 @@ class Context:
     report: Callable[[ProcessEffect], None]
     """Records a script that ran. The record stays even if the call then fails."""
     sandbox: Sandbox
+    texts: Texts
+    ref: WorkspaceRef
+    """Where the workspace is stored, for `texts`."""
     view: Workspace | None
     inner: InnerCalls | None
 

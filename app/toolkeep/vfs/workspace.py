@@ -1,6 +1,6 @@
 """The workspace that a tool gets: paths as a model spells them, on top of the policy's tree."""
 
-from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Collection, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 from typing import NamedTuple
@@ -154,6 +154,10 @@ class Workspace:
             yield await fetch(first, entries)
         async for fetched in ahead(map(fetch, chunks), _CHUNKS_AHEAD):
             yield fetched
+
+    def blobs(self, entries: Sequence[FileEntry], scan: Sequence[FileEntry] = ()) -> Awaitable[dict[bytes, Blob]]:
+        """The content of listed entries, by hash. With its first entries, a scan names all that it will ask for."""
+        return self._tree.blobs(entries, scan)
 
     async def open(self, entry: FileEntry) -> File:
         """The content of an entry that this workspace gave out. Unlike `read`, it records no effect."""

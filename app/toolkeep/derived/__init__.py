@@ -1,0 +1,1 @@
+"""What is made from blobs and kept beside them. It depends only on their bytes, so it never goes stale."""
