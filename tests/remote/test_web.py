@@ -61,8 +61,8 @@ def test_a_pdf_comes_whole_or_as_text_or_with_its_flaw(ws, site):
     assert (part["media_type"], base64.b64decode(part["data"])) == ("application/pdf", pdf(100))
     long = ws.call("web_fetch", {"url": served(pdf(101))})
     assert (long.get("parts"), long["data"]["notice"]) == (None, "Only the PDF's text is shown.")
-    assert long["data"]["content"] == "\n\n".join(f"[Page {n}]\nSheet {n}" for n in range(1, 102))
-    assert ws.data("web_fetch", url=served(b"\r\n" + pdf()))["content"] == "[Page 1]\nSheet 1"
+    assert long["data"]["content"] == "".join(f"[Page {n}]\nSheet {n}\n" for n in range(1, 102))
+    assert ws.data("web_fetch", url=served(b"\r\n" + pdf()))["content"] == "[Page 1]\nSheet 1\n"
     for cause, data in {"damaged": pdf()[:200], "password": locked_pdf(), "101 pages": pdf(101, words="")}.items():
         assert cause in ws.error("not_text", "web_fetch", url=served(data))
 

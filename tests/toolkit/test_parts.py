@@ -4,7 +4,6 @@ import pytest
 
 from tests.support.pdfs import locked_pdf, pdf
 from tests.support.pictures import opened, picture
-from toolkeep.documents.pdf import UnreadablePdf, read_pdf
 from toolkeep.toolkit.parts import MOST_PDF_BYTES, PDF, PartMaker
 
 FLAWED = {
@@ -12,7 +11,7 @@ FLAWED = {
     "cut short": (pdf(3)[:500], "", "is damaged"),
     "no pages": (pdf(0), PDF, "is damaged"),
     "a page is missing": (pdf(3).replace(b"/Count 3", b"/Count 4"), PDF, "is damaged"),
-    "locked": (locked_pdf(), PDF, "needs a password"),
+    "locked": (locked_pdf(), PDF, "is locked with a password"),
     "long": (pdf(101), PDF, "101 pages"),
     "large": (pdf(padding=MOST_PDF_BYTES), PDF, "bytes"),
     "an error page as a PDF": (b"<html>502</html>", PDF, "does not start like one"),
@@ -23,32 +22,26 @@ FLAWED = {
 
 
 @pytest.mark.parametrize("case", FLAWED)
-def test_what_a_model_would_refuse_keeps_its_bytes_but_not_its_type(case):
+async def test_what_a_model_would_refuse_keeps_its_bytes_but_not_its_type(case):
     data, declared, cause = FLAWED[case]
-    part, flaw = PartMaker().make(data, declared)
+    part, flaw = await PartMaker("acme").make(data, declared)
     assert (part.type, part.media_type, base64.b64decode(part.data)) == ("file", "application/octet-stream", data)
     assert cause in flaw
 
 
-def test_the_pdfs_of_one_result_share_its_pages():
-    maker = PartMaker()
-    made = [maker.make(pdf(pages), "text/plain") for pages in (60, 41, 40)]
+async def test_the_pdfs_of_one_result_share_its_pages():
+    maker = PartMaker("acme")
+    made = [await maker.make(pdf(pages), "text/plain") for pages in (60, 41, 40)]
     assert [(part.media_type == PDF, flaw is None) for part, flaw in made] == [(True,) * 2, (False,) * 2, (True,) * 2]
 
 
 @pytest.mark.parametrize("damage", [lambda png: png[:-12], lambda png: png[:-16] + bytes(4) + png[-12:]])
-def test_a_png_with_no_end_or_a_wrong_checksum_is_written_anew(damage):
-    part, flaw = PartMaker().make(damage(picture()), "image/png")
+async def test_a_png_with_no_end_or_a_wrong_checksum_is_written_anew(damage):
+    part, flaw = await PartMaker("acme").make(damage(picture()), "image/png")
     assert (flaw, opened(part.model_dump()).getpixel((0, 0))) == (None, (255, 0, 0))
     opened(part.model_dump()).verify()
 
 
-def test_a_parser_that_stalls_is_ended(monkeypatch):
-    monkeypatch.setattr("toolkeep.documents.pdf._START", "import time; time.sleep(600)")
-    with pytest.raises(UnreadablePdf, match="too long"):
-        read_pdf(pdf(), 0.2)
-
-
-def test_a_parser_that_crashes_costs_only_its_pdf(monkeypatch):
-    monkeypatch.setattr("toolkeep.documents.pdf._START", "import signal; signal.raise_signal(signal.SIGKILL)")
-    assert "damaged" in PartMaker().make(pdf(), PDF)[1]
+async def test_the_pdfs_of_one_result_share_its_time(monkeypatch):
+    monkeypatch.setattr("toolkeep.toolkit.parts.PDF_SECONDS", 0)
+    assert "too long" in (await PartMaker("acme").make(pdf(100), PDF))[1]

@@ -5,7 +5,6 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from toolkeep.core.errors import ToolError, quote
-from toolkeep.core.offload import in_thread
 from toolkeep.egress.guard import Guard
 from toolkeep.remote.credentials import Credentials
 from toolkeep.remote.faults import Fault
@@ -58,7 +57,8 @@ def remote_tool(provider: str, spec: ToolSpec, credentials: Credentials | None, 
             )
         try:
             try:
-                return await in_thread(to_output, await send(guard, credentials, spec, arguments, context), credentials)
+                reply = await send(guard, credentials, spec, arguments, context)
+                return await to_output(context.tenant, reply, credentials)
             except Fault as fault:
                 raise fault.for_call(provider, read_only=spec.read_only) from None
         except ToolError as error:

@@ -54,6 +54,12 @@ def to_markdown(events: Iterable[Event], url: str) -> str:
     return _Converter(url).convert(iter(events))
 
 
+def to_searchable_text(events: Iterable[Event]) -> str:
+    """With no marks inside a sentence, so that it is found as people type it. Links' addresses come last."""
+    converter = _UnmarkedConverter()
+    return "\n".join([converter.convert(iter(events)), *(f"[Link: {each}]" for each in converter.links)])
+
+
 class _Writer:
     """Holds back gaps and opening marks until a word follows, so that empty elements leave nothing behind."""
 
@@ -235,6 +241,17 @@ class _Converter:
         with suppress(ValueError):
             link = urljoin(self._base, link) if self._link_characters < _MOST_LINK_CHARACTERS else link
         return "%20".join(link.split())
+
+
+class _UnmarkedConverter(_Converter):
+    def __init__(self) -> None:
+        super().__init__("")
+        self.links: dict[str, None] = {}
+
+    def _start(self, tag: str, attributes: Mapping[str, str]) -> list[Callable[[], object]]:
+        if tag == "a" and (address := self._address(attributes.get("href", ""))):
+            self.links[address] = None
+        return [] if tag in ("a", "b", "strong", "i", "em", "code") else super()._start(tag, attributes)
 
 
 def _read_code(events: Iterator[Event], attributes: Mapping[str, str]) -> tuple[str, str]:

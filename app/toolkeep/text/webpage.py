@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from toolkeep.core.offload import checkpoint
-from toolkeep.text.markdown import Event, to_markdown
+from toolkeep.text.markdown import Event, to_markdown, to_searchable_text
 
 _FED_BYTES = 4096
 # libxml2 compares a stray end tag with every open element, so a page's unclosed elements are kept near this number.
@@ -26,6 +26,11 @@ def read_html(html: str, url: str) -> tuple[str | None, str]:
     if text := to_markdown(page.events, url):
         return page.title, text
     return page.title, to_markdown(_parse(html, keep_all=True).events, url)  # A table of contents, for example.
+
+
+def text_of_html(html: str) -> str:
+    """For HTML that is a document, such as a mail. Nothing is left out as navigation, or for being hidden."""
+    return to_searchable_text(_parse(html, keep_all=True).events)
 
 
 def _parse(html: str, *, keep_all: bool) -> "_Page":

@@ -10,8 +10,10 @@ import time
 from toolkeep.core.calls import Part
 from toolkeep.core.errors import ToolError
 from toolkeep.core.limits import MIB
-from toolkeep.core.offload import checkpoint
-from toolkeep.documents.pdf import UnreadablePdf, read_pdf
+from toolkeep.core.offload import in_thread, offload
+from toolkeep.documents.bounds import Bounds
+from toolkeep.documents.extraction import Unreadable
+from toolkeep.documents.reading import inspect_pdf
 from toolkeep.text.images import image_for_model, is_image
 
 PDF = "application/pdf"
@@ -26,50 +28,50 @@ _MEDIA_TYPE = re.compile(r"[a-z0-9.+-]{1,60}/[a-z0-9.+_-]{1,120}")
 
 
 class PartMaker:
-    """Makes the parts of one result, whose PDFs share the limits on pages, bytes and time. It blocks."""
+    """Makes the parts of one result, whose PDFs share the limits on pages, bytes and time."""
 
-    def __init__(self) -> None:
+    def __init__(self, tenant: str) -> None:
+        self._tenant = tenant
         self._pages_left = MOST_PDF_PAGES
         self._bytes_left = MOST_PDF_BYTES
         self._seconds_left: float = PDF_SECONDS
 
-    def make(self, data: bytes, declared: str) -> tuple[Part, str | None]:
+    async def make(self, data: bytes, declared: str) -> tuple[Part, str | None]:
         """The part, and a sentence on its flaw if it is an image or a PDF that a model must not be sent.
 
         Such a part keeps its bytes for the host, under a media type that no format passes on.
         """
-        checkpoint()
         media_type, flaw = declared.partition(";")[0].strip().lower(), None
         if is_image(data, "image/"):
             try:
-                image = image_for_model(data, "")
+                image = await in_thread(image_for_model, data, "")
                 return Part(type="image", media_type=image.media_type, data=base64.b64encode(image.data).decode()), None
             except ToolError:
                 flaw = "The image is damaged, or has too many pixels to be shown."
         elif data.startswith(b"%PDF-"):
-            media_type, flaw = PDF, self._flaw_of_pdf(data)
+            media_type, flaw = PDF, await self._flaw_of_pdf(data)
         elif media_type in (PDF, *_SHOWN_IMAGES):
             flaw = f"The file is said to be {media_type}, but does not start like one."
         if flaw or not _MEDIA_TYPE.fullmatch(media_type):
             media_type = _UNKNOWN
-        encoded = base64.b64encode(data).decode()
+        encoded = (await offload(len(data), base64.b64encode, data)).decode()
         part = Part(type="audio" if media_type.startswith("audio/") else "file", media_type=media_type, data=encoded)
         return part, flaw
 
-    def _flaw_of_pdf(self, data: bytes) -> str | None:
+    async def _flaw_of_pdf(self, data: bytes) -> str | None:
         if len(data) > self._bytes_left:
             return f"The PDF has {len(data)} bytes, and a result can show {MOST_PDF_BYTES} in all."
         started = time.monotonic()
         try:
-            pdf = read_pdf(data, self._seconds_left)
-        except UnreadablePdf as error:
+            pages, is_encrypted = await inspect_pdf(self._tenant, data, Bounds(seconds=self._seconds_left))
+        except Unreadable as error:
             return f"The PDF {error}."
         finally:
             self._seconds_left -= time.monotonic() - started
-        if pdf.encrypted:
+        if is_encrypted:
             return "The PDF is encrypted."
-        if pdf.pages > self._pages_left:
-            return f"The PDF has {pdf.pages} pages, and a result can show {MOST_PDF_PAGES} in all."
-        self._pages_left -= pdf.pages
+        if pages > self._pages_left:
+            return f"The PDF has {pages} pages, and a result can show {MOST_PDF_PAGES} in all."
+        self._pages_left -= pages
         self._bytes_left -= len(data)
         return None

@@ -9,7 +9,9 @@ from toolkeep.core.json_values import json_size
 from toolkeep.core.limits import KIB
 from toolkeep.core.offload import in_thread
 from toolkeep.core.policy import Policy
-from toolkeep.documents.pdf import UnreadablePdf, read_pdf
+from toolkeep.documents import kinds
+from toolkeep.documents.bounds import Bounds
+from toolkeep.documents.reading import extract
 from toolkeep.egress.addresses import LONGEST_URL, parse_url
 from toolkeep.egress.errors import AddressNotAllowed, EgressError, TooLarge
 from toolkeep.egress.guard import Guard
@@ -63,7 +65,7 @@ def web_fetch(guard: Guard) -> Tool:
         except ValueError as error:
             raise ToolError("invalid_arguments", f"Invalid arguments for web_fetch: url {error}.") from None
         url, response = await _follow(guard, url, context)
-        return await in_thread(_show, url, response, args.offset, context.policy)
+        return await _show(url, response, args.offset, context)
 
     return fetch
 
@@ -93,45 +95,48 @@ async def _follow(guard: Guard, url: httpx2.URL, context: Context) -> tuple[http
     raise ToolError("http_error", f"The page redirects more than {MOST_REDIRECTS} times.", kind="fatal")
 
 
-def _show(url: httpx2.URL, response: httpx2.Response, offset: int, policy: Policy) -> Output:
-    data, address = response.content, str(url.copy_with(userinfo=b""))
+async def _show(url: httpx2.URL, response: httpx2.Response, offset: int, context: Context) -> Output:
+    data, address, policy = response.content, str(url.copy_with(userinfo=b"")), context.policy
     media_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()[:60]
     # However small the result must be, most of it is left for the content.
     label_length = policy.max_result_bytes // 8
     page = WebPage(url=_clipped(address, label_length), content_type=media_type)
     is_pdf = data.startswith(b"%PDF-") or (media_type == PDF and b"%PDF-" in data[:1024])
     if is_pdf or is_image(data, media_type):
-        part, flaw = PartMaker().make(data, media_type)
+        part, flaw = await PartMaker(context.tenant).make(data, media_type)
         if not flaw:
             return Output({"url": page.url, "content_type": part.media_type, "size": len(data)}, parts=[part])
         if not is_pdf:
             raise ToolError("invalid_image", flaw)
-        text, page.notice = _text_of_pdf(data, flaw), "Only the PDF's text is shown."
+        text, page.notice = await _text_of_pdf(context.tenant, data, flaw), "Only the PDF's text is shown."
     else:
         charset = response.charset_encoding
         if is_binary(data) and not (codec_of(charset) or "").startswith("utf-16"):
             raise ToolError("not_text", f"The URL holds {len(data)} bytes of {quote(media_type)}, which is not text.")
         is_html = "html" in media_type or (not media_type and _LOOKS_LIKE_HTML.match(data[:1024]) is not None)
-        text = decode_page(data, charset, is_markup=is_html or "xml" in media_type)
+        text = await in_thread(decode_page, data, charset, is_markup=is_html or "xml" in media_type)
         if is_html:
-            title, text = read_html(text, address)
+            title, text = await in_thread(read_html, text, address)
             page.title = title and _clipped(title, min(300, label_length))
             page.notice = None if text else "The page has no text. It may need JavaScript, which is not run."
+    return await in_thread(_output, page, text, offset, policy)
+
+
+async def _text_of_pdf(tenant: str, data: bytes, flaw: str) -> str:
+    """For a PDF that cannot go to the model whole, because of `flaw`."""
+    pdf = await extract(tenant, kinds.PDF, data, Bounds(seconds=PDF_SECONDS))
+    if pdf.flaw:
+        raise ToolError("not_text", f"The PDF {pdf.flaw.cause}.")
+    if pdf.text.count(b"\n") == len(pdf.parts):  # Only the lines that mark the pages.
+        raise ToolError("not_text", f"{flaw} It has no text to show instead: it may be a scan.")
+    return pdf.text.decode()
+
+
+def _output(page: WebPage, text: str, offset: int, policy: Policy) -> Output:
     # A secret that lay across two parts would be recognised in neither.
     text = mask_text(text) if policy.redact_secrets else text
     page = _cut(page, text, offset, policy)
     return Output(page, log_as=masked_slice(text, offset, offset + len(page.content)))
-
-
-def _text_of_pdf(data: bytes, flaw: str) -> str:
-    """For a PDF that cannot go to the model whole, because of `flaw`."""
-    try:
-        text = read_pdf(data, PDF_SECONDS, with_text=True).text
-    except UnreadablePdf as error:
-        raise ToolError("not_text", f"The PDF {error}.") from None
-    if not text:
-        raise ToolError("not_text", f"{flaw} It has no text to show instead: it may be a scan.")
-    return text
 
 
 def _cut(page: WebPage, text: str, offset: int, policy: Policy) -> WebPage:

@@ -1,0 +1,1 @@
+"""The parsers of each format. Only workers run them."""
