@@ -56,7 +56,6 @@ _BY_MEDIA_TYPE = {media_type: kind for kind, listed in _MEDIA_TYPES.items() for 
 _NEVER_DOCUMENTS = {"csv", "tsv", "txt", "md", "json", "dot", "pot", "mht", "mhtml"}
 
 _SNIFFED_BYTES = 1024
-_PDF_START = re.compile(rb"%PDF-\d\.\d+[ \t]*[\r\n%]")
 _RTF_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf")
 _HTML_START = re.compile(rb"\s*(?:<[?!][^>]*>\s*)*<(?:html|head|meta|body|table|style|div)\b", re.IGNORECASE)
 _MAIL_START = re.compile(rb"\s*(?:From .*\n)?[!-9;-~]+:")
@@ -81,20 +80,15 @@ def kind_of(path: str, content_type: str) -> Kind | None:
 
 def form_of(kind: Kind, data: bytes) -> Form:
     """It looks only at the start of the file, and parses nothing."""
-    if is_binary(data) or is_pdf(data) or data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+    if is_binary(data) or data.startswith((b"%PDF-", b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         return "binary"
     if not data:
         return "plain" if kind.is_text else "source"
     if kind is NOTEBOOK:
         return "source" if _start(data).lstrip().startswith(b"{") else "plain"
-    if kind in (MAIL, OUTLOOK):
+    if kind in (MAIL, OUTLOOK) or b"multipart/related" in _start(data):  # Word's "single file web page" is a mail.
         return "source" if is_mail(data) else "plain"
     return "source" if is_rtf(data) or (kind is not PDF and is_html(data)) else "plain"
-
-
-def is_pdf(data: bytes) -> bool:
-    """Readers allow some junk before the header."""
-    return data.startswith(b"%PDF-") or _PDF_START.search(data, 0, _SNIFFED_BYTES) is not None
 
 
 def is_rtf(data: bytes) -> bool:

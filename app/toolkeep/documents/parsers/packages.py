@@ -25,6 +25,7 @@ class Package:
         self._zip = zipfile.ZipFile(io.BytesIO(data))
         # Names are not case-sensitive, and some programs write them with Windows' slashes.
         self._parts = {each.filename.replace("\\", "/").lower(): each for each in self._zip.infolist()}
+        self._listings: dict[str, dict[str, Element]] = {}
         self.is_encrypted = any(each.flag_bits & 1 for each in self._parts.values())
 
     def __contains__(self, name: str) -> bool:
@@ -54,14 +55,24 @@ class Package:
 
     def links(self, name: str = "") -> dict[str, tuple[str, str]]:
         """For each ID, the type and the name of a part that this part, or the package, refers to."""
-        folder, base = posixpath.split(name)
-        listing, links = posixpath.join(folder, "_rels", f"{base}.rels"), {}
-        for link in self.xml(listing) if listing in self else ():
+        folder, links = posixpath.dirname(name), {}
+        for link in self._relationships(name).values():
             target = posixpath.normpath(posixpath.join("/", folder, link.get("Target", "").replace("\\", "/")))
             for spelling in (unquote(target).lstrip("/"), target.lstrip("/")):
                 if spelling in self and link.get("TargetMode") != "External":
                     links[link.get("Id")] = link.get("Type", "").rpartition("/")[2], spelling
         return links
+
+    def address(self, name: str, link_id: str) -> str:
+        """Where a part's link to the outside leads. It is only ever shown."""
+        link = self._relationships(name).get(link_id)
+        return link.get("Target", "") if link is not None and link.get("TargetMode") == "External" else ""
+
+    def _relationships(self, name: str) -> dict[str, Element]:
+        if name not in self._listings:
+            listing = posixpath.join(posixpath.dirname(name), "_rels", f"{posixpath.basename(name)}.rels")
+            self._listings[name] = {each.get("Id"): each for each in self.xml(listing)} if listing in self else {}
+        return self._listings[name]
 
     def linked(self, name: str, *types: str) -> list[str]:
         return [target for kind, target in self.links(name).values() if kind in types]

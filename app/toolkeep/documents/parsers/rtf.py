@@ -1,0 +1,33 @@
+"""RTF. anydoc skips headers and comments, and shows deleted words like any others, so the source is adjusted first."""
+
+import re
+
+from toolkeep.documents.parsers import prose
+from toolkeep.documents.parsers.output import Text
+
+_ASIDE = re.compile(rb"\{(?:\\\*)?\\(?:(header|footer)[lrf]?|(annotation))\b ?|\{\\sn gtextUNICODE\}\s*\{\\sv ")
+_BRACE = re.compile(rb"\\.|[{}]", re.DOTALL)
+# An escaped backslash is matched too, so that the word after it is not taken for a command.
+_BREAK = re.compile(rb"(\\\\)|\\(?:par|line|cell|row|intbl|trowd|itap\d+)(?![a-zA-Z])")
+_DELETED = re.compile(rb"(\\\\)|\\deleted(?![a-zA-Z])")
+
+
+def read(data: bytes, text: Text) -> None:
+    data = _DELETED.sub(lambda found: found[1] or rb"\strike", data[data.index(b"{") :])
+    asides, position = dict[bytes, None](), 0
+    while found := _ASIDE.search(data, position):
+        position = _end_of_group(data, found.end())
+        label = found[1].title() if found[1] else b"Comment" if found[2] else b"Text box"
+        content = _BREAK.sub(lambda each: each[1] or b"{ }", data[found.end() : position])
+        asides[rb"\par\pard\plain [%b: {%b}]" % (label, content)] = None
+    end = data.rfind(b"}") if asides else len(data)
+    prose.read(data[:end] + b"".join(asides) + data[end:], "rtf", text)
+
+
+def _end_of_group(data: bytes, start: int) -> int:
+    depth = 1
+    for brace in _BRACE.finditer(data, start):
+        depth += (brace[0] == b"{") - (brace[0] == b"}")
+        if not depth:
+            return brace.start()
+    return len(data)
