@@ -1,5 +1,6 @@
 """One real Postgres, one real S3 server and one Toolkeep process serve the whole run."""
 
+import os
 from functools import partial
 
 import pytest
@@ -102,3 +103,16 @@ def space(server, backend):
 def any_space(server):
     """Makes a workspace, for a test that stores no content."""
     return partial(Space, server, "postgres")
+
+
+@pytest.fixture(scope="module")
+def browser(server):
+    """For one module only: while Playwright runs, this thread can start no other event loop."""
+    from tests.support.browser import chromium, chromium_path  # Slow to import, and few tests need it.
+
+    if chromium_path() is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "No chromium is on PATH, so the browser tests cannot run"
+        )
+    with chromium() as running:
+        yield running

@@ -57,6 +57,7 @@ from toolkeep.toolkit.plugins import load_plugins
 from toolkeep.tools import builtin_registry
 from toolkeep.tools.web_fetch import web_fetch
 from toolkeep.tools.web_search import BRAVE_URL, SearchEngine, web_search
+from toolkeep.transfers.links import Links
 from toolkeep.vfs.blobs import Blobs, BlobStore
 from toolkeep.vfs.cache import Cache
 from toolkeep.vfs.postgres_store import PostgresStore
@@ -188,11 +189,13 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
             workspaces=Workspaces(admin, catalog, stores.keys(), settings, partial(_prepare, sandbox, registry)),
             keys=Keys(admin, catalog),
             leases=Leases(admin),
+            links=Links(sealer),
             inbox=Inbox(admin, storage.blobs, settings),
             diffs=Diffs(db, storage.blobs),
             providers=Providers(admin, registry, sealer, guard),
             mcp=await stack.enter_async_context(McpEndpoint(settings.max_body_bytes).running()),
             allowed_origins={origin.strip().rstrip("/").lower() for origin in settings.allowed_origins.split(",")},
+            public_url=settings.public_url,
             scrapers=[hash_token(t.get_secret_value()) for t in (settings.admin_token, settings.metrics_token) if t],
             wake_purge=purger.wake,
         )

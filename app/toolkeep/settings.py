@@ -40,6 +40,7 @@ class Settings(BaseSettings, SandboxOptions):
     search_key: SecretStr | None = None
 
     allowed_origins: str = ""
+    public_url: str | None = None
     seal_interval_seconds: float = Field(5, gt=0)
     purge_interval_seconds: float = Field(10, gt=0)
     cleanup_interval_seconds: float = Field(3600, gt=0, le=365 * 24 * 3600)
@@ -76,6 +77,14 @@ class Settings(BaseSettings, SandboxOptions):
     @classmethod
     def _is_http(cls, url: SecretStr | None) -> SecretStr | None:
         return url and SecretStr(str(parse_url(url.get_secret_value())))
+
+    @field_validator("public_url")
+    @classmethod
+    def _can_start_a_link(cls, text: str | None) -> str | None:
+        url = parse_url(text) if text else None
+        if url and (url.query or url.userinfo):
+            raise ValueError("must have no query, user or password")
+        return str(url).rstrip("/?") if url else None
 
     @field_validator("admin_token", "metrics_token", "search_key")
     @classmethod

@@ -29,6 +29,7 @@ BODIES = {
     "take_lease": {"session_id": "s", "access": "read"},
     "decide_approval": {"decision": "deny"},
     "undo_changes": {"session_id": "earlier", "dry_run": True},
+    "create_link": {"path": "plan.md"},
     "put_file": b"overwritten",
     "import_archive": tar_of({"plan.md": b"overwritten"}),
 }
@@ -83,7 +84,8 @@ def test_another_tenants_key_reaches_nothing_by_any_route(space, routes):
             real, unreal = (
                 intruder.agent.send(verb, url.replace("vault", name), body) for name in ("vault", "nothing")
             )
-            assert (real.status_code, real.json()["detail"]) == (404, unreal.json()["detail"])
+            assert real.status_code == unreal.status_code == 404
+            assert verb == "HEAD" or real.json()["detail"] == unreal.json()["detail"]
     intruder.agent.refused(404, "key_not_found", "DELETE", f"{intruder.home}/keys/{victim.agent.id}")
     assert state(victim) == before
     assert victim.files() == {"draft.md": b"TOP SECRET", "plan.md": b"TOP SECRET"}

@@ -12,6 +12,7 @@ from toolkeep.client import types
 SCHEMA_OF = {
     "Error": "ErrorInfo",
     "Key": "ApiKey",
+    "Link": "CreatedLink",
     "Result": "CallResult",
     "Results": "CallsResponse",
     "Session": "SessionSummary",
@@ -29,7 +30,7 @@ SENT_AS = {
     "WorkspaceFields": ("NewWorkspace", {"name", "from_workspace"}),
 }
 QUERY_OF = {"ApprovalFilter": "/v1/approvals", "AuditFilter": "/v1/audit", "SessionFilter": "/v1/sessions"}
-NOT_JSON = {"Attribution", "Download", "Event", "FileOptions"}
+NOT_JSON = {"Attribution", "Download", "Event", "FileHead", "FileOptions"}
 JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null", list: "array"}
 JSON_TYPES |= {dict: "object", Mapping: "object", datetime: "string"}
 TYPES = {name: value for name, value in vars(types).items() if is_typeddict(value)}

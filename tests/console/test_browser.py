@@ -1,30 +1,17 @@
 """The console in Chromium. Any script error, policy violation, dialog or request to another host fails a test."""
 
-import os
 import re
 import uuid
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import chromium, chromium_path
 from tests.support.spaces import MAIN, Bearer, as_calls
 from toolkeep.console.rendering import link
 
 MARKUP = '<img src=x onerror="alert(1)"><script>alert(2)<'
 
 expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser(server):
-    """For this module only: while Playwright runs, this thread can start no other event loop."""
-    if chromium_path() is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(
-            "No chromium is on PATH, so the browser tests cannot run"
-        )
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

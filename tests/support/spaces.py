@@ -31,6 +31,8 @@ class Bearer:
         response = self.send(method, url, body, headers, **params)
         assert response.status_code == status, response.text
         assert response.headers["content-type"] == "application/problem+json"
+        if method == "HEAD":
+            return None
         problem = response.json()
         assert (problem["status"], problem["code"]) == (status, code), problem
         return problem["detail"]

@@ -11,8 +11,8 @@ from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.types import ASGIApp
 
 from toolkeep import __version__
-from toolkeep.api import admin, approvals, audit, calls, files, health, history, leases, mcp, providers
-from toolkeep.api.browsers import McpCors
+from toolkeep.api import admin, approvals, audit, calls, files, health, history, leases, links, mcp, providers
+from toolkeep.api.browsers import Cors
 from toolkeep.api.middleware import RequestLog
 from toolkeep.api.overload import Overload
 from toolkeep.api.problems import HANDLERS, Problem
@@ -72,7 +72,7 @@ def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]
         version=__version__,
         description=_DESCRIPTION,
         lifespan=lifespan,
-        middleware=[Middleware(McpCors), Middleware(RequestLog), Middleware(Overload, limits)],
+        middleware=[Middleware(Cors), Middleware(RequestLog), Middleware(Overload, limits)],
         telemetry={"tracing": False, "metrics": False, "logs": False},  # FastAPI's own would hold file names.
         exception_handlers=HANDLERS,
         redirect_slashes=False,
@@ -82,4 +82,6 @@ def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]
     )
     for module in (calls, mcp, leases, approvals, files, history, audit, admin, providers, health):
         app.include_router(module.router)
+    app.include_router(links.making)
+    app.include_router(links.using)
     return app

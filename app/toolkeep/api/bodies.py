@@ -1,10 +1,9 @@
 """Reads request bodies within the limits."""
 
-import hashlib
 import json
 import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from functools import partial
 from typing import Any, BinaryIO, cast
 
@@ -12,11 +11,12 @@ from fastapi import Request
 from starlette.requests import ClientDisconnect
 
 from toolkeep.archives.unpacking import largest_archive
-from toolkeep.core.errors import InvalidRequest, RequestError
+from toolkeep.core.errors import InvalidRequest, RequestError, ToolError
 from toolkeep.core.json_values import OverLimit, RepeatedKeyObject, first_fault, parse_json
-from toolkeep.core.limits import MIB, Limits
-from toolkeep.core.offload import in_thread, offload
-from toolkeep.execution.importing import Upload
+from toolkeep.core.limits import Limits
+from toolkeep.core.offload import offload
+from toolkeep.transfers.memory import PIECE_BYTES, using_temporary_folder
+from toolkeep.transfers.uploads import Upload
 
 
 def header(request: Request, name: bytes) -> str | None:
@@ -46,22 +46,17 @@ async def _read(
             await keeping
 
 
-async def _whole(request: Request, limits: Limits, limit: str, code: str) -> bytes:
-    def refusal() -> RequestError:
-        return RequestError(413, code, f"The body is over the limit in bytes, {limits.cite(limit)}.")
-
-    pieces: list[bytes] = []
-    await _read(request, getattr(limits, limit), refusal, pieces.append)
-    return b"".join(pieces)
-
-
-async def file_body(request: Request, limits: Limits) -> bytes:
-    return await _whole(request, limits, "max_upload_bytes", "file_too_large")
+def _too_large(code: str, limits: Limits, limit: str, what: str = "body") -> RequestError:
+    return RequestError(413, code, f"The {what} is over the limit in bytes, {limits.cite(limit)}.")
 
 
 async def json_body(request: Request, limits: Limits, *model_written: str) -> tuple[bytes, Any]:
     """A fault inside the `model_written` fields must fail only its own call, so the executor checks those."""
-    body = await _whole(request, limits, "max_body_bytes", "body_too_large")
+    pieces: list[bytes] = []
+    refusal = partial(_too_large, "body_too_large", limits, "max_body_bytes")
+    await _read(request, limits.max_body_bytes, refusal, pieces.append)
+    body = b"".join(pieces)
+    pieces.clear()
     return body, await offload(len(body), _parse, body, limits, model_written) if body else None
 
 
@@ -84,21 +79,27 @@ def _without(value: Any, names: tuple[str, ...]) -> Any:
     return value | dict.fromkeys(names) if is_sound_object else value
 
 
+def file_body(request: Request, limits: Limits) -> AbstractAsyncContextManager[Upload]:
+    return _spooled(request, limits.max_upload_bytes, partial(_too_large, "file_too_large", limits, "max_upload_bytes"))
+
+
+def archive_body(request: Request, limits: Limits) -> AbstractAsyncContextManager[Upload]:
+    refusal = partial(_too_large, "archive_too_large", limits, "max_archive_bytes", "archive")
+    return _spooled(request, largest_archive(limits), refusal)
+
+
 @asynccontextmanager
-async def spooled_body(request: Request, limits: Limits) -> AsyncIterator[Upload]:
-    """The body in a temporary file, since a zip archive is read from its end."""
-    limit = limits.cite("max_archive_bytes")
-    refusal = partial(RequestError, 413, "archive_too_large", f"The archive is over the limit in bytes, {limit}.")
-    sha256 = hashlib.sha256()
-    with tempfile.SpooledTemporaryFile(4 * MIB) as file:
+async def _spooled(request: Request, most: int, refusal: Callable[[], RequestError]) -> AsyncIterator[Upload]:
+    """The body in a temporary file, so that a slow client holds little memory."""
+    with tempfile.SpooledTemporaryFile(PIECE_BYTES) as file:
 
-        async def keep(piece: bytes) -> None:
-            sha256.update(piece)
+        def write(piece: bytes) -> None:
             try:
-                await in_thread(file.write, piece)
-            except OSError as error:
-                message = f"The service cannot hold the archive in its temporary folder: {error.strerror}."
-                raise RequestError(503, "storage_unavailable", message) from error
+                with using_temporary_folder():
+                    file.write(piece)
+                    file.flush()
+            except ToolError as error:  # No operation has begun, so it is audited as a refused request.
+                raise RequestError(503, error.info.code, error.info.message) from error
 
-        await _read(request, largest_archive(limits), refusal, keep)
-        yield Upload(cast(BinaryIO, file), file.tell(), sha256.hexdigest())
+        await _read(request, most, refusal, lambda piece: offload(file.tell() + len(piece), write, piece))
+        yield await Upload.of(cast(BinaryIO, file))

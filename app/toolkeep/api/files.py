@@ -1,21 +1,26 @@
 """Files and archives as raw bytes."""
 
+from dataclasses import replace
 from typing import Annotated, Any
-from urllib.parse import quote, unquote_to_bytes
+from urllib.parse import unquote_to_bytes
 
 from fastapi import Depends, Header, Query, Response
-from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.convertors import PathConvertor, register_url_convertor
 
-from toolkeep.api.bodies import file_body, spooled_body
+from toolkeep.api.bodies import archive_body, file_body
+from toolkeep.api.downloads import Transfer, as_attachment, send_file
+from toolkeep.api.problems import documented
 from toolkeep.api.routing import ApiRequest, IdempotencyKey, Paging, SessionHeader, TurnHeader, api_router, header_text
+from toolkeep.archives.packing import ArchiveFormat
 from toolkeep.core.errors import RequestError
 from toolkeep.core.pages import Page
-from toolkeep.core.paths import base_name
-from toolkeep.execution.conditions import Conditions
-from toolkeep.execution.files import LAST_VERSION, FileInfo, Files
+from toolkeep.core.paths import segments_of
+from toolkeep.execution.files import FileInfo, Files
 from toolkeep.execution.importing import Imported
+from toolkeep.transfers.conditions import LAST_VERSION, Conditions
+from toolkeep.transfers.downloads import Download
+from toolkeep.transfers.uploads import Upload
 
 
 class _AnyPath(PathConvertor):
@@ -29,6 +34,30 @@ router = api_router("/v1/workspaces/{workspace}", "Files", 409, 412, 413)
 _BYTES: dict[str, Any] = {"schema": {"type": "string", "format": "binary"}}
 _RAW_BODY = {"requestBody": {"required": True, "content": {"application/octet-stream": _BYTES}}}
 _UNTYPED = ("application/octet-stream", "application/x-www-form-urlencoded")  # What clients send by default.
+_ARCHIVE_TYPES = {"tar.gz": "application/gzip", "zip": "application/zip"}
+_UNCHANGED = {"description": "If-None-Match names the current version"}
+
+# How the routes of one file are described, here and for links.
+GET_FILE: dict[str, Any] = {
+    "response_class": Response,
+    "responses": {
+        200: {"content": {"*/*": _BYTES}},
+        206: {"description": "The range or, for several, multipart/byteranges", "content": {"*/*": _BYTES}},
+        304: _UNCHANGED,
+        **documented(416),
+    },
+}
+HEAD_FILE: dict[str, Any] = {
+    "response_class": Response,
+    "description": "The headers of a GET. No content is loaded, and the file does not count as read.",
+    "responses": {304: _UNCHANGED},
+}
+PUT_FILE: dict[str, Any] = {
+    "description": "Stores the body as it is. Without a specific Content-Type, the type is guessed from the name.",
+    "response_description": "Replaced",
+    "responses": {201: {"description": "Created", "model": FileInfo}},
+    "openapi_extra": _RAW_BODY,
+}
 
 
 class FilesQuery(Paging):
@@ -39,6 +68,13 @@ class FileQuery(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     version: int | None = Field(None, ge=1, le=LAST_VERSION, description="An old version, in place of the current.")
+
+
+class ArchiveQuery(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    prefix: str = Field("", description="A folder. Its files keep their whole paths.")
+    format: ArchiveFormat = "tar.gz"
 
 
 async def _files(
@@ -66,15 +102,15 @@ WorkspaceFiles = Annotated[Files, Depends(_files)]
 Conditional = Annotated[Conditions, Depends(_conditions)]
 
 
-def as_attachment(name: str, content_type: str) -> dict[str, str]:
-    """Content comes from models and strangers, so no browser may render or run it."""
-    return {
-        "Content-Type": content_type,
-        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}",
-        "X-Content-Type-Options": "nosniff",
-        "Content-Security-Policy": "sandbox; default-src 'none'",
-        "Cache-Control": "private, no-cache",
-    }
+async def _ranged(
+    conditions: Conditional,
+    range: Annotated[str | None, Header(description="Such as `bytes=0-499`, `bytes=500-` or `bytes=-500`.")] = None,
+    if_range: Annotated[str | None, Header(description="Unless it is the file's ETag, all of it is sent.")] = None,
+) -> Conditions:
+    return replace(conditions, ranges=range, if_range=if_range)
+
+
+Ranged = Annotated[Conditions, Depends(_ranged)]
 
 
 @router.get("/files")
@@ -82,36 +118,34 @@ async def list_files(files: WorkspaceFiles, query: Annotated[FilesQuery, Query()
     return await files.page(query.prefix, query.limit, query.cursor)
 
 
-@router.get(
-    "/files/{path:any_path}",
-    response_class=Response,
-    responses={200: {"content": {"*/*": _BYTES}}, 304: {"description": "If-None-Match names the current version"}},
-)
+@router.get("/files/{path:any_path}", **GET_FILE)
 async def get_file(
+    files: WorkspaceFiles, path: str, conditions: Ranged, query: Annotated[FileQuery, Query()]
+) -> Response:
+    return await send_file(files, path, Download(conditions, query.version))
+
+
+@router.head("/files/{path:any_path}", **HEAD_FILE)
+async def head_file(
     files: WorkspaceFiles, path: str, conditions: Conditional, query: Annotated[FileQuery, Query()]
 ) -> Response:
-    download = await files.get(path, conditions, query.version)
-    info = download.info
-    if download.data is None:
-        return Response(status_code=304, headers={"ETag": info.etag})
-    return Response(
-        download.data, headers={"ETag": info.etag, **as_attachment(base_name(info.path), info.content_type)}
-    )
+    return await send_file(files, path, Download(conditions, query.version, is_head=True))
 
 
-@router.put(
-    "/files/{path:any_path}",
-    response_description="Replaced",
-    responses={201: {"description": "Created", "model": FileInfo}},
-    openapi_extra=_RAW_BODY,
-)
+@router.put("/files/{path:any_path}", **PUT_FILE)
 async def put_file(
     request: ApiRequest, response: Response, files: WorkspaceFiles, path: str, conditions: Conditional
 ) -> FileInfo:
-    """Stores the body as it is. Without a specific Content-Type, the type is guessed from the name."""
+    async with file_body(request, request.limits) as upload:
+        return await store_file(request, response, files, path, upload, conditions)
+
+
+async def store_file(
+    request: ApiRequest, response: Response, files: Files, path: str, upload: Upload, conditions: Conditions
+) -> FileInfo:
     given = request.headers.get("content-type")
     content_type = given if given and not given.lower().startswith(_UNTYPED) else None
-    info, created = await files.put(path, await file_body(request, request.limits), content_type, conditions)
+    info, created = await files.put(path, upload, content_type, conditions)
     response.status_code = 201 if created else 200
     response.headers["ETag"] = info.etag
     return info
@@ -127,12 +161,15 @@ async def import_archive(
     request: ApiRequest, files: WorkspaceFiles, idempotency_key: IdempotencyKey = None
 ) -> Imported:
     """Imports a zip, tar or tar.gz body, all or nothing. Files at the same paths are replaced, and others stay."""
-    async with spooled_body(request, request.limits) as upload:
+    async with archive_body(request, request.limits) as upload:
         return await files.import_archive(upload, idempotency_key)
 
 
-@router.get("/archive", response_class=Response, responses={200: {"content": {"application/gzip": _BYTES}}})
-async def export_archive(files: WorkspaceFiles, workspace: str) -> Response:
-    """Streams the workspace, as it was at one moment, as a tar.gz."""
-    headers = as_attachment(f"{workspace}.tar.gz", "application/gzip")
-    return StreamingResponse(await files.export_archive(), headers=headers)
+@router.get(
+    "/archive", response_class=Response, responses={200: {"content": dict.fromkeys(_ARCHIVE_TYPES.values(), _BYTES)}}
+)
+async def export_archive(files: WorkspaceFiles, workspace: str, query: Annotated[ArchiveQuery, Query()]) -> Response:
+    """Streams the workspace or a folder, as it was at one moment."""
+    pieces = await files.export_archive(query.prefix, query.format)
+    name = [workspace, *segments_of(query.prefix)][-1]
+    return Transfer(pieces, headers=as_attachment(f"{name}.{query.format}", _ARCHIVE_TYPES[query.format]))

@@ -14,6 +14,7 @@ from toolkeep.tenants.concurrency_limits import SEAT, Room, Seat
 
 _STRANGERS, _OPERATOR = "strangers", "operator"
 _CREDENTIALS = frozenset((b"authorization", b"cookie", b"toolkeep-tenant"))
+_NO_CREDENTIALS = hash(())  # As when a link is used. It may be any tenant's.
 _MOST_REMEMBERED = 50_000
 
 
@@ -43,7 +44,8 @@ class Overload:
 
         def identify(tenant: TenantRef | None) -> None:
             if (holder := tenant.id.int if tenant else _OPERATOR) != seat.holder:
-                self._remember(credentials, holder)
+                if credentials != _NO_CREDENTIALS:
+                    self._remember(credentials, holder)
                 self._move(seat, holder)
 
         async def receive_in_time() -> Message:

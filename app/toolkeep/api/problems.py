@@ -26,7 +26,12 @@ _STATUS_OF_KIND = {
     "transient": 503,
     "fatal": 500,
 }
-_STATUS_OF_CODE = {"path_conflict": 409, "precondition_failed": 412, "workspace_locked": 409}
+_STATUS_OF_CODE = {
+    "path_conflict": 409,
+    "precondition_failed": 412,
+    "range_not_satisfiable": 416,
+    "workspace_locked": 409,
+}
 
 log = structlog.get_logger()
 

@@ -91,6 +91,8 @@ class ApiRequest(Request):
 
 
 class ApiRoute(APIRoute):
+    request_class = ApiRequest
+
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handler = super().get_route_handler()
 
@@ -98,7 +100,7 @@ class ApiRoute(APIRoute):
             if self.body_field:
                 headers = [header for header in plain.scope["headers"] if header[0] != b"content-type"]
                 plain.scope["headers"] = [*headers, (b"content-type", b"application/json")]
-            return await self.guard(ApiRequest(plain.scope, plain.receive), handler)
+            return await self.guard(self.request_class(plain.scope, plain.receive), handler)
 
         return guarded
 
@@ -124,10 +126,10 @@ class ApiRoute(APIRoute):
                 await request.authenticate()
             # The key's own refusal comes first, and is recorded with what the body said.
             refusal = request.caller.refusal() or (error if isinstance(error, RequestError) else invalid_request(error))
-            await self._record(request, refusal)
+            await self.record(request, refusal)
             raise refusal from None
 
-    async def _record(self, request: ApiRequest, refusal: RequestError) -> None:
+    async def record(self, request: ApiRequest, refusal: RequestError) -> None:
         if request.method == "GET" and not self.path.startswith("/v1/workspaces/"):
             return
         body = await request.json()

@@ -25,6 +25,7 @@ from toolkeep.tenants.tenants import Tenants
 from toolkeep.tenants.workspaces import Workspaces
 from toolkeep.toolkit.definitions import ToolDefinition
 from toolkeep.toolkit.registry import Catalog
+from toolkeep.transfers.links import Links
 
 McpDoor = Callable[
     [Scope, Any, Callable[[], Awaitable[list[ToolDefinition]]], Callable[[Call], Awaitable[CallResult]]],
@@ -48,11 +49,13 @@ class Services:
     workspaces: Workspaces
     keys: Keys
     leases: Leases
+    links: Links
     inbox: Inbox
     diffs: Diffs
     providers: Providers
     mcp: McpDoor
     allowed_origins: Collection[str]
+    public_url: str | None
     scrapers: Collection[bytes]
     """The hashes of the tokens that may read the metrics."""
     wake_purge: Callable[[], None]

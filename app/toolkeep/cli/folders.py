@@ -59,13 +59,14 @@ def pull(
     workspace: str,
     folder: Annotated[Path, typer.Argument(file_okay=False)] = Path(),
     force: Annotated[bool, typer.Option("--force", help="Overwrite local files that differ.")] = False,
+    prefix: Annotated[str | None, typer.Option(help="Only this folder. Its files keep their whole paths.")] = None,
     ignore: Ignore = True,
 ) -> None:
     """Download a workspace into a folder. It deletes nothing, and overwrites nothing without --force."""
     rules = IgnoreRules(folder, honour=ignore)
     with tempfile.TemporaryFile() as packed, progress_bar() as progress:
         downloading = progress.add_task("Downloading", total=None)
-        remote.client.export_archive(workspace, packed)
+        remote.client.export_archive(workspace, packed, prefix=prefix)
         progress.remove_task(downloading)
         packed.seek(0)
         with tarfile.open(fileobj=packed) as archive:

@@ -7,7 +7,20 @@ from typing import Annotated
 import typer
 
 from toolkeep import __version__
-from toolkeep.cli import admin, approvals, audit, calling, checking, demo, folders, history, leases, providers, sandbox
+from toolkeep.cli import (
+    admin,
+    approvals,
+    audit,
+    calling,
+    checking,
+    demo,
+    files,
+    folders,
+    history,
+    leases,
+    providers,
+    sandbox,
+)
 from toolkeep.cli.terminal import warn
 from toolkeep.client import ApiError, ToolkeepError, Unreachable
 from toolkeep.core.errors import SetupError
@@ -72,6 +85,9 @@ for command in (
     calling.call,
     folders.push,
     folders.pull,
+    files.get,
+    files.archive,
+    files.link,
     history.diff,
     history.undo,
     history.versions,

@@ -4,6 +4,7 @@ import os
 import uuid
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import IO, Any, Literal, Unpack
 
 import httpx
@@ -63,9 +64,27 @@ def _ends_pending(event: t.Event) -> bool:
     return event["event"] == "done" and event["data"].get("pending", False)
 
 
-def _download(response: httpx.Response) -> t.Download:
-    content = None if response.status_code == 304 else response.content
-    return t.Download(content=content, content_type=response.headers.get("content-type"), etag=response.headers["etag"])
+def _download(response: httpx.Response, *, has_content: bool) -> t.Download:
+    headers = response.headers
+    return t.Download(
+        content=response.content if has_content and response.status_code != 304 else None,
+        content_type=headers.get("content-type"),
+        etag=headers["etag"],
+        content_range=headers.get("content-range"),
+    )
+
+
+def _head(response: httpx.Response) -> t.FileHead:
+    headers = response.headers
+    return t.FileHead(size=int(headers["content-length"]), content_type=headers["content-type"], etag=headers["etag"])
+
+
+def _range_header(start: int | None, stop: int | None) -> str | None:
+    if stop is not None and not 0 <= (start or 0) < stop:
+        raise ValueError("with stop, start must be from 0 to stop - 1")
+    if start is None and stop is None:
+        return None
+    return f"bytes={start}" if start and start < 0 else f"bytes={start or 0}-{stop - 1 if stop else ''}"
 
 
 class Operations(Administration, Oversight):
@@ -147,10 +166,44 @@ class Operations(Administration, Oversight):
 
     @single
     def get_file(
-        self, workspace: str, path: str, *, version: int | None = None, **options: Unpack[t.FileOptions]
+        self,
+        workspace: str,
+        path: str,
+        *,
+        version: int | None = None,
+        start: int | None = None,
+        stop: int | None = None,
+        if_range: str | None = None,
+        into: IO[bytes] | None = None,
+        **options: Unpack[t.FileOptions],
     ) -> Request[t.Download]:
+        """`start` and `stop` pick bytes as a slice does, and a negative `start` alone picks the last ones."""
+        headers = _file_headers(options) | {"Range": _range_header(start, stop), "If-Range": if_range}
+        params, read = {"version": version}, partial(_download, has_content=into is None)
+        return Request("GET", file_path(workspace, path), params=params, headers=headers, sink=into, read=read)
+
+    @single
+    def head_file(
+        self, workspace: str, path: str, *, version: int | None = None, **options: Unpack[t.Attribution]
+    ) -> Request[t.FileHead]:
+        """A file's size, type and ETag, without its content."""
         params, headers = {"version": version}, _file_headers(options)
-        return Request("GET", file_path(workspace, path), params=params, headers=headers, read=_download)
+        return Request("HEAD", file_path(workspace, path), params=params, headers=headers, read=_head)
+
+    @single
+    def create_link(
+        self,
+        workspace: str,
+        path: str,
+        *,
+        method: Literal["GET", "PUT"] = "GET",
+        ttl_seconds: float | None = None,
+        version: int | None = None,
+        **options: Unpack[t.Attribution],
+    ) -> Request[t.Link]:
+        """A URL that gets or puts this one file with no key, for an hour unless `ttl_seconds` is given."""
+        body = {"path": path, "method": method, "ttl_seconds": ttl_seconds, "version": version}
+        return Request("POST", workspace_path(workspace, "links"), body, headers=_file_headers(options) | once())
 
     @single
     def put_file(
@@ -178,11 +231,18 @@ class Operations(Administration, Oversight):
         )
 
     @single
-    def export_archive(self, workspace: str, into: IO[bytes], **options: Unpack[t.Attribution]) -> Request[None]:
-        """Writes the workspace to a file, as a tar.gz."""
-        return Request(
-            "GET", workspace_path(workspace, "archive"), headers=_file_headers(options), sink=into, read=lambda _: None
-        )
+    def export_archive(
+        self,
+        workspace: str,
+        into: IO[bytes],
+        *,
+        prefix: str | None = None,
+        format: Literal["tar.gz", "zip"] | None = None,
+        **options: Unpack[t.Attribution],
+    ) -> Request[None]:
+        """Writes the workspace, or the folder `prefix`, to a file. It is a tar.gz unless `format` says otherwise."""
+        path, params = workspace_path(workspace, "archive"), {"prefix": prefix, "format": format}
+        return Request("GET", path, params=params, headers=_file_headers(options), sink=into, read=lambda _: None)
 
     @paged
     def audit(

@@ -138,7 +138,7 @@ class Attempts(Generic[T]):
             self._failures = 0
             return max(0, min(self._began + _SHORTEST_POLL_SECONDS, self._wait_until) - time.monotonic())
         # Every POST is a call or has an Idempotency-Key. Any other change could undo later work if it ran twice.
-        repeatable = self._request.method in ("GET", "POST")
+        repeatable = self._request.method in ("GET", "HEAD", "POST")
         failure: ToolkeepError
         if isinstance(error, ApiError):
             # A 502 with a code of its own is Toolkeep's word on a provider, and not a lost answer.
@@ -178,7 +178,9 @@ def _api_error(response: httpx.Response) -> ApiError:
     try:
         return _of_problem(response.json())
     except (ValueError, LookupError, TypeError):
-        return ApiError(response.status_code, "http_error", f"{response.url} answered {response.status_code}.")
+        # An answer to HEAD has no body, and so no code.
+        detail = f"{response.url} answered {response.status_code} {response.reason_phrase}".rstrip()
+        return ApiError(response.status_code, "http_error", f"{detail}.", response.headers.get("x-request-id"))
 
 
 def _of_problem(problem: Any) -> ApiError:

@@ -183,9 +183,22 @@ class FileInfo(TypedDict):
 
 class Download(TypedDict):
     content: bytes | None
-    """None if `if_none_match` named the current version."""
+    """None if `if_none_match` named the current version, or if it was written `into` a file."""
     content_type: str | None
     etag: str
+    content_range: str | None
+    """Such as `bytes 0-99/5000`. None unless only a range was sent."""
+
+
+class FileHead(TypedDict):
+    size: int
+    content_type: str
+    etag: str
+
+
+class Link(TypedDict):
+    url: str
+    expires_at: str
 
 
 class Attribution(TypedDict, total=False):

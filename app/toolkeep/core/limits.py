@@ -22,6 +22,7 @@ class Limits(BaseModel):
     max_upload_bytes: int = Field(32 * MIB, ge=1, le=512 * MIB)
     max_archive_bytes: int = Field(GIB, ge=1)
     max_archive_files: int = Field(100_000, ge=1)
+    max_link_seconds: int = Field(7 * 24 * 3600, ge=1, le=365 * 24 * 3600)
     default_quota_bytes: int = Field(GIB, ge=0)
     default_quota_files: int = Field(100_000, ge=0)
     max_listed_effects: int = Field(1000, ge=1)

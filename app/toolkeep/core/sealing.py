@@ -19,13 +19,18 @@ class Sealer:
         ]
 
     def seal(self, purpose: str, data: bytes) -> str:
-        sealed = self._ciphers[0].encrypt(data, [purpose.encode()])
-        return base64.urlsafe_b64encode(sealed).decode().rstrip("=")
+        return _spelt(self._ciphers[0].encrypt(data, [purpose.encode()]))
 
     def open(self, purpose: str, text: str) -> bytes | None:
         for cipher in self._ciphers:
             try:
-                return cipher.decrypt(base64.urlsafe_b64decode(text + "=="), [purpose.encode()])
+                sealed = base64.urlsafe_b64decode(text + "==")
+                # The decoder passes over stray characters and spare bits, so many texts would give these bytes.
+                return cipher.decrypt(sealed, [purpose.encode()]) if _spelt(sealed) == text else None
             except (InvalidTag, ValueError):
                 continue
         return None
+
+
+def _spelt(sealed: bytes) -> str:
+    return base64.urlsafe_b64encode(sealed).decode().rstrip("=")

@@ -39,6 +39,7 @@ async def commit(
     if reservation:
         plan = plan._replace(reservation=reservation)
     upload = first.answer.upload if first.answer else None
+    is_transfer = first.operation.type == "file"  # What it brings must not push out what calls rely on.
     if upload or (plan.blobs and (plan.backend != "postgres" or plan.blob_bytes > _MOST_BYTES_IN_A_PLAN)):
         # Check first, so that what is refused stores nothing. No lock is held during the upload.
         if not isinstance(verdict := await _submit(context, plan.checks_only()), Committed):
@@ -46,7 +47,7 @@ async def commit(
         try:
             if upload:
                 await context.guarded(first.operation, upload())
-            put = storage.blobs.put(context.db, context.grant.workspace.backend, dict(plan.blobs))
+            put = storage.blobs.put(context.db, context.grant.workspace.backend, dict(plan.blobs), if_room=is_transfer)
             await context.guarded(first.operation, put)
         except ReferenceBroken:  # The tenant has been purged, as the next plan will find.
             return Overtaken()
@@ -57,7 +58,7 @@ async def commit(
     if plan.applies_changes and isinstance(verdict, Committed) and first.changes:
         written = {path: each.after and as_stored(each.after, verdict) for path, each in first.changes.changes.items()}
         storage.blobs.cache.note_entries(context.grant.workspace, written, context.origin.session_id)
-        await storage.blobs.remember(context.db, dict(plan.blobs))
+        await storage.blobs.remember(context.db, dict(plan.blobs), if_room=is_transfer)
     return verdict
 
 

@@ -1,35 +1,35 @@
 """File transfers. They take the same path as tool calls, and so are as atomic and as audited."""
 
-from collections.abc import AsyncIterator, Callable, Coroutine
-from dataclasses import dataclass
+from collections.abc import AsyncIterable, Callable, Coroutine
 from datetime import datetime
 from typing import Any, cast
 
 from pydantic import BaseModel, Field
 
-from toolkeep.archives.packing import Chunk, tar_gz
+from toolkeep.archives.packing import ArchiveFormat
 from toolkeep.core.access import Grant
-from toolkeep.core.calls import Origin
+from toolkeep.core.calls import CallResult, Origin
 from toolkeep.core.errors import ToolError, quote
-from toolkeep.core.offload import offload
 from toolkeep.core.pages import BadCursor, Page, name_after, name_cursor
 from toolkeep.execution.attempt import Attempt
 from toolkeep.execution.commit import as_stored
-from toolkeep.execution.conditions import Conditions, etag
 from toolkeep.execution.context import RequestContext
-from toolkeep.execution.importing import Import, Imported, Upload
+from toolkeep.execution.importing import Import, Imported
 from toolkeep.execution.operation import Answer, Operation, Outcome, named_paths
 from toolkeep.execution.retries import retry_digest
 from toolkeep.execution.route_operations import UNRESTRICTED, operate
 from toolkeep.execution.storage import Storage
 from toolkeep.history.versions import FileVersion, version_entry, versions
-from toolkeep.vfs.blobs import digest
+from toolkeep.transfers.conditions import LAST_VERSION, Conditions, etag
+from toolkeep.transfers.downloads import Download
+from toolkeep.transfers.exports import Export
+from toolkeep.transfers.links import NewLink
+from toolkeep.transfers.uploads import Upload
 from toolkeep.vfs.changes import FileEntry
 from toolkeep.vfs.redaction import check_uploads
+from toolkeep.vfs.suggestions import not_found
 
 Run = Callable[[Attempt], Coroutine[Any, Any, Answer]]
-
-LAST_VERSION = 2**53
 
 
 class FileInfo(BaseModel):
@@ -48,20 +48,14 @@ class FileInfo(BaseModel):
         return cls.model_validate(entry._asdict() | derived)
 
 
-@dataclass(frozen=True, slots=True)
-class Download:
-    info: FileInfo
-    data: bytes | None
-    """None if the caller has this version already."""
-
-
 class Files:
     """One request's access to a workspace's files."""
 
-    def __init__(self, storage: Storage, grant: Grant, origin: Origin) -> None:
+    def __init__(self, storage: Storage, grant: Grant, origin: Origin, *, by_link: bool = False) -> None:
         self._storage = storage
         self._grant = grant
-        self._origin = origin
+        self.origin = origin
+        self.by_link = by_link
 
     async def page(self, prefix: str, limit: int, cursor: str | None) -> Page[FileInfo]:
         after = name_after(cursor)
@@ -93,36 +87,40 @@ class Files:
 
         return cast(Page[FileVersion], await self._read("file.versions", {"path": path}, run))
 
-    async def get(self, path: str, conditions: Conditions, version: int | None = None) -> Download:
-        async def run(attempt: Attempt) -> Answer:
-            workspace, reads = attempt.workspace, attempt.tree.staged.reads
-            if version is None:
-                file = await workspace.read(path)
-            else:
-                name = workspace.visible(path)
-                async with attempt.context.db.transaction() as tx:
-                    reads[name] = await version_entry(tx, self._grant.workspace, name, version)
-                file = await workspace.open(reads[name])
-            conditions.check(path, file.entry, changing=False)
-            info = FileInfo.of(file.entry._replace(executable_bit=file.entry.executable_with(file.data)))
-            download = Download(info, None if conditions.is_unchanged(file.entry) else file.data)
-            return Answer(download.info.model_dump(include={"path", "size", "version", "sha256"}), value=download)
+    async def get(self, path: str, download: Download) -> None:
+        """Prepares the download."""
 
-        return cast(Download, await self._read("file.get", {"path": path}, run))
+        async def run(attempt: Attempt) -> Answer:
+            name, workspace = attempt.workspace.visible(path), self._grant.workspace
+            if download.version:
+                async with attempt.context.db.transaction() as tx:
+                    entry = await version_entry(tx, workspace, name, download.version)
+            elif current := await attempt.workspace.stat(name):
+                entry = current
+            elif self.by_link or download.is_head:  # Whoever has a link must not learn the names of other files.
+                raise ToolError("file_not_found", f"There is no file {quote(name)}.")
+            else:
+                raise await not_found(attempt.tree, name, "file")
+            if not download.is_head:
+                attempt.tree.staged.reads[name] = entry
+            return Answer(await download.prepare(self._storage.contents, workspace, entry))
+
+        await self._operate("file.head" if download.is_head else "file.get", {"path": path}, run)
 
     async def put(
-        self, path: str, data: bytes, content_type: str | None, conditions: Conditions
+        self, path: str, upload: Upload, content_type: str | None, conditions: Conditions
     ) -> tuple[FileInfo, bool]:
         """Also says whether the file is new."""
 
         async def run(attempt: Attempt) -> Answer:
             await _check_conditions(attempt, path, conditions)
-            entry = await attempt.workspace.write(path, data, content_type)
+            entry = await attempt.workspace.write(path, await upload.read(), content_type)
             await check_uploads(attempt.workspace)
             return Answer({"path": entry.path, "size": entry.size}, value=attempt.workspace.changes[entry.path])
 
-        arguments = {"path": path, "size": len(data), "sha256": (await offload(len(data), digest, data)).hex()}
-        outcome = await self._operate("file.put", arguments, run, writes=True)
+        arguments = {"path": path, "size": upload.size, "sha256": upload.sha256}
+        async with self._storage.contents.memory.room_for(upload.size, "upload", self._grant.workspace):
+            outcome = await self._operate("file.put", arguments, run, writes=True)
         assert outcome.answer and outcome.committed
         change = outcome.answer.value
         return FileInfo.of(as_stored(change.after, outcome.committed)), change.before is None
@@ -135,45 +133,51 @@ class Files:
         await self._operate("file.delete", {"path": path}, run, writes=True)
 
     async def import_archive(self, upload: Upload, idempotency_key: str | None) -> Imported:
-        key_id = str(self._grant.principal.key_id)
         outcome = await self._operate(
             "archive.import",
             {"size": upload.size, "sha256": upload.sha256},
             Import(upload, self._storage.limits).run,
             writes=True,
             is_cheap=False,
-            retry_digest=None if idempotency_key is None else retry_digest("archive", key_id, idempotency_key),
+            retry_digest=self._retry_digest("archive", idempotency_key),
             metadata={"sha256": upload.sha256},
         )
         return Imported.model_validate(outcome.result.data)
 
-    async def export_archive(self) -> AsyncIterator[bytes]:
+    async def export_archive(self, prefix: str, format: ArchiveFormat) -> AsyncIterable[bytes]:
         """The listing is one snapshot and blobs never change, so later writes do not show in the stream."""
 
         async def run(attempt: Attempt) -> Answer:
-            entries = await attempt.workspace.entries()
+            entries = await attempt.workspace.entries(prefix)
             attempt.tree.staged.reads.update((entry.path, entry) for entry in entries)
-            chunks = attempt.workspace.contents(entries)
-            first: Chunk = await anext(chunks, [])  # A store that is down shows now, while an error can still be sent.
-            summary = {"files": len(entries), "size": sum(entry.size for entry in entries)}
-            return Answer(summary, value=tar_gz(first, chunks))
+            export = await Export(self._storage.contents, self._grant.workspace, entries, format).begun()
+            return Answer({"files": len(entries), "size": sum(entry.size for entry in entries)}, value=export)
 
-        return cast(AsyncIterator[bytes], await self._read("archive.export", {}, run))
+        return cast(Export, await self._read("archive.export", {"prefix": prefix, "format": format}, run))
+
+    async def allow_link(self, new: NewLink, idempotency_key: str | None) -> CallResult:
+        """Its `data` is the link's terms. It counts as a writer, so that it gets a retry record."""
+
+        async def run(attempt: Attempt) -> Answer:
+            return Answer(new.terms(attempt.workspace))
+
+        asked, digest = new.model_dump(exclude_none=True), self._retry_digest("link", idempotency_key)
+        options: dict[str, Any] = {"writes": True, "respects_leases": False, "retry_digest": digest, "metadata": asked}
+        return (await self._operate("link.create", asked, run, **options)).result
+
+    def _retry_digest(self, route: str, idempotency_key: str | None) -> bytes | None:
+        return retry_digest(route, str(self._grant.principal.key_id), idempotency_key) if idempotency_key else None
 
     async def _read(self, name: str, arguments: dict[str, Any], run: Run) -> Any:
         outcome = await self._operate(name, arguments, run)
         return outcome.answer and outcome.answer.value
 
-    async def _operate(
-        self, name: str, arguments: dict[str, Any], run: Run, *, is_cheap: bool = True, **options: Any
-    ) -> Outcome:
+    async def _operate(self, name: str, arguments: dict[str, Any], run: Run, **options: Any) -> Outcome:
         """The operator is bound by limits alone, and so can fill a read-only workspace or place hidden files."""
         limits, has_key = self._storage.limits, self._grant.principal.key is not None
-        paths = named_paths(arguments, limits)
-        operation = Operation(
-            "file", name, arguments, run, is_cheap=is_cheap, respects_leases=has_key, paths=paths, **options
-        )
-        context = RequestContext(self._storage, self._grant, self._origin, None if has_key else UNRESTRICTED)
+        usual: dict[str, Any] = {"is_cheap": True, "respects_leases": has_key, "paths": named_paths(arguments, limits)}
+        operation = Operation("file", name, arguments, run, **usual | options)
+        context = RequestContext(self._storage, self._grant, self.origin, None if has_key else UNRESTRICTED)
         return await operate(context, operation)
 
 

@@ -2,9 +2,7 @@
 
 import asyncio
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from functools import partial
-from typing import BinaryIO
 
 from pydantic import BaseModel, Field
 
@@ -14,18 +12,12 @@ from toolkeep.core.offload import in_thread, with_pauses
 from toolkeep.execution.attempt import Attempt
 from toolkeep.execution.operation import Answer
 from toolkeep.store import blobs as blob_rows
+from toolkeep.transfers.uploads import Upload
 from toolkeep.vfs.blobs import CHUNK_BYTES, CHUNK_FILES, digest
 from toolkeep.vfs.changes import FileEntry, in_place_of, new_entry
 from toolkeep.vfs.redaction import check_uploads
 
 _FILES_PER_PAUSE = 500
-
-
-@dataclass(frozen=True, slots=True)
-class Upload:
-    file: BinaryIO
-    size: int
-    sha256: str
 
 
 class Imported(BaseModel):
@@ -58,7 +50,7 @@ class Import:
             missing = hashes - await blob_rows.stored(tx, db.tenant_id, backend, hashes)
         chunks = self._contents(missing)
         while missing and (chunk := await in_thread(next, chunks, None)):
-            await attempt.context.storage.blobs.put(db, backend, chunk)
+            await attempt.context.storage.blobs.put(db, backend, chunk, if_room=True)
         await check_uploads(attempt.workspace)
 
     def _survey(self) -> tuple[dict[str, FileEntry], list[Skipped]]:

@@ -12,6 +12,7 @@ from toolkeep.sandbox.client import Sandbox
 from toolkeep.store.commits import Commits
 from toolkeep.store.database import Database
 from toolkeep.store.files import FileRows
+from toolkeep.transfers.contents import Contents
 from toolkeep.vfs.blobs import Blobs
 
 _THREADS_PER_TENANT = 3
@@ -23,6 +24,7 @@ class Storage:
         self.db = db
         self.blobs = blobs
         self.texts = texts
+        self.contents = Contents(db, blobs)
         self.sandbox = sandbox
         self.limits = limits
         self.files = FileRows(db)

@@ -15,6 +15,11 @@ _EACH = """
         SELECT sha256, content FROM blobs WHERE tenant_id = $1 AND backend = $2 AND sha256 = wanted LIMIT 1
     ) AS blob
 """
+_PART = """
+    SELECT substring(content FROM $4 FOR $5) FROM blobs
+    WHERE tenant_id = $1 AND backend = 'postgres' AND sha256 = $2 AND length(content) = $3
+      AND pg_column_compression(content) IS NULL
+"""
 
 
 async def put_contents(tx: Transaction, tenant_id: UUID, contents: Mapping[bytes, bytes]) -> None:
@@ -25,6 +30,12 @@ async def put_contents(tx: Transaction, tenant_id: UUID, contents: Mapping[bytes
 async def get_contents(tx: Transaction, tenant_id: UUID, hashes: Collection[bytes]) -> dict[bytes, bytes]:
     rows = await tx.rows(f"SELECT sha256, content {_EACH}", tenant_id, "postgres", list(hashes))
     return {row["sha256"]: row["content"] for row in rows}
+
+
+async def get_part(tx: Transaction, tenant_id: UUID, sha256: bytes, size: int, part: range) -> bytes | None:
+    """None unless the content has this size and is stored uncompressed: only then can Postgres read a part alone."""
+    data: bytes | None = await tx.value(_PART, tenant_id, sha256, size, part.start + 1, len(part))
+    return data
 
 
 async def stored(tx: Transaction, tenant_id: UUID, backend: Backend, hashes: Collection[bytes]) -> set[bytes]:

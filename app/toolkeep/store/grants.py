@@ -45,6 +45,12 @@ _BY_IDS = f"""
     JOIN workspaces w ON w.tenant_id = $1 AND w.workspace_id = $3
     WHERE t.tenant_id = $1
 """
+_LIVE_BY_IDS = f"""
+    SELECT {_COLUMNS} FROM tenants t
+    LEFT JOIN api_keys k ON k.tenant_id = $1 AND k.key_id = $2
+    LEFT JOIN workspaces w ON w.tenant_id = $1 AND w.workspace_id = $3 AND w.deleted_at IS NULL
+    WHERE t.tenant_id = $1 AND t.deleted_at IS NULL
+"""
 
 
 class GrantRows:
@@ -60,6 +66,11 @@ class GrantRows:
 
     async def by_tenant(self, slug: str, workspace: str | None) -> Row | None:
         return await self._by_tenant((slug, workspace))
+
+    async def by_ids(self, tenant_id: UUID, key_id: UUID | None, workspace_id: UUID) -> Row | None:
+        """Like the others, it passes over what has been deleted."""
+        async with self._db.transaction(tenant_id) as tx:
+            return await tx.row(_LIVE_BY_IDS, tenant_id, key_id, workspace_id)
 
     async def _find_many(self, statement: str, keys: list[tuple[Hashable, ...]]) -> list[Row | None]:
         numbers = {key: number for number, key in enumerate(dict.fromkeys(keys), 1)}

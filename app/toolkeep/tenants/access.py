@@ -5,6 +5,8 @@ import hmac
 from collections import OrderedDict
 from collections.abc import Callable
 from functools import lru_cache, partial
+from typing import NamedTuple
+from uuid import UUID
 
 from toolkeep.core.access import Grant, Key, Principal, Scope, TenantRef, TenantSettings, WorkspaceRef
 from toolkeep.core.errors import RequestError
@@ -39,6 +41,16 @@ class NoSuchWorkspace(RequestError):
 def hash_token(token: str) -> bytes:
     """A token has 256 random bits, so a fast hash is enough."""
     return hashlib.sha256(token.encode()).digest()
+
+
+class GrantRef(NamedTuple):
+    """Enough to look a grant up again without its token. Whoever can forge one has the grant, so it travels sealed."""
+
+    tenant_id: UUID
+    workspace_id: UUID
+    key_id: UUID | None
+    admin_mark: str | None
+    """In place of a key. It tells the admin token from an earlier one."""
 
 
 class Caller:
@@ -103,6 +115,7 @@ class Authenticator:
     def __init__(self, db: Database, admin_token: str) -> None:
         self._rows = GrantRows(db)
         self._admin_hash = hash_token(admin_token)
+        self._admin_mark = hashlib.sha256(self._admin_hash).hexdigest()[:16]
         self._remembered: OrderedDict[_Asked, tuple[Caller, int]] = OrderedDict()
         self._weight = 0
 
@@ -138,6 +151,18 @@ class Authenticator:
         if caller.may_call:
             self._remember(asked, caller, _LEAST_WEIGHT + len(row["policy"]) + len(row["key_policy"]))
         return caller
+
+    def reference(self, grant: Grant) -> GrantRef:
+        workspace, key_id = grant.workspace, grant.principal.key_id
+        return GrantRef(workspace.tenant.id, workspace.id, key_id, None if key_id else self._admin_mark)
+
+    async def recall(self, ref: GrantRef) -> Caller:
+        """The holder of that grant, as it is now. A suspended tenant is refused even if that is the operator."""
+        row = await self._rows.by_ids(ref.tenant_id, ref.key_id, ref.workspace_id)
+        if row is None or row["key_id"] != ref.key_id:
+            raise Unauthenticated
+        has_lapsed = ref.key_id is None and ref.admin_mark != self._admin_mark
+        return _caller(row, Unauthenticated if has_lapsed else _refusal(row, None))
 
     async def _operator(self, tenant: str | None, workspace: str | None) -> Caller:
         if tenant is None:

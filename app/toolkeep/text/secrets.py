@@ -33,6 +33,7 @@ _SQL_PASSWORD = r"(?:PASSWORD|(?<=with )password|IDENTIFIED BY|identified by(?= 
 _SHAPES = {
     _KEY_HEADER: rf"{_KEY_HEADER}(?={_IN_KEY_BLOCK}*?{_BASE64}{{16}})({_IN_KEY_BLOCK}++)",
     _START + "tka?_": _START + r"(tka?_[\w-]{40,})",
+    "tkl_": r"(tkl_[\w-]{100,})",  # A link's token. In a URL that is itself escaped, it does not start a word.
     _START + "A[KS]IA": _START + r"(A[KS]IA[A-Z0-9]{16})",
     # A token has a long unbroken run, which a file name of several words lacks.
     _START + _PREFIX: _START + rf"({_PREFIX}(?=[\w-]{{0,200}}?[A-Za-z0-9]{{16}})[\w-]++)",

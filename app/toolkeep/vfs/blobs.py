@@ -50,10 +50,12 @@ class Blobs:
         self._stores = stores
         self.cache = cache
 
-    async def put(self, db: TenantDb, backend: Backend, contents: Mapping[bytes, bytes]) -> None:
+    async def put(
+        self, db: TenantDb, backend: Backend, contents: Mapping[bytes, bytes], *, if_room: bool = False
+    ) -> None:
         if contents:
             await self.store(backend).put(db, contents)
-            await self.remember(db, contents)
+            await self.remember(db, contents, if_room=if_room)
 
     async def get(
         self, db: TenantDb, backend: Backend, hashes: Collection[bytes], *, scan_began: int | None = None
@@ -62,20 +64,21 @@ class Blobs:
         if len(found) < len(hashes) and (missing := set(hashes).difference(found)):
             contents = await self.store(backend).get(db, missing)
             if lost := missing - contents.keys():
-                STORAGE_FAILURES.labels("damaged_blob").inc()
-                log.error("blobs are missing or damaged", tenant_id=str(db.tenant_id), sha256=min(lost).hex())
-                raise DamagedContent(lost)
+                raise damaged(db, lost)
             found |= await self.remember(db, contents, scan_began)
         return found
 
     async def remember(
-        self, db: TenantDb, contents: Mapping[bytes, bytes], scan_began: int | None = None
+        self, db: TenantDb, contents: Mapping[bytes, bytes], scan_began: int | None = None, *, if_room: bool = False
     ) -> dict[bytes, Blob]:
-        """Caches content that is in the store."""
+        """Caches content that is in the store. With `if_room`, nothing else is dropped for its sake."""
         size = sum(map(len, contents.values()))
         blobs = await offload(size, lambda: {sha256: Blob.of(data) for sha256, data in contents.items()})
         for sha256, blob in blobs.items():
-            self.cache.put(db.tenant_id, sha256, blob, spare_since=scan_began)
+            if if_room:
+                self.cache.offer(db.tenant_id, sha256, blob)
+            else:
+                self.cache.put(db.tenant_id, sha256, blob, spare_since=scan_began)
         return blobs
 
     def store(self, backend: Backend) -> BlobStore:
@@ -83,6 +86,12 @@ class Blobs:
             log.error("a workspace is on S3, but TOOLKEEP_S3_BUCKET is not set")
             raise StorageUnavailable("object store")
         return self._stores[backend]
+
+
+def damaged(db: TenantDb, hashes: set[bytes]) -> DamagedContent:
+    STORAGE_FAILURES.labels("damaged_blob").inc()
+    log.error("blobs are missing or damaged", tenant_id=str(db.tenant_id), sha256=min(hashes).hex())
+    return DamagedContent(hashes)
 
 
 def digest(data: bytes) -> bytes:

@@ -138,6 +138,13 @@ class Cache:
         self._items[key] = item
         self.weight += item.weight
 
+    def offer(self, tenant_id: UUID, name: bytes, item: Item) -> None:
+        """Keeps it only in room that is free, and as the first to go unless it is used."""
+        if (key := tenant_id.bytes + name) not in self._items and self.weight + item.weight <= self._capacity:
+            self._items[key] = item
+            self._items.move_to_end(key, last=False)
+            self.weight += item.weight
+
     def _drop(self, key: bytes) -> None:
         if dropped := self._items.pop(key, None):
             self.weight -= dropped.weight

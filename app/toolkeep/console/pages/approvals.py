@@ -3,7 +3,7 @@
 from starlette.responses import Response, StreamingResponse
 
 from toolkeep.api import approvals as api
-from toolkeep.api.files import as_attachment
+from toolkeep.api.downloads import as_attachment
 from toolkeep.approvals.inbox import Approval, Decision
 from toolkeep.console import diffs, wording
 from toolkeep.console.forms import Field, Form

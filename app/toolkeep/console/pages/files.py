@@ -14,11 +14,13 @@ from toolkeep.console.visit import Visit
 from toolkeep.core.limits import KIB, MIB
 from toolkeep.core.pages import name_cursor
 from toolkeep.core.paths import base_name, file_path, folder_path
-from toolkeep.execution.conditions import Conditions
 from toolkeep.execution.files import FileInfo, Files
 from toolkeep.execution.route_operations import OperationFailed
 from toolkeep.text.encoding import as_shown, is_binary
 from toolkeep.text.images import is_image
+from toolkeep.transfers.conditions import Conditions
+from toolkeep.transfers.downloads import Download
+from toolkeep.transfers.uploads import Upload
 
 pages = Pages()
 
@@ -75,7 +77,7 @@ async def _upload(visit: Visit, form: Form, files: Files, prefix: str) -> str | 
     path = f"{prefix}/{given.get('name') or upload.filename.replace('%22', chr(34))}".removeprefix("/")
     try:
         conditions = Conditions(if_none_match=None if given["replace"] else "*")
-        return (await files.put(path, await upload.read(), None, conditions))[0].path
+        return (await files.put(path, await Upload.of(upload.file), None, conditions))[0].path
     except OperationFailed as failed:
         if failed.error.code != "precondition_failed":
             raise
@@ -116,9 +118,10 @@ async def file(visit: Visit) -> Response:
     shown = next((each for each in versions.items if wanted in (None, each.version)), None)
     content = None
     if shown and shown.size is not None and shown.size <= _PREVIEWED_BYTES and not shown.expired:
-        download = await files.get(path, Conditions(), shown.version)
-        shown.executable = download.info.executable
-        content = _content(download.data or b"", download.info.content_type)
+        await files.get(path, download := Download(Conditions(), shown.version))
+        data = await download.whole()
+        shown.executable = download.entry.executable_with(data)
+        content = _content(data, download.entry.content_type)
     is_current = bool(shown and shown is versions.items[0] and not visit.param("cursor"))
     return await visit.page(
         "file.html", path=path, versions=versions, shown=shown, content=content, is_current=is_current
@@ -142,7 +145,7 @@ async def download(visit: Visit) -> Response:
 
 @pages.at("/files/download")
 async def download_all(visit: Visit) -> Response:
-    return await api.export_archive(_files(visit), visit.workspace or "")
+    return await api.export_archive(_files(visit), visit.workspace or "", api.ArchiveQuery())
 
 
 @pages.at("/file/delete", "GET", "POST")

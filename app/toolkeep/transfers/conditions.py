@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 
 from toolkeep.core.errors import ToolError, quote
+from toolkeep.transfers.ranges import wanted_ranges
 from toolkeep.vfs.changes import FileEntry
+
+LAST_VERSION = 2**53
 
 
 def etag(entry: FileEntry) -> str:
@@ -14,6 +17,8 @@ def etag(entry: FileEntry) -> str:
 class Conditions:
     if_match: str | None = None
     if_none_match: str | None = None
+    ranges: str | None = None
+    if_range: str | None = None
 
     def names(self, entry: FileEntry) -> bool:
         """Whether If-Match holds this very version's tag."""
@@ -29,6 +34,12 @@ class Conditions:
             raise ToolError("precondition_failed", f"If-Match does not hold for {quote(path)}: {now}.")
         if changing and self.is_unchanged(entry):
             raise ToolError("precondition_failed", f"If-None-Match does not hold: {quote(path)} exists.")
+
+    def parts(self, entry: FileEntry) -> list[range] | None:
+        """None stands for the whole file. A date in If-Range never holds, since a file can change twice in a second."""
+        if self.ranges is None or self.if_range not in (None, etag(entry)):
+            return None
+        return wanted_ranges(self.ranges, entry.size)
 
 
 def _tags(header: str | None) -> list[str]:
