@@ -191,7 +191,7 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
             leases=Leases(admin),
             links=Links(sealer),
             inbox=Inbox(admin, storage.blobs, settings),
-            diffs=Diffs(db, storage.blobs),
+            diffs=Diffs(db, blobs, texts),
             providers=Providers(admin, registry, sealer, guard),
             mcp=await stack.enter_async_context(McpEndpoint(settings.max_body_bytes).running()),
             allowed_origins={origin.strip().rstrip("/").lower() for origin in settings.allowed_origins.split(",")},

@@ -14,12 +14,12 @@ from toolkeep.core.ids import Storable, parse_id
 from toolkeep.core.limits import MIB, Limits
 from toolkeep.core.long_text import LongText
 from toolkeep.core.pages import Page, id_after, name_cursor
+from toolkeep.derived.preview import Preview, read_preview
 from toolkeep.store import approvals as approval_rows
 from toolkeep.store.database import Row, Transaction
 from toolkeep.telemetry.metrics import STORAGE_FAILURES
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed
 from toolkeep.vfs.blobs import Blobs
-from toolkeep.vfs.preview import Preview, read_preview
 
 ApprovalStatus = Literal["pending", "approved", "denied", "expired", "superseded"]
 

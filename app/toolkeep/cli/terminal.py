@@ -39,8 +39,9 @@ def show_diff(diff: str, stream: TextIO) -> None:
     coloured = stream.isatty() and not os.environ.get("NO_COLOR")
     in_hunks = False
     for line in harmless(diff, keep="\n\t").splitlines():
-        in_hunks = line.startswith("@@") or (in_hunks and not line.startswith("diff --git"))
-        style = typer.style(line, fg=_DIFF_COLOURS.get(line[:1])) if in_hunks else typer.style(line, bold=True)
+        row = line.removeprefix("# ")  # The diff of a document's text is a comment.
+        in_hunks = row.startswith("@@") or (in_hunks and not row.startswith("diff --git"))
+        style = typer.style(line, fg=_DIFF_COLOURS.get(row[:1])) if in_hunks else typer.style(line, bold=True)
         print(style if coloured else line, file=stream)
     stream.flush()
 

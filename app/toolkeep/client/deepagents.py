@@ -2,8 +2,10 @@
 
 import re
 import uuid
+from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import accumulate
 from typing import Any
 
 from deepagents.backends import protocol as p
@@ -16,6 +18,8 @@ from toolkeep.client.types import Attribution, Json, Result
 
 _CALLS_PER_BATCH = 100
 _EVERY_LINE = 2**31
+_TAKEN_FOR_BASE64 = (".pdf", ".ppt", ".pptx")
+_MESSAGE_CHARACTERS = 40_000
 _PASSING = (
     "storage_unavailable",
     "timeout",
@@ -72,20 +76,29 @@ class ToolkeepBackend(p.BackendProtocol):
         return p.LsResult(entries=list(entries.values()))
 
     def read(self, file_path: str, offset: int = 0, limit: int = 2000) -> p.ReadResult:
+        """A file's own text, which is what `edit` works on, or else the text that is in a binary document."""
+        first = max(offset, 0) + 1
         try:
-            return self._read(file_path, max(offset, 0) + 1, limit)[0]
+            try:
+                return self._read(file_path, first, limit, raw=True)[0]
+            except _Refused as refusal:
+                if refusal.code != "not_text":
+                    raise
+            window = self._read(file_path, first, limit, raw=False)[0]
         except _Refused as refusal:
             return p.ReadResult(error=str(refusal))
+        return _as_message(window) if file_path.lower().endswith(_TAKEN_FOR_BASE64) else window
 
-    def _read(self, path: str, first: int, limit: int) -> tuple[p.ReadResult, int]:
+    def _read(self, path: str, first: int, limit: int, *, raw: bool) -> tuple[p.ReadResult, int]:
         """Also returns the file's size."""
         lines: dict[int, bytes] = {}
         line, column = first, 1
         while True:
             wanted = {"path": path, "offset": line, "column": column, "limit": max(first + limit - line, 1)}
-            result = self._result("read_file", wanted)
+            result = self._result("read_file", wanted | {"raw": raw})
             page = result["data"]
-            if parts := result.get("parts"):
+            if "content" not in page:
+                parts = result["parts"]
                 return p.ReadResult(file_data=p.FileData(content=parts[0]["data"], encoding="base64")), page["size"]
             if limit <= 0 or page["total_lines"] == 0:
                 nothing = p.FileData(content="", encoding="utf-8")
@@ -190,7 +203,7 @@ class ToolkeepBackend(p.BackendProtocol):
         with self._files_routes():
             if self._has_files_scope:
                 return self._client.get_file(self._workspace, path, **self._attribution())["content"]
-        whole, size = self._read(path, 1, _EVERY_LINE)
+        whole, size = self._read(path, 1, _EVERY_LINE, raw=True)
         if whole.file_data is None or whole.file_data["encoding"] != "utf-8":
             raise _Refused("missing_scope", "Only text can be downloaded without the files scope.")
         text = whole.file_data["content"].encode()
@@ -240,6 +253,16 @@ class ToolkeepBackend(p.BackendProtocol):
                 yield file["path"].split("/", depth)[-1], info
             if not (cursor := page["next_cursor"]):
                 return
+
+
+def _as_message(window: p.ReadResult) -> p.ReadResult:
+    """deepagents sends the content of some files to the model as base64, whatever it is. An error stays text."""
+    lines = window.file_data["content"].split("\n")[:-1] if window.file_data else []
+    rows = [f"{number}\t{line}" for number, line in enumerate(lines, window.start_line or 1)]
+    count = max(1, bisect_right(list(accumulate(map(len, rows))), _MESSAGE_CHARACTERS))
+    last = (window.start_line or 1) + len(rows[:count]) - 1
+    more = f" Continue with offset={last}." if last < (window.total_lines or 0) else ""
+    return p.ReadResult(error="\n".join([f"The file cannot be attached, so here is its text.{more}", *rows[:count]]))
 
 
 def _segments(path: str) -> list[str]:

@@ -83,11 +83,8 @@ def _pieces(line: Line) -> Iterator[Line]:
 
 
 def _lines(diff: LongText) -> Iterator[Line]:
-    rows = diff.lines()
-    if diff.spelling[:2] == b"# ":  # Text that is not UTF-8 has its readable diff as a comment on a binary patch.
-        rows = (row[2:] for row in rows if row.startswith("# "))
     in_hunk, old, new = False, 0, 0
-    for row, following in pairwise(chain(rows, [""])):
+    for row, following in pairwise(chain(_readable(diff), [""])):
         if in_hunk and (kind := _KINDS.get(row[:1])):
             yield Line(kind, row[1:], None if kind == "added" else old, None if kind == "removed" else new)
             old, new = old + (kind != "added"), new + (kind != "removed")
@@ -101,6 +98,20 @@ def _lines(diff: LongText) -> Iterator[Line]:
             yield Line("note", "The text reads the same, but its bytes change, as with another encoding.")
         elif not row.startswith(_SAID_ELSEWHERE):
             yield Line("note", _MODES.get(row, row.removeprefix("\\ ")))
+
+
+def _readable(diff: LongText) -> Iterator[str]:
+    """A document, or text that is not UTF-8, has its readable diff as comments. They replace its binary diff."""
+    headers_ahead = 0
+    for row in diff.lines():
+        if row.startswith("# "):
+            headers_ahead = 2  # The first is this file's again, and the second starts the next file.
+            yield row[2:]
+            continue
+        if headers_ahead and row.startswith("diff --git "):
+            headers_ahead -= 1
+        if not headers_ahead:
+            yield row
 
 
 def _name(both: str) -> str:

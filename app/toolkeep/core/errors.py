@@ -20,6 +20,7 @@ KIND_OF_CODE: dict[str, ErrorKind] = {
     "not_text": "validation",
     "invalid_archive": "validation",
     "invalid_image": "validation",
+    "invalid_document": "validation",
     "program_failed": "validation",
     "dry_run_unsupported": "validation",
     "session_required": "validation",

@@ -24,15 +24,18 @@ class Shown(Item):
     """The pages that are pictures, whose words are not in the text."""
     flaw: Flaw | None = None
     """Why nothing was extracted. If the flaw lasts and the document is text itself, `text` is its source."""
+    has_source: bool = False
+    """Whether the text was extracted from a file that is text itself, and so can be read raw and edited."""
     expires: float | None = None
     """When to try again after a flaw that may pass, by the monotonic clock."""
 
     @classmethod
     def of(cls, kind: Kind, extraction: Extraction, source: Blob | None) -> Self:
         """`source` is needed only for a document that is text."""
+        text = source.text if source else None
         if flaw := extraction.flaw:
-            return cls(source.text if source and flaw.is_lasting else None, flaw=flaw)
-        return cls(extraction.text, kind, extraction.parts, extraction.scans)
+            return cls(text if flaw.is_lasting else None, flaw=flaw)
+        return cls(extraction.text, kind, extraction.parts, extraction.scans, has_source=text is not None)
 
     @property
     def weight(self) -> int:

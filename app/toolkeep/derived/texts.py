@@ -18,6 +18,7 @@ from toolkeep.derived.kept_texts import KeptTexts, key_of
 from toolkeep.derived.shown import Shown
 from toolkeep.documents.extraction import Extraction, Flaw
 from toolkeep.documents.kinds import Kind, form_of, kind_of
+from toolkeep.documents.reading import extract
 from toolkeep.store.database import Database
 from toolkeep.store.document_texts import TextBlob
 from toolkeep.vfs.blobs import CHUNK_BYTES, Blobs, in_chunks
@@ -224,10 +225,6 @@ class Texts:
 
     def _kept(self, ref: WorkspaceRef) -> KeptTexts:
         return KeptTexts(self._db.of(ref.tenant.id), ref.backend, self._blobs.store(ref.backend))
-
-
-async def extract(tenant: str, kind: Kind, data: bytes) -> Extraction:
-    return Extraction(flaw=Flaw("has no extractor", is_lasting=False))
 
 
 def _cache_name(ref: WorkspaceRef, sha256: bytes, kind: Kind, *, staged: bool) -> bytes:

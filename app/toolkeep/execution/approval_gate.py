@@ -7,6 +7,7 @@ from uuid import UUID
 from toolkeep.approvals import held_scripts
 from toolkeep.core.errors import ToolError
 from toolkeep.core.ids import new_id
+from toolkeep.derived.preview import approval_preview
 from toolkeep.execution.attempt import Attempt
 from toolkeep.execution.context import RequestContext
 from toolkeep.execution.operation import Answer, Approval
@@ -14,7 +15,6 @@ from toolkeep.execution.results import to_answer
 from toolkeep.execution.retries import retry_digest
 from toolkeep.store import approvals
 from toolkeep.store.database import Row
-from toolkeep.vfs.preview import approval_preview
 
 _LIKE_A_TOOL = {"file.put": "write_file", "archive.import": "write_file", "file.delete": "delete_file"}
 _POLL_SECONDS = 0.25
@@ -58,7 +58,8 @@ async def is_held(attempt: Attempt, answer: Answer | None = None) -> bool:
         kept, limits = None, context.storage.limits
         if may_keep and answer and staged.changes and not attempt.inner:
             kept = await held_scripts.keep(attempt.tree, attempt.stored, limits, attempt.processes, answer._asdict())
-        preview = await approval_preview(attempt.workspace, staged, operation.arguments)
+        texts, ref = context.storage.texts, context.grant.workspace
+        preview = await approval_preview(attempt.workspace, staged, texts, ref, operation.arguments)
         supersedes = found["approval_id"] if found else None
         attempt.approval = Approval(new_id(), digest, change_hash, preview, supersedes, kept)
         return True

@@ -21,7 +21,7 @@ from toolkeep.vfs.trees import OverlayTree
 from toolkeep.vfs.workspace import Workspace
 
 # `read_file` cannot show such a file, so its error has to count as reading it, or the file could never be changed.
-_COUNT_AS_READING = ("not_text", "invalid_image", "file_too_large")
+_COUNT_AS_READING = ("not_text", "invalid_image", "invalid_document", "file_too_large")
 _NO_ANSWER = Answer({})
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from toolkeep.core.errors import StorageUnavailable, ToolError
 from toolkeep.core.offload import offload
+from toolkeep.derived.preview import dry_run_diff
 from toolkeep.execution.approval_gate import is_held, needs_approval, run_or_resume
 from toolkeep.execution.attempt import Attempt
 from toolkeep.execution.budgets import UNLIMITED, Allowance, allowances
@@ -12,7 +13,6 @@ from toolkeep.execution.context import Interrupted, RequestContext
 from toolkeep.execution.operation import Operation, Outcome
 from toolkeep.execution.retries import outcome_unknown
 from toolkeep.vfs.changes import BYTES_PER_CHANGE, path_conflict
-from toolkeep.vfs.preview import dry_run_diff
 
 _READS_AT_ONCE = 16
 
@@ -69,7 +69,8 @@ async def _steps(attempt: Attempt) -> Outcome:
         if clash := await offload(size, (previewed.followed_by(staged) if previewed else staged).first_clash):
             raise path_conflict(clash)
     if operation.dry_run:  # An undo shows its own diffs, file by file.
-        diff = "" if operation.is_undo else await dry_run_diff(attempt.workspace, staged)
+        texts, ref = attempt.context.storage.texts, attempt.context.grant.workspace
+        diff = "" if operation.is_undo else await dry_run_diff(attempt.workspace, staged, texts, ref)
     elif operation.writes and needs_approval(attempt) and await is_held(attempt, answer):
         return attempt.pending("held")._replace(changes=staged, assumed=attempt.stored.handed_out)
     return attempt.succeeded(answer, await offload(size, staged.effects), diff)

@@ -67,6 +67,7 @@ async def undo(
         raise
     undone = Undone.model_validate({**(result.data or {}), "audit_id": result.audit_id, "dry_run": request.dry_run})
     if request.dry_run:
-        shown = await Diffs(storage.db, storage.blobs).first_of(grant.workspace, job.made[: len(undone.changes)])
+        diffs = Diffs(storage.db, storage.blobs, storage.texts)
+        shown = await diffs.first_of(grant.workspace, job.made[: len(undone.changes)])
         undone.changes[: len(shown)] = shown
     return undone

@@ -1,6 +1,7 @@
 """A change set as a list of files, each with its diff."""
 
 from collections.abc import Collection, Sequence
+from itertools import chain
 
 from pydantic import BaseModel, Field
 
@@ -10,12 +11,14 @@ from toolkeep.core.limits import MIB
 from toolkeep.core.long_text import LongText
 from toolkeep.core.offload import offload
 from toolkeep.core.pages import Page, name_after, name_cursor
+from toolkeep.derived.preview import Difference, differences
+from toolkeep.derived.text_changes import TextChanges
+from toolkeep.derived.texts import Texts
 from toolkeep.history.net import Span, net_change_in_parts, require_kept
 from toolkeep.store.database import Database
 from toolkeep.text.diff import file_patch
 from toolkeep.vfs.blobs import Blobs
 from toolkeep.vfs.changes import BYTES_PER_CHANGE
-from toolkeep.vfs.preview import Difference, differences
 
 _PAGE_BYTES = 16 * MIB
 
@@ -36,9 +39,10 @@ class FileChange(BaseModel):
 
 
 class Diffs:
-    def __init__(self, db: Database, blobs: Blobs) -> None:
+    def __init__(self, db: Database, blobs: Blobs, texts: Texts) -> None:
         self._db = db
         self._blobs = blobs
+        self._texts = texts
 
     async def page(
         self, workspace: WorkspaceRef, span: Span, *, binary: bool = False, limit: int, cursor: str | None
@@ -76,11 +80,16 @@ class Diffs:
         hashes = {entry.sha256 for each in chosen for entry in each.to_compare}
         blobs = await self._blobs.get(self._db.of(workspace.tenant.id), workspace.backend, hashes)
         contents = {sha256: blob.data for sha256, blob in blobs.items()}
+        documents, comments = TextChanges(self._texts, workspace), []
+        for each in chosen:
+            if documents.is_spent:  # The next page has bounds of its own.
+                break
+            comments.append(await documents.comments(each.old, each.new, each.sides(contents)))
 
-        def shown(each: Difference) -> FileChange:
+        def shown(each: Difference, comment: str) -> FileChange:
             change = FileChange.of(each)
-            change.diff = LongText.of(file_patch(*each.sides(contents), binary=binary))
+            change.diff = LongText.of(chain([comment], file_patch(*each.sides(contents), binary=binary)))
             change.interleaved = each.path in interleaved or each.old_path in interleaved or None
             return change
 
-        return await offload(size, lambda: list(map(shown, chosen)))
+        return await offload(size, lambda: list(map(shown, chosen, comments)))

@@ -3,11 +3,11 @@
 from toolkeep.core.access import Grant
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.offload import offload, with_pauses
+from toolkeep.derived.preview import Difference, differences
 from toolkeep.history.net import NetChange, Span, net_change, require_kept, state_of
 from toolkeep.store.database import TenantDb
 from toolkeep.vfs.changes import BYTES_PER_CHANGE, Change, FileEntry, restaged
 from toolkeep.vfs.policy_tree import PolicyTree
-from toolkeep.vfs.preview import Difference, differences
 
 _NAMED_IN_A_MESSAGE = 5
 _FILES_PER_PAUSE = 1000

@@ -3,6 +3,7 @@
 import base64
 import codecs
 import hashlib
+import re
 import string
 import zlib
 from collections.abc import Iterable, Iterator
@@ -17,10 +18,14 @@ from toolkeep.text.secrets import mask_bytes
 _CONTEXT = 3
 _LENGTHS = string.ascii_uppercase + string.ascii_lowercase  # How a line of a binary patch says its 1 to 52 bytes.
 _PIECE_BYTES = 128 * 1024
+_MOST_COMMENT_CHARACTERS = 1024 * 1024
+_OTHER_LINE_BREAK = re.compile("[\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 Modes = tuple[bool, bool]
 """Whether the old file is executable, and whether the new one is."""
 _PLAIN = (False, False)
+Sides = tuple[str, bytes | None, str, bytes | None, Modes]
+"""The old path and content, the new path and content, and the modes."""
 
 
 def file_diff(
@@ -62,6 +67,19 @@ def file_patch(
     else:
         yield from _prefixed("# ", readable)
         yield from _binary_patch(old_path, old, new_path, new, modes)
+
+
+def text_comments(sides: Sides, old: bytes, new: bytes, notes: Iterable[str], *, redact: bool = False) -> str:
+    """The diff of a binary document's texts, as comments. Whatever a reader takes for a line break, none ends early."""
+    pieces = [_header(*sides), *(f"{note}\n" for note in notes)]
+    room = _MOST_COMMENT_CHARACTERS
+    for piece in _hunks(mask_bytes(old), mask_bytes(new)) if redact else _hunks(old, new):
+        pieces.append(piece[:room])
+        if (room := room - len(piece)) < 0:
+            pieces.append("\nThe rest of the change to the text is left out, since it is long.\n")
+            break
+    text = _OTHER_LINE_BREAK.sub(lambda found: ascii(found[0])[1:-1], "".join(pieces))
+    return "".join(_prefixed("# ", [text]))
 
 
 def _header(old_path: str, old: bytes | None, new_path: str, new: bytes | None, modes: Modes) -> str:

@@ -87,8 +87,7 @@ def binary_hint(data: bytes) -> str:
     """A sentence to add to the refusal of a binary file that may really be text, or the empty string."""
     if data.startswith(_UTF32_BOMS):
         return " It starts with the byte order mark of UTF-32. Convert it to UTF-8."
-    if b"\0" not in (start := data[:_SNIFFED_BYTES]):
-        return ""
+    start = data[:_SNIFFED_BYTES]
     if start.count(b"\0") * 4 < len(start) and _is_readable(start.replace(b"\0", b"").decode(errors="replace")):
         line = start.count(b"\n", 0, start.find(b"\0")) + 1
         return f" It looks like text, but has a NUL byte on line {line}. Remove its NUL bytes."

@@ -25,6 +25,7 @@ _SPELLINGS = {
     "file_text": _CONTENT,
     "offset": "start_line line_offset start_index",
     "limit": "n_lines num_lines max_lines line_count",
+    "pages": "page page_number page_range slide slides",
     "path_glob": "glob include include_pattern file_pattern file_glob glob_pattern",
     "pattern": "regex regexp query search_pattern glob glob_pattern file_pattern",
     "query": "q pattern search_term search_query",

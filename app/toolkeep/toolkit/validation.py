@@ -122,6 +122,10 @@ class ArgumentReader:
                 holder[last] = value
                 self._note(f"{location(error.instance_path)}: read the string as {_type_name(value)}")
                 return True
+        if self._mend and last == "pages" and type(holder[last]) is int and _expected_types(error) == {"string"}:
+            holder[last] = str(holder[last])  # A range has to be a string, but one page is readily sent as a number.
+            self._note(f"{location(error.instance_path)}: read the number as a string")
+            return True
         # An optional object is often spelled `anyOf: [object, null]`, which hides the slips inside it.
         branches = [branch for branch in _branches(error) if not _is_wrong_type(branch, error)]
         return len(branches) == 1 and sum(self._correct(arguments, inner) for inner in branches[0]) > 0

@@ -4,6 +4,7 @@ from toolkeep.core.offload import offload
 from toolkeep.text.lines import appended
 from toolkeep.toolkit import Arguments, Context, tool
 from toolkeep.tools.edits import open_text, refuse_partial
+from toolkeep.tools.sources import check_notebook, is_notebook
 from toolkeep.tools.write_file import Written
 
 
@@ -22,6 +23,8 @@ async def append_file(args: AppendFile, context: Context) -> Written:
     if await workspace.stat(path):
         file, document = await open_text(workspace, path)
         longer = await offload(len(file.data) + len(args.content), appended, document, args.content)
+        if is_notebook(file.entry):
+            await check_notebook(file, longer)
         entry = await workspace.write_appended(file, longer)
     else:
         entry = await workspace.write(path, args.content.encode())

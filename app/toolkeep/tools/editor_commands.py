@@ -7,10 +7,11 @@ from pydantic import BaseModel, Field
 from toolkeep.core.paths import absolute, folder_path
 from toolkeep.text.editing import Edit
 from toolkeep.text.lines import Splice, split_lines
-from toolkeep.toolkit import Arguments, Output, ToolError, Workspace
+from toolkeep.toolkit import Arguments, Context, Output, ToolError
 from toolkeep.tools.edits import apply_edits, refuse_partial, splice_file
 from toolkeep.tools.read_file import PAGE_LINES, ReadFile, show_file
 from toolkeep.tools.results import Paths, fit_list, joined
+from toolkeep.tools.sources import check_replacement, replaced_document
 from toolkeep.tools.write_file import Written
 
 T = TypeVar("T")
@@ -41,9 +42,10 @@ def needed(value: T | None, name: str, command: str) -> T:
     return value
 
 
-async def run_command(workspace: Workspace, command: str, path: str, args: EditorArguments) -> Output | BaseModel:
+async def run_command(context: Context, command: str, path: str, args: EditorArguments) -> Output | BaseModel:
+    workspace = context.workspace
     if command == "view":
-        return await _view(workspace, path, args)
+        return await _view(context, path, args)
     if command == "str_replace":
         edit = Edit(needed(args.old_str, "old_str", command), args.new_str or "", None, "old_str")
         return await apply_edits(workspace, path, [edit])
@@ -51,7 +53,9 @@ async def run_command(workspace: Workspace, command: str, path: str, args: Edito
         content = needed(args.file_text, "file_text", command)
         refuse_partial(content, "file_text")
         workspace.check_new_text(path, content)
-        entry = await workspace.write(path, content.encode())
+        entry = await workspace.write(path, data := content.encode())
+        if document := replaced_document(workspace, entry):
+            await check_replacement(workspace, document, data)
     else:
         after = needed(args.insert_line, "insert_line", command)
         text = needed(args.new_str if args.insert_text is None else args.insert_text, "insert_text", command)
@@ -66,7 +70,8 @@ def _insertion(lines: list[str], after: int, text: str) -> list[Splice]:
     return [Splice(after, after, split_lines(text) or [""])]
 
 
-async def _view(workspace: Workspace, path: str, args: EditorArguments) -> Output | BaseModel:
+async def _view(context: Context, path: str, args: EditorArguments) -> Output | BaseModel:
+    workspace = context.workspace
     name = folder_path(path, workspace.limits)
     found = [entry.path for entry in await workspace.entries_at(name)]
     if found != [name]:
@@ -79,4 +84,5 @@ async def _view(workspace: Workspace, path: str, args: EditorArguments) -> Outpu
     if first < 1 or (last != -1 and last < first):
         raise ToolError("invalid_arguments", "view_range is the first and the last line, from 1. The last may be -1.")
     page = ReadFile(path=name, offset=first, limit=PAGE_LINES if last == -1 else last - first + 1, column=args.column)
-    return await show_file(workspace, page, "view_range=[{}, -1]")
+    # These tools have no `raw`, and `insert` counts the lines that `view` shows.
+    return await show_file(context, page, "view_range=[{}, -1]", to_edit=True)

@@ -13,6 +13,7 @@ from toolkeep.text.editing import MOST_PLACES, Edit
 from toolkeep.text.lines import Splice, splice_lines
 from toolkeep.text.paging import ends_in_cut_notice
 from toolkeep.toolkit import ToolError, Workspace
+from toolkeep.tools.sources import check_notebook, is_notebook, with_advice
 from toolkeep.vfs.changes import FileEntry
 from toolkeep.vfs.workspace import File
 
@@ -33,7 +34,12 @@ async def open_text(workspace: Workspace, path: str) -> tuple[File, Document]:
 async def splice_file(workspace: Workspace, path: str, plan: Callable[[list[str]], list[Splice]]) -> FileEntry:
     """Changes whole lines. `plan` gets the file's lines, without their endings, and may run on a thread."""
     file, document = await open_text(workspace, path)
-    changed = await in_thread(splice_lines, document, plan)
+    try:
+        changed = await in_thread(splice_lines, document, plan)
+    except ToolError as error:
+        raise with_advice(error, file) from None
+    if is_notebook(file.entry):
+        await check_notebook(file, changed)
     return await workspace.write(file.entry.path, changed, file.entry.content_type)
 
 
@@ -59,7 +65,12 @@ async def apply_edits(
     apply = edit_list.apply_independently if independent else edit_list.apply_in_turn
     if any(edit.replace_all for edit in edits):  # It can make a large file of a small one.
         size += workspace.policy.largest_file(workspace.limits)
-    applied = await offload(size, apply, document)
+    try:
+        applied = await offload(size, apply, document)
+    except ToolError as error:
+        raise with_advice(error, file) from None
+    if is_notebook(file.entry):
+        await check_notebook(file, applied.data)
     workspace.check_new_text(path, *(edit.new for edit in edits))
     entry = await workspace.write(path, applied.data, file.entry.content_type)
     return Edited(path=path, replacements=applied.replacements, size=entry.size, loose=applied.loose or None)

@@ -44,7 +44,7 @@ async def memory(args: Memory, context: Context) -> Output | BaseModel:
         return Affected(path=path, files=len(entries))
     if path == FOLDER and not await workspace.entries(FOLDER, limit=1):
         return Paths(paths=[], truncated=False, notice="/memories is empty.")
-    return await run_command(workspace, args.command, path, args)
+    return await run_command(context, args.command, path, args)
 
 
 def _inside(workspace: Workspace, args: Memory, argument: str) -> str:

@@ -6,17 +6,21 @@ from pydantic import BaseModel, Field
 from toolkeep.core.json_values import json_size
 from toolkeep.core.limits import KIB
 from toolkeep.core.offload import in_thread, offload
+from toolkeep.documents.kinds import kind_of
 from toolkeep.text.encoding import encoding_notices
 from toolkeep.text.excerpts import masked_page
 from toolkeep.text.images import image_for_model, is_image
 from toolkeep.text.paging import read_page
-from toolkeep.toolkit import Arguments, Context, Output, Part, Workspace, tool
+from toolkeep.toolkit import Arguments, Context, Output, Part, ToolError, tool
+from toolkeep.tools.document_view import DocumentView, no_pages, no_pdf, open_document
 from toolkeep.tools.results import Notice, joined
+from toolkeep.vfs.changes import FileEntry
 from toolkeep.vfs.workspace import File
 
 PAGE_BYTES = 40 * KIB
 PAGE_LINES = 2000
 _MORE_THAN_A_FRAME = 8 * KIB  # What a result holds beside its content.
+_LEAST_PAGE_BYTES = 80  # A few characters, and the notice that closes a cut line.
 
 
 class ReadFile(Arguments):
@@ -24,6 +28,9 @@ class ReadFile(Arguments):
     offset: int = Field(1, ge=1, description="The line to start at, counting from 1.")
     limit: int = Field(PAGE_LINES, ge=1, description="The most lines to return.")
     column: int = Field(1, ge=1, description="The UTF-8 byte of the first line to start at. Use next_column.")
+    pages: str | None = Field(None, description='The pages, slides or sheets of a document, as "3" or "2-5".')
+    as_images: bool = Field(False, description="Also see a PDF's pages as pictures.")
+    raw: bool = Field(False, description="Read the source of a notebook, .eml or RTF file, as edits need it.")
 
 
 class ImageInfo(BaseModel):
@@ -37,54 +44,79 @@ class ImageInfo(BaseModel):
 
 @tool(access="read")
 async def read_file(args: ReadFile, context: Context) -> Output:
-    """Read a text file, or see a PNG, JPEG, GIF or WebP image. Each row of text is a line number, a tab and the
-    line; the number and tab are not part of the file. A long file comes in pages: while truncated is true, call
-    again with next_offset and next_column.
+    """Read a text file or a document (PDF, Office, mail, notebook), or see a PNG, JPEG, GIF or WebP image. Each row
+    of text is a line number, a tab and the line; the number and tab are not part of the file. A long file comes in
+    pages: while truncated is true, call again with next_offset and next_column.
     """
-    return await show_file(context.workspace, args, "offset={}")
+    return await show_file(context, args, "offset={}")
 
 
-async def show_file(workspace: Workspace, args: ReadFile, how_to_resume: str) -> Output:
-    """`how_to_resume` spells the argument that starts a page at a line."""
-    file = await workspace.read(args.path)
-    if is_image(file.data, file.entry.content_type):
-        return await _picture(file)
-    text = file.require_text()
+async def show_file(context: Context, args: ReadFile, how_to_resume: str, *, to_edit: bool = False) -> Output:
+    """`how_to_resume` spells the argument that starts a page at a line. `to_edit` prefers a document's source."""
+    workspace, offset, limit = context.workspace, args.offset, args.limit
+    entry, document, encoding = await workspace.read_entry(args.path), None, "utf-8"
+    if kind_of(entry.path, entry.content_type) or args.pages is not None or args.as_images:
+        document = await _as_document(context, entry, args, to_edit)
+    if document:
+        text, (offset, limit) = document.text, document.window(offset, limit)
+    else:
+        file = await workspace.open(entry)
+        if is_image(file.data, entry.content_type):
+            return await _picture(file)
+        text, encoding = file.require_text(), file.blob.encoding or encoding
     if workspace.policy.redact_secrets:
         text = await offload(len(text), workspace.redacted, text)
-    encoding = file.blob.encoding or "utf-8"
 
     def result(content: str, total_lines: int, resume: tuple[int, int] | None) -> dict[str, Any]:
-        notices = encoding_notices(encoding)
+        notices = list(document.notices) if document else encoding_notices(encoding)
         if resume:
             column = f" column={resume[1]}" if resume[1] > 1 else ""
-            notices.append(f"Continue with {how_to_resume.format(resume[0])}{column}.")
+            repeated = document.repeated if document else ""
+            notices.append(f"Continue with {repeated}{how_to_resume.format(resume[0])}{column}.")
         page = {
             "content": content,
-            "content_type": file.entry.content_type,
+            "content_type": entry.content_type,
             "encoding": encoding,
-            "size": file.entry.size,
-            "offset": args.offset,
+            "size": entry.size,
+            "offset": offset,
             "total_lines": total_lines,
             "truncated": resume is not None,
             "next_offset": resume[0] if resume else None,
             "next_column": resume[1] if resume else None,
         }
+        if document and document.shown.parts:
+            page["total_pages"] = len(document.shown.parts)
         return page | {"notice": joined(notices)} if notices else page
 
     budget = PAGE_BYTES
     if workspace.policy.max_result_bytes < PAGE_BYTES + _MORE_THAN_A_FRAME:
         largest = len(text) + 2  # No line number or column can pass this.
-        frame = json_size(result("", largest, (largest, largest)))
-        budget = min(PAGE_BYTES, workspace.policy.max_result_bytes - frame)
-    page = await offload(
-        len(text), read_page, text, offset=args.offset, column=args.column, limit=args.limit, budget=budget
-    )
-    is_whole = (args.offset, args.column, page.resume) == (1, 1, None)
+        frame = json_size(result("", largest, (largest, largest))) + (document.notice_bytes if document else 0)
+        budget = max(min(PAGE_BYTES, workspace.policy.max_result_bytes - frame), _LEAST_PAGE_BYTES)
+    page = await offload(len(text), read_page, text, offset=offset, column=args.column, limit=limit, budget=budget)
+    parts: list[Part] = []
+    if document:
+        page, parts = await document.with_pictures(page, offset, args.column)
+    is_whole = (offset, args.column, page.resume) == (1, 1, None)
     log_as = None
     if not (is_whole or workspace.policy.redact_secrets):
-        log_as = await offload(len(text), masked_page, text, page, args.offset, args.column)
-    return Output(result(page.content, page.total_lines, page.resume), log_as=log_as)
+        log_as = await offload(len(text), masked_page, text, page, offset, args.column)
+    resume = None if document and document.ends_before(page.resume) else page.resume
+    return Output(result(page.content, page.total_lines, resume), parts=parts, log_as=log_as)
+
+
+async def _as_document(context: Context, entry: FileEntry, args: ReadFile, to_edit: bool) -> DocumentView | None:
+    """None if the file's own content is to be shown."""
+    if args.raw and (args.pages is not None or args.as_images):
+        raise ToolError("invalid_arguments", "A source has no pages: leave out raw, or else pages and as_images.")
+    if args.raw or (to_edit and not entry.is_binary and (await context.workspace.open(entry)).blob.text is not None):
+        return None
+    if kind_of(entry.path, entry.content_type) and (document := await open_document(context, entry)):
+        document.choose(args.pages, as_images=args.as_images)
+        return document
+    if not entry.is_binary and (args.pages is not None or args.as_images):
+        raise no_pdf(entry) if args.as_images else no_pages(entry)
+    return None
 
 
 async def _picture(file: File) -> Output:

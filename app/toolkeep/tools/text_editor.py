@@ -24,4 +24,4 @@ async def text_editor(args: TextEditor, context: Context) -> Output | BaseModel:
     """View a file with line numbers or a folder two levels deep, create or overwrite a file, replace exact text,
     or insert lines.
     """
-    return await run_command(context.workspace, args.command, args.path, args)
+    return await run_command(context, args.command, args.path, args)

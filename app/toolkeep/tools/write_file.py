@@ -2,6 +2,7 @@ from pydantic import BaseModel, Field
 
 from toolkeep.toolkit import Arguments, Context, tool
 from toolkeep.tools.edits import refuse_partial
+from toolkeep.tools.sources import check_replacement, replaced_document
 
 
 class WriteFile(Arguments):
@@ -21,5 +22,7 @@ async def write_file(args: WriteFile, context: Context) -> Written:
     path = context.workspace.changeable(args.path)
     refuse_partial(args.content, "content")
     context.workspace.check_new_text(path, args.content)
-    entry = await context.workspace.write(path, args.content.encode(), args.content_type)
+    entry = await context.workspace.write(path, data := args.content.encode(), args.content_type)
+    if document := replaced_document(context.workspace, entry):
+        await check_replacement(context.workspace, document, data)
     return Written(path=entry.path, size=entry.size)

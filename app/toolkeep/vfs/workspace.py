@@ -10,6 +10,7 @@ from toolkeep.core.limits import Limits
 from toolkeep.core.offload import ahead, offload
 from toolkeep.core.paths import base_name, file_path, folder_path
 from toolkeep.core.policy import MAX_NEW_TEXT_BYTES
+from toolkeep.documents.kinds import kind_of
 from toolkeep.text.encoding import binary_hint
 from toolkeep.text.secrets import mask_bytes
 from toolkeep.vfs.blobs import CHUNK_BYTES, digest, in_chunks
@@ -34,12 +35,22 @@ class File(NamedTuple):
     def require_text(self) -> bytes:
         """The content as UTF-8 with LF endings and no BOM."""
         if self.blob.text is None:
-            raise ToolError(
-                "not_text",
-                f"{quote(self.entry.path)} is a binary file ({self.entry.content_type}, {self.entry.size} bytes)."
-                + binary_hint(self.data),
-            )
+            raise ToolError("not_text", self.why_not_text())
         return self.blob.text
+
+    def why_not_text(self) -> str:
+        entry = self.entry
+        what = f"{quote(entry.path)} is a binary file ({entry.content_type}, {entry.size} bytes)."
+        if kind_of(entry.path, entry.content_type):
+            return (
+                f"{what} read_file shows the text in it, but it has no source to read raw or edit. "
+                "To change it, run a program in the shell (bash)."
+            )
+        if self.data.startswith(b"%PDF-"):
+            return (
+                f"{what} It is a PDF: read_file shows it under a name that ends in .pdf, and the shell can change it."
+            )
+        return what + binary_hint(self.data)
 
 
 class Workspace:
@@ -57,6 +68,12 @@ class Workspace:
         file = await self.open(await self._existing(self.visible(path)))
         self._tree.staged.reads[file.entry.path] = file.entry
         return file
+
+    async def read_entry(self, path: str) -> FileEntry:
+        """Like `read`, for a caller that may not need the file's own bytes."""
+        entry = await self._existing(self.visible(path))
+        self._tree.staged.reads[entry.path] = entry
+        return entry
 
     async def read_to_change(self, path: str) -> File:
         """Like `read`, but it refuses at once a file that could not be written back."""

@@ -7,12 +7,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from io import BytesIO
 from typing import Any, NamedTuple
 
+from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.calls import FileOp
 from toolkeep.core.json_values import dump_json
 from toolkeep.core.limits import MIB
 from toolkeep.core.long_text import LongText, escaped
 from toolkeep.core.offload import in_thread, offload
-from toolkeep.text.diff import Modes, file_diff
+from toolkeep.derived.text_changes import PATIENCE_SECONDS, TextChanges
+from toolkeep.derived.texts import Texts
+from toolkeep.text.diff import Sides, file_diff
 from toolkeep.text.shrinking import Ends
 from toolkeep.vfs.blobs import CHUNK_BYTES
 from toolkeep.vfs.changes import BYTES_PER_CHANGE, ChangeSet, FileEntry
@@ -41,7 +44,7 @@ class Difference(NamedTuple):
             return []
         return [entry for entry in (self.old, self.new) if entry]
 
-    def sides(self, contents: Mapping[bytes, bytes]) -> tuple[str, bytes | None, str, bytes | None, Modes]:
+    def sides(self, contents: Mapping[bytes, bytes]) -> Sides:
         """A diff's arguments. `contents` has the content of `to_compare`."""
         data = {entry.sha256: contents[entry.sha256] for entry in self.to_compare}
         old, new = (data.get(entry.sha256, b"") if entry else None for entry in (self.old, self.new))
@@ -72,19 +75,21 @@ def differences(staged: ChangeSet) -> list[Difference]:
     return found
 
 
-async def dry_run_diff(workspace: Workspace, staged: ChangeSet) -> str:
+async def dry_run_diff(workspace: Workspace, staged: ChangeSet, texts: Texts, ref: WorkspaceRef) -> str:
     """The staged changes as the policy lets their caller see them, within `max_result_bytes`."""
     policy = workspace.policy
     ends = Ends(policy.max_result_bytes)
-    size = await _write_diff(workspace, staged, ends.write, redact=policy.redact_secrets)
+    size = await _write_diff(workspace, staged, texts, ref, ends.write, redact=policy.redact_secrets)
     return await offload(size, ends.text)
 
 
-async def approval_preview(workspace: Workspace, staged: ChangeSet, arguments: Any) -> bytes:
+async def approval_preview(
+    workspace: Workspace, staged: ChangeSet, texts: Texts, ref: WorkspaceRef, arguments: Any
+) -> bytes:
     """For a reviewer: `{"arguments", "diff"}` as JSON, whole and unmasked. A large one is gzipped."""
     body = BytesIO()
     body.write(b'{"arguments":' + dump_json(arguments) + _BEFORE_DIFF)
-    await _write_diff(workspace, staged, lambda piece: body.write(escaped(piece)), redact=False)
+    await _write_diff(workspace, staged, texts, ref, lambda piece: body.write(escaped(piece)), redact=False)
     body.write(_AFTER_DIFF)
     whole = body.getvalue()
     return whole if len(whole) < _COMPRESSED_BYTES else await in_thread(gzip.compress, whole, compresslevel=1, mtime=0)
@@ -107,18 +112,32 @@ async def read_preview(body: bytes) -> Preview:
     return Preview(arguments, LongText(memoryview(body)[split + len(_BEFORE_DIFF) : -len(_AFTER_DIFF)]), len(body))
 
 
-async def _write_diff(workspace: Workspace, staged: ChangeSet, write: Callable[[str], object], *, redact: bool) -> int:
+async def _write_diff(
+    workspace: Workspace,
+    staged: ChangeSet,
+    texts: Texts,
+    ref: WorkspaceRef,
+    write: Callable[[str], object],
+    *,
+    redact: bool,
+) -> int:
     """Loads a few files at a time. Returns the bytes that it compared."""
+    seconds = min(PATIENCE_SECONDS, workspace.policy.call_timeout_seconds / 4)
+    documents = TextChanges(texts, ref, workspace.blobs, redact=redact, seconds=seconds)
 
-    def show(batch: list[Difference], contents: Mapping[bytes, bytes]) -> None:
-        for each in batch:
+    def show(batch: list[Difference], contents: Mapping[bytes, bytes], comments: list[str]) -> None:
+        for each, comment in zip(batch, comments, strict=True):
+            if comment:
+                write(comment)
             for piece in file_diff(*each.sides(contents), redact=redact):
                 write(piece)
 
     total = 0
     for batch, size in _batches(await offload(len(staged.changes) * BYTES_PER_CHANGE, differences, staged)):
         chunks = workspace.contents([entry for each in batch for entry in each.to_compare])
-        await offload(size, show, batch, {entry.sha256: blob.data async for chunk in chunks for entry, blob in chunk})
+        contents = {entry.sha256: blob.data async for chunk in chunks for entry, blob in chunk}
+        comments = [await documents.comments(each.old, each.new, each.sides(contents)) for each in batch]
+        await offload(size, show, batch, contents, comments)
         total += size
     return total
 
