@@ -95,8 +95,8 @@ class Load:
 class Workspaces:
     """Tenants with a key each, and with `each` workspaces that hold the note."""
 
-    def __init__(self, server, *, tenants=1, each=CONNECTIONS):
-        self._server = server
+    def __init__(self, server, *, tenants=1, each=CONNECTIONS, backend="postgres"):
+        self._server, self._backend = server, backend
         with ThreadPoolExecutor(8) as pool:
             self._places = [place for made in pool.map(self._new_tenant, [each] * tenants) for place in made]
 
@@ -111,9 +111,9 @@ class Workspaces:
         return load.run(seconds, warm_up)
 
     def _new_tenant(self, workspace_count):
-        space, workspaces = Space(self._server), [MAIN]
+        space, workspaces = Space(self._server, self._backend), [MAIN]
         for number in range(1, workspace_count):
-            space.operator.ok("POST", f"{space.home}/workspaces", {"name": f"w{number}"})
+            space.operator.ok("POST", f"{space.home}/workspaces", {"name": f"w{number}", "backend": self._backend})
             workspaces.append(f"/v1/workspaces/w{number}")
         for workspace in workspaces:
             _put_note(space, workspace, note.new_mark())

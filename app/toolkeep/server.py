@@ -33,6 +33,7 @@ from toolkeep.execution.storage import Storage
 from toolkeep.history.diffs import Diffs
 from toolkeep.jobs.audit import expire_logs, seal_logs
 from toolkeep.jobs.cleanup import Cleaner
+from toolkeep.jobs.indexing import Indexer
 from toolkeep.jobs.purge import Purger
 from toolkeep.jobs.timer import Timer
 from toolkeep.mcp.endpoint import McpEndpoint
@@ -164,9 +165,11 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
         storage = Storage(db, blobs, texts, sandbox, settings)
         purger = Timer("purge", Purger(db, objects, settings).run_once, settings.purge_interval_seconds)
         chain = Chain(db, audit_keys)
+        indexer = Indexer(db, blobs, texts, stores.keys(), settings.index_interval_seconds)
         for timer in (
             purger,
             _cleanup(db, objects, settings),
+            Timer("index", indexer.run_once, settings.index_interval_seconds),
             Timer("seal", partial(seal_logs, db, chain), settings.seal_interval_seconds),
             Timer("audit retention", partial(expire_logs, chain), settings.purge_interval_seconds),
         ):

@@ -43,6 +43,7 @@ class Settings(BaseSettings, SandboxOptions):
     public_url: str | None = None
     seal_interval_seconds: float = Field(5, gt=0)
     purge_interval_seconds: float = Field(10, gt=0)
+    index_interval_seconds: float = Field(10, gt=0, le=365 * 24 * 3600)
     cleanup_interval_seconds: float = Field(3600, gt=0, le=365 * 24 * 3600)
     blob_grace_seconds: float = Field(6 * 3600, gt=0, le=365 * 24 * 3600)
     retry_record_hours: float = Field(48, ge=24, le=365 * 24)

@@ -17,6 +17,7 @@ def test_every_field_that_a_key_can_set_has_a_rule_for_narrowing():
         ("repair_arguments", True, False),
         ("loose_edits", True, False),
         *((cap, 5000, 600) for cap in ("max_file_bytes", "max_result_bytes", "max_scan_bytes")),
+        ("max_scan_bytes", None, 2**35),
         ("call_timeout_seconds", 60, 1),
         ("allowed_tools", None, ["grep"]),
         ("allowed_tools", ["glob", "grep"], ["grep"]),

@@ -78,6 +78,12 @@ def populated(request, cluster):
     sql(as_superuser, "INSERT INTO discarded_objects SELECT unnest($1::uuid[]), gen_random_uuid()", ids)
     sql(as_superuser, "INSERT INTO held_blobs SELECT tenant_id, tenant_id, tenant_id, sha256, backend FROM blobs")
     sql(as_superuser, "INSERT INTO document_texts SELECT tenant_id, backend, sha256, '', 1, sha256, size FROM blobs")
+    sql(
+        as_superuser,
+        "INSERT INTO signatures SELECT tenant_id, backend, sha256, 'x', 1, 1, false, '', '', '' FROM blobs",
+    )
+    progress = "SELECT tenant_id, workspace_id, '', 0, 0, '', now(), now() FROM workspaces"
+    sql(as_superuser, f"INSERT INTO index_progress {progress}")
     sql(as_superuser, "INSERT INTO bucket_marks VALUES ($1, $1, $1, '')", NO_TENANT)
     sql(as_superuser, "INSERT INTO ended_sign_ins VALUES ($1, $1, now())", NO_TENANT)
     return url, *ids

@@ -60,7 +60,7 @@ def _groups(policy: Policy, registry: Registry) -> dict[str, list[Field]]:
         "Limits": [
             _field("max_file_bytes", "File size", "size", "As large as an upload"),
             _field("max_result_bytes", "Result size", "size"),
-            _field("max_scan_bytes", "Search size", "size"),
+            _field("max_scan_bytes", "Search size", "size", "The workspace's quota"),
             _field("call_timeout_seconds", "Seconds for a call", "number"),
             _field("max_calls_per_session", "Calls in a session", "number", "No limit"),
             _field("max_repeated_failures", "Repeated failures", "number", "No limit"),

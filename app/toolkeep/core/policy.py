@@ -116,7 +116,9 @@ class Policy(BaseModel):
     redact_secrets: bool = Field(False, description="Masks credential-shaped strings in results.")
     call_timeout_seconds: float = Field(120, gt=0, le=3600, description="Time allowed for one call.")
     max_result_bytes: int = Field(64 * KIB, ge=512, le=16 * MIB, description="Cap on a result's JSON.")
-    max_scan_bytes: int = Field(512 * MIB, ge=1, le=1024 * GIB, description="Bytes that one search may scan.")
+    max_scan_bytes: int | None = Field(
+        None, ge=1, le=1024 * GIB, description="Bytes of files that one search may fetch. Unset: the whole workspace."
+    )
     max_calls_per_session: int | None = Field(None, ge=0, le=2**53, description="Calls that one session may make.")
     max_repeated_failures: int | None = Field(
         None, ge=1, le=2**53, description="How often in a row a session may send the same failing call."
@@ -247,7 +249,7 @@ STRICTER: dict[str, Callable[[Any, Any], Any]] = {
     "max_file_bytes": _lower,
     "call_timeout_seconds": min,
     "max_result_bytes": min,
-    "max_scan_bytes": min,
+    "max_scan_bytes": _lower,
     "max_calls_per_session": _lower,
     "max_repeated_failures": _lower,
     "allowed_extensions": _common_extensions,

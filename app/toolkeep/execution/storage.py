@@ -7,6 +7,7 @@ from toolkeep.audit.log import signed_rows
 from toolkeep.core.access import TenantRef
 from toolkeep.core.limits import Limits
 from toolkeep.core.queues import Queues
+from toolkeep.derived.index import Index
 from toolkeep.derived.texts import Texts
 from toolkeep.sandbox.client import Sandbox
 from toolkeep.store.commits import Commits
@@ -24,6 +25,7 @@ class Storage:
         self.db = db
         self.blobs = blobs
         self.texts = texts
+        self.index = Index(db, blobs.cache)
         self.contents = Contents(db, blobs)
         self.sandbox = sandbox
         self.limits = limits

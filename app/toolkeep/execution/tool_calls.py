@@ -119,7 +119,9 @@ class ToolCalls:
             report=report,
             sandbox=self.context.storage.sandbox,
             texts=self.context.storage.texts,
+            index=self.context.storage.index,
             ref=workspace,
+            deadline=self.context.deadline,
             view=None if tool.access == "none" else attempt.workspace,
             inner=inner,
         )

@@ -13,9 +13,9 @@ Seen = Literal["this_version", "another_version", "nothing"]
 FileRow = Sequence[Any]
 """The fields of a `FileEntry`, in order."""
 
-_COLUMNS = "path, sha256, size, content_type, is_binary, version, updated_at, executable_bit, has_shebang"
-_WIDTH = _COLUMNS.count(",") + 1
-_SELECT = f"SELECT {_COLUMNS} FROM files WHERE tenant_id = $1 AND workspace_id = $2"
+FILE_COLUMNS = "path, sha256, size, content_type, is_binary, version, updated_at, executable_bit, has_shebang"
+_WIDTH = FILE_COLUMNS.count(",") + 1
+_SELECT = f"SELECT {FILE_COLUMNS} FROM files WHERE tenant_id = $1 AND workspace_id = $2"
 # Not `path = ANY($3)`, which takes quadratic time once the statement has a plan that was made on a small table.
 _FIND = f"SELECT file.* FROM unnest($3::text[]) AS wanted, LATERAL ({_SELECT} AND path = wanted LIMIT 1) AS file"
 _LIST_ROOT = f"{_SELECT} AND path > $3 ORDER BY path LIMIT $4"

@@ -328,6 +328,42 @@ document_texts = sa.Table(
     sa.Index("document_texts_blob", "sha256", "tenant_id", "backend", postgresql_where=_only_by("sha256")),
 )
 
+# See derived.signatures. A text file's `extractor` is empty.
+signatures = sa.Table(
+    "signatures",
+    metadata,
+    _key("tenant_id"),
+    _key("backend", sa.Text),
+    _key("sha256", sa.LargeBinary),
+    _key("extractor", sa.Text),
+    _required("extractor_version", sa.SmallInteger),
+    _required("version", sa.SmallInteger),
+    _required("has_secrets", sa.Boolean),
+    sa.Column("gap", sa.Text),
+    _required("blocks", sa.LargeBinary),
+    _required("bits", sa.LargeBinary),
+    sa.ForeignKeyConstraint(
+        ["tenant_id", "backend", "sha256"], ["blobs.tenant_id", "blobs.backend", "blobs.sha256"], ondelete="CASCADE"
+    ),
+)
+
+# See store.index_progress. The edition stands for the versions of the signatures and of all the extractors.
+index_progress = sa.Table(
+    "index_progress",
+    metadata,
+    _key("tenant_id"),
+    _key("workspace_id"),
+    _key("edition", sa.Text),
+    _required("done", sa.BigInteger, "0"),
+    _required("target", sa.BigInteger),
+    _required("after_path", sa.Text, "''"),  # Empty between passes.
+    sa.Column("claimed_until", MOMENT),
+    _required("turn_at", MOMENT),
+    sa.ForeignKeyConstraint(
+        ["tenant_id", "workspace_id"], ["workspaces.tenant_id", "workspaces.workspace_id"], ondelete="CASCADE"
+    ),
+)
+
 leases = sa.Table(
     "leases",
     metadata,

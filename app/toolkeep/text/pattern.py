@@ -9,6 +9,7 @@ from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.offload import checkpoint
 from toolkeep.core.regex import Regex, RegexError, compile_regex
 from toolkeep.text import words
+from toolkeep.text.literals import Required, required_by, telltales
 from toolkeep.text.regex_syntax import FLAGS, from_basic_syntax, literal_of, tokens_of, with_word_edges
 
 MAX_PATTERN_LENGTH = 8192
@@ -36,7 +37,9 @@ class LinePattern:
             self._ascii_regex = _compile(map(words.on_ascii_text, tokens), ignore_case) if has_ascii_form else None
         except RegexError as error:
             raise ToolError("invalid_arguments", f"pattern is too large: {quote(str(error))}.") from None
-        self._clues = _clues(tokens, ignore_case)
+        self.required = required_by(tokens)
+        sets_case = any(FLAGS.fullmatch(token) and "i" in token for token in tokens)
+        self._clues = _clues(self.required, ignore_case or sets_case)
         literals = [literal_of(token) for token in tokens]
         is_text = pattern and not ignore_case and all(literals) and "\n" not in literals
         self._text = "".join(filter(None, literals)).encode() if is_text else None
@@ -113,34 +116,13 @@ def _check(pattern: str, ignore_case: bool) -> None:
         raise ToolError("invalid_arguments", f"pattern is not valid RE2: {quote(reason)}. {advice}") from None
 
 
-def _clues(tokens: list[str], ignore_case: bool) -> list[Clue]:
+def _clues(required: Required, ignore_case: bool) -> list[Clue]:
     """Literals of which every match holds at least one, or none if there is no such set worth a pass.
 
     Looking for a literal is ten times faster than running the pattern over text that cannot match.
     """
-    branches: list[list[str]] = [[""]]
-    depth = 0
-    for index, token in enumerate(tokens):
-        runs = branches[-1]
-        sets_flags = FLAGS.fullmatch(token) is not None
-        ignore_case = ignore_case or (sets_flags and "i" in token)
-        if token.startswith("\\Q") or (sets_flags and token.endswith(")")):
-            if index:  # It may match nothing, and a repeat after it would then fall on what came before.
-                return []
-        elif token[0] in "*?" or (token[0] == "{" and len(token) > 1):
-            runs[-1] = runs[-1][:-1]
-        elif token[0] == "(" or token == ")":
-            depth += -1 if token == ")" else 1
-        if depth == 0 and token == "|":
-            branches.append([""])
-        elif depth == 0 and (char := literal_of(token)):
-            runs[-1] += char
-        else:
-            runs.append("")
-    longest = [max(runs, key=len) for runs in branches]
-    if len(longest) > _MOST_CLUES or min(map(len, longest)) < _SHORTEST_CLUE:
-        return []
-    if ignore_case and not all(literal.isascii() for literal in longest):
+    literals = telltales(required, _SHORTEST_CLUE, _MOST_CLUES)
+    if ignore_case and not all(literal.isascii() for literal in literals):
         return []  # Beyond ASCII, the two libraries may know different versions of Unicode.
     find = stringzilla.utf8_uncased_search if ignore_case else stringzilla.find
-    return [(find, literal.encode()) for literal in longest]
+    return [(find, literal) for literal in literals]

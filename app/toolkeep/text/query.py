@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
-from stringzilla import utf8_uncased_matches
+from stringzilla import utf8_uncased_matches, utf8_uncased_search
 
 from toolkeep.core.errors import ToolError
 from toolkeep.core.offload import checkpoint
+from toolkeep.text.literals import NOTHING, AllOf, OneOf, Required
 
 MAX_QUERY_LENGTH = 2000
 
@@ -47,6 +48,18 @@ class Query:
             joining = False
         if not self._clauses:
             raise ToolError("invalid_arguments", "query has no terms. Give at least one word.")
+
+    @property
+    def required(self) -> Required:
+        """That a term is absent can be told only from the text, so a clause with a negated term requires nothing."""
+        clauses = (tuple(NOTHING if term.negated else term.text for term in clause) for clause in self._clauses)
+        return AllOf(tuple(map(OneOf, clauses)))
+
+    def first_hit(self, text: bytes) -> int:
+        """Where the longest term that occurs does so first. If no wanted term occurs, where the text starts."""
+        wanted = (term.text for clause in self._clauses for term in clause if not term.negated)
+        places = (utf8_uncased_search(text, term, 0) for term in sorted(wanted, key=len, reverse=True))
+        return next((at for at in places if at != -1), 0)
 
     def score(self, path: str, text: bytes) -> float | None:
         """None if the file does not match. Hits count for less and less, and less in a long file."""

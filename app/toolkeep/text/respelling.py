@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 
 from toolkeep.core.errors import ToolError
+from toolkeep.text.literals import OneOf, Required
 from toolkeep.text.pattern import LinePattern
 from toolkeep.text.regex_syntax import from_basic_syntax
 
@@ -24,6 +25,10 @@ class Respelling:
                 respelt = LinePattern(self._spelling, ignore_case=ignore_case)
                 # `a \|\| b` would become a choice that matches every line, which nobody means.
                 self._pattern = None if any(respelt.matching_lines(b"\n")) else respelt
+
+    def widen(self, required: Required) -> Required:
+        """What a text must hold to match either the pattern, which needs `required`, or its other spelling."""
+        return OneOf((required, self._pattern.required)) if self._pattern else required
 
     def try_on(self, text: bytes) -> None:
         if self._pattern and not self._matches:

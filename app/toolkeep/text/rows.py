@@ -1,12 +1,14 @@
-"""grep's rows: `path:line:text` for a match and `path-line-text` for its context."""
+"""grep's rows, `path:line:text` for a match and `path-line-text` for its context, and search's snippets."""
 
 from collections.abc import Iterator
+
+import stringzilla
 
 from toolkeep.text.excerpts import MaskedParts
 from toolkeep.text.pattern import LinePattern
 
 MAX_LINE_CHARACTERS = 500
-_CHARACTERS_BEFORE_MATCH = 200
+_SNIPPET_CHARACTERS = 120
 _LONGEST_CHARACTER = 4
 
 
@@ -44,7 +46,7 @@ def grep_rows(
             for _ in range(context):
                 if first > done:
                     first = text.rfind(b"\n", 0, first - 1) + 1
-        number += text.count(b"\n", done, first)
+        number += stringzilla.count(text, b"\n", done, first)
         done = first
         if context:
             yield from context_rows(context, start)
@@ -53,18 +55,28 @@ def grep_rows(
     yield from context_rows(trailing, len(text))
 
 
-def _excerpt(text: bytes, start: int, end: int, at: int) -> tuple[str, bool]:
-    if end - start <= MAX_LINE_CHARACTERS:
+def snippet_at(text: bytes, at: int) -> tuple[int, str, str]:
+    """The number of the line at a position, a short part of that line, and that part with its secrets masked."""
+    start, end = text.rfind(b"\n", 0, at) + 1, text.find(b"\n", at)
+    end = len(text) if end == -1 else end
+    snippet = _excerpt(text, start, end, at, _SNIPPET_CHARACTERS)[0].strip()
+    masked = MaskedParts(text).masked(start, end)
+    logged = _excerpt(masked, 0, len(masked), at - start, _SNIPPET_CHARACTERS)[0].strip() if masked else snippet
+    return stringzilla.count(text, b"\n", 0, start) + 1, snippet, logged
+
+
+def _excerpt(text: bytes, start: int, end: int, at: int, most: int = MAX_LINE_CHARACTERS) -> tuple[str, bool]:
+    if end - start <= most:
         return text[start:end].decode(), False
     while at > start and at < end and text[at] & 0xC0 == 0x80:
         at -= 1
-    reach = (MAX_LINE_CHARACTERS + 2) * _LONGEST_CHARACTER
+    reach = (most + 2) * _LONGEST_CHARACTER
     before = text[max(start, at - reach) : at].decode(errors="ignore")
     after = text[at : min(end, at + reach)].decode(errors="ignore")
-    if len(before) + len(after) <= MAX_LINE_CHARACTERS:
+    if len(before) + len(after) <= most:
         return before + after, False
-    lead = min(len(before), max(_CHARACTERS_BEFORE_MATCH, MAX_LINE_CHARACTERS - len(after)))
-    rest = MAX_LINE_CHARACTERS - lead
+    lead = min(len(before), max(most * 2 // 5, most - len(after)))
+    rest = most - lead
     head = before if lead == len(before) else "…" + before[len(before) - lead + 1 :]
     tail = after if len(after) <= rest else after[: rest - 1] + "…"
     return head + tail, True

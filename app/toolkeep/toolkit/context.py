@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.calls import ProcessEffect
 from toolkeep.core.policy import Policy
+from toolkeep.derived.index import Index
 from toolkeep.derived.texts import Texts
 from toolkeep.sandbox.client import Sandbox
 from toolkeep.toolkit.definitions import ToolDefinition
@@ -35,8 +36,11 @@ class Context:
     """Records a script that ran. The record stays even if the call then fails."""
     sandbox: Sandbox
     texts: Texts
+    index: Index
     ref: WorkspaceRef
-    """Where the workspace is stored, for `texts`."""
+    """Where the workspace is stored, for `texts` and `index`."""
+    deadline: float
+    """When the request's time is up, by the monotonic clock. The policy may allow this call less."""
     view: Workspace | None
     inner: InnerCalls | None
 

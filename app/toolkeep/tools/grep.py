@@ -6,13 +6,14 @@ from pydantic import BaseModel, Field
 
 from toolkeep.core import globs
 from toolkeep.core.calls import absent
+from toolkeep.derived.kept_signatures import is_searchable
 from toolkeep.text.pattern import MAX_PATTERN_LENGTH, LinePattern
 from toolkeep.text.respelling import Respelling
 from toolkeep.text.rows import grep_rows
 from toolkeep.toolkit import Arguments, Context, Output, tool
 from toolkeep.tools.results import Notice, fit_list, joined
+from toolkeep.tools.scan import scan
 from toolkeep.tools.selection import advice_on, select
-from toolkeep.vfs.scan import scan
 
 MOST_ENTRIES = 200
 _FIELDS = {"content": "matches", "files_with_matches": "files", "count": "counts"}
@@ -49,8 +50,9 @@ class Matches(BaseModel):
 
 @tool(access="read", extended=True)
 async def grep(args: Grep, context: Context) -> Output:
-    """Search text files line by line for a regular expression (RE2: no lookaround or backreferences). Rows are
-    path:line:text, and path-line-text for context. Returns at most 200 entries, in path order.
+    """Search text files and documents line by line for a regular expression (RE2: no lookaround or
+    backreferences). Rows are path:line:text, and path-line-text for context. Returns at most 200 entries, in path
+    order.
     """
     pattern = LinePattern(args.pattern, ignore_case=args.case_insensitive)
     respelling = Respelling(args.pattern, ignore_case=args.case_insensitive)
@@ -62,8 +64,8 @@ async def grep(args: Grep, context: Context) -> Output:
         entries = await select(entries, args.path, args.path_glob, _filter)
         if not entries:
             hints[f"No file matches path_glob, so nothing was searched. {advice_on(args.path_glob)}".strip()] = None
-    if entries and all(entry.is_binary for entry in entries):
-        hints["Only binary files are there, and grep searches text."] = None
+    if entries and not any(map(is_searchable, entries)):
+        hints["Only binary files are there, and grep searches text and documents."] = None
 
     def entries_for(path: str, text: bytes) -> Iterator[Any]:
         if args.output_mode == "content":
@@ -84,7 +86,7 @@ async def grep(args: Grep, context: Context) -> Output:
             respelling.try_on(text)
         return len(found) > MOST_ENTRIES
 
-    gaps = await scan(context.workspace, entries, visit)
+    gaps = await scan(context, entries, respelling.widen(pattern.required), visit)
     if pattern.names_newline and not found:
         hints["A match never spans lines, so a newline in the pattern matches nothing."] = None
     if notice := respelling.notice(found_any=bool(found)):

@@ -1,19 +1,21 @@
 """How `glob` and `grep` choose files by a glob that a model wrote, which may be a list or start with `!`."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
 from toolkeep.core import globs
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.glob_lists import globs_in
+from toolkeep.core.offload import checkpoint, in_thread
 from toolkeep.core.paths import refuse_home, segments_of
 from toolkeep.vfs.changes import FileEntry
-from toolkeep.vfs.scan import matching
 
 Including = Callable[[str, str], globs.PathTest]
 """Makes the test for one glob. It takes the folder that is searched, and the glob."""
 
 _MOST_GLOBS = 64
+_PATHS_PER_CHECKPOINT = 32
 _SHELL_NEGATION = re.compile(r"(?<!\\)!\((?:[^()*|]*+[*|]|[^()]*+\)[.*])")  # `!(auth)/` excludes the folder `(auth)`.
 
 
@@ -35,14 +37,16 @@ async def select(
         wanted.append(text)  # As it stands, `*.{ts, tsx}` matches only some of what it means.
     elif not unwanted:
         # A name can hold a comma, so the text is a list only if it matches nothing as it stands.
-        found = await matching(entries, including(folder, text), most)
+        found = await _matching(entries, including(folder, text), most)
         if found or wanted in ([], [text]):
             return found
     if len(listed) > _MOST_GLOBS:
         raise ToolError("invalid_arguments", f"A list holds at most {_MOST_GLOBS} globs. Join them as {{a,b}}.")
     tests = [including(folder, glob) for glob in wanted]
     excluded = _excluding(folder, unwanted)
-    return await matching(entries, lambda path: (not tests or any(t(path) for t in tests)) and not excluded(path), most)
+    return await _matching(
+        entries, lambda path: (not tests or any(t(path) for t in tests)) and not excluded(path), most
+    )
 
 
 def advice_on(text: str) -> str:
@@ -56,6 +60,17 @@ def advice_on(text: str) -> str:
     if text.endswith("/"):
         return f"For the files in a folder, use {quote(f'{text}**')}."
     return ""
+
+
+async def _matching(entries: Sequence[FileEntry], test: globs.PathTest, most: int | None = None) -> list[FileEntry]:
+    """The first entries whose paths pass the test."""
+
+    def passing() -> Iterator[FileEntry]:
+        for start in range(0, len(entries), _PATHS_PER_CHECKPOINT):
+            checkpoint()
+            yield from [entry for entry in entries[start : start + _PATHS_PER_CHECKPOINT] if test(entry.path)]
+
+    return await in_thread(lambda: list(islice(passing(), most)))
 
 
 def _excluding(folder: str, unwanted: list[str]) -> globs.PathTest:

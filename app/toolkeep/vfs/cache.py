@@ -48,10 +48,11 @@ class Blob(Item):
 
 @dataclass(slots=True)
 class Listing(Item):
-    """All of a workspace's files, after the change set `head_id`."""
+    """All of a workspace's or a folder's files, after the change set `head_id`."""
 
     head_id: UUID | None
     entries: list[FileEntry]
+    head_number: int = 0
 
     @property
     def weight(self) -> int:

@@ -7,13 +7,14 @@ from operator import attrgetter
 from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.offload import offload
 from toolkeep.store.database import TenantDb
-from toolkeep.store.files import FileRows, Seen
+from toolkeep.store.files import FileRows, Head, Seen
 from toolkeep.vfs.blobs import Blobs
 from toolkeep.vfs.cache import Blob, Listing
-from toolkeep.vfs.changes import BYTES_PER_PATH, FileEntry
-from toolkeep.vfs.snapshot import Snapshot
+from toolkeep.vfs.changes import BYTES_PER_CHANGE, BYTES_PER_PATH, FileEntry
+from toolkeep.vfs.snapshot import Files, Snapshot
 
 _PATH = attrgetter("path")
+_LONG_LISTING = 500
 
 
 class StoredTree:
@@ -48,20 +49,36 @@ class StoredTree:
         return {path: entry for path in paths if (entry := known[path])}
 
     async def entries(self, folder: str, after: str, limit: int | None) -> list[FileEntry]:
-        tenant_id, name = self._ref.tenant.id, self._ref.id.bytes
-        after = max(after, f"{folder}/") if folder else after
+        tenant_id, root = self._ref.tenant.id, self._ref.id.bytes
+        inside = f"{folder}/" if folder else ""
+        own, after = root + inside.encode(), max(after, inside)
+        cached = self._cache.get(Listing, tenant_id, [root, own])
         # If a change lands between this and the rows, they are cached under an ID that no later call will ask for.
-        head_id = (await self._rows.head(self._ref)).id
-        listing = self._cache.get(Listing, tenant_id, [name]).get(name)
-        if listing and listing.head_id == head_id:
-            start = bisect_right(listing.entries, after, key=_PATH)
-            stop = bisect_left(listing.entries, f"{folder}0", key=_PATH) if folder else None
-            return listing.entries[start:stop][:limit]
+        head = await self._rows.head(self._ref)
+        for name, listing in cached.items():
+            if current := await self._caught_up(listing, head, inside if name == own else ""):
+                if current is not listing:
+                    self._cache.put(tenant_id, name, current)
+                start = bisect_right(current.entries, after, key=_PATH)
+                stop = bisect_left(current.entries, f"{folder}0", key=_PATH) if folder else len(current.entries)
+                return current.entries[start : stop if limit is None else min(stop, start + limit)]
         rows = await self._rows.listing(self._ref, folder, after, limit)
         entries = await offload(len(rows) * BYTES_PER_PATH, lambda: list(map(FileEntry._make, rows)))
-        if not after and len(rows) != limit:
-            self._cache.put(tenant_id, name, Listing(head_id, list(entries)))
+        if after == inside and len(rows) != limit and (not folder or len(rows) >= _LONG_LISTING):
+            self._cache.put(tenant_id, own, Listing(head.id, list(entries), head.number))
         return entries
+
+    async def _caught_up(self, listing: Listing, head: Head, inside: str) -> Listing | None:
+        """The listing as of `head`. None if it is quicker to load it afresh."""
+        if listing.head_id == head.id:
+            return listing
+        if len(listing.entries) < _LONG_LISTING or head.number - listing.head_number > len(listing.entries):
+            return None
+        changed = await Snapshot(self._ref, self._rows, head).differences(Head(listing.head_number, listing.head_id))
+        if changed is None:
+            return None
+        entries = await offload(len(changed) * BYTES_PER_CHANGE, _patched, listing.entries, changed, inside)
+        return Listing(head.id, entries, head.number)
 
     async def blobs(self, entries: Sequence[FileEntry], scan: Sequence[FileEntry] = ()) -> dict[bytes, Blob]:
         if scan:
@@ -81,3 +98,15 @@ class StoredTree:
         if cached and cached.written_by == session_id and cached.entry == entry:
             return "this_version"
         return await self._rows.seen_by(self._ref, session_id, entry.path, entry.version)
+
+
+def _patched(entries: list[FileEntry], changed: Files, inside: str) -> list[FileEntry]:
+    patched: list[FileEntry] = []
+    done = 0
+    for path in sorted(changed):
+        at = bisect_left(entries, path, done, key=_PATH)
+        patched += entries[done:at]
+        done = at + (at < len(entries) and entries[at].path == path)
+        if (entry := changed[path]) and path.startswith(inside):
+            patched.append(entry)
+    return patched + entries[done:]
