@@ -25,26 +25,34 @@ def _contents(size):
         yield f"rows/{number}", b"%d" % number + rows[1:]
 
 
+def _megabytes(server, name):
+    return process_counter(server, "status", name) * 1024 / 1e6
+
+
 def _slow_clients(server, space, work, clients, size):
-    """The megabytes that the server gains while each client stops in the middle of its transfer."""
+    """The megabytes that the server has gained while all the clients stall in the middle, and at its peak."""
     keyed = "".join(f"{name}: {value}\r\n" for name, value in space.admin.headers.items())
-    before, body = process_counter(server, "status", "VmRSS"), bytes(size - 1)
+    before, body = _megabytes(server, "VmRSS"), bytes(size - 1) if work == "uploads" else b""
     with ExitStack() as stack:
-        for number in range(clients):
+        address = "127.0.0.1", server.http.base_url.port
+        sockets = [stack.enter_context(socket.create_connection(address, 120)) for _ in range(clients)]
+        for number, client in enumerate(sockets):
             request = {
                 "downloads": f"GET {file_url(f'noise/{number % FILES}')} HTTP/1.1",
                 "ranges": f"GET {file_url(f'noise/{number % FILES}')} HTTP/1.1\r\nRange: bytes=1-",
                 "zips": f"GET {MAIN}/archive?format=zip&prefix=zipped HTTP/1.1",
-                "uploads": f"PUT {file_url('new')} HTTP/1.1\r\nContent-Length: {size}",
+                "uploads": f"PUT {file_url(f'new/{number}')} HTTP/1.1\r\nContent-Length: {size}",
             }[work]
-            client = stack.enter_context(socket.create_connection(("127.0.0.1", server.http.base_url.port), 120))
-            client.sendall(f"{request}\r\nHost: keep\r\n{keyed}\r\n".encode())
-            if work == "uploads":
-                client.sendall(body)
-            else:
-                assert client.recv(11) == b"HTTP/1.1 20"
+            client.sendall(f"{request}\r\nHost: keep\r\n{keyed}\r\n".encode() + body)
+        if not body:
+            assert {client.recv(11) for client in sockets} == {b"HTTP/1.1 20"}
         time.sleep(0.5)  # For the sockets' buffers to fill.
-        return max(process_counter(server, "status", "VmRSS") - before, 0) * 1024 / 1e6
+        stalled = _megabytes(server, "VmRSS")
+        if body:  # They all end at once.
+            for client in sockets:
+                client.sendall(b"x")
+            assert {client.recv(11) for client in sockets} == {b"HTTP/1.1 20"}
+    return [max(stalled - before, 0.0), _megabytes(server, "VmHWM") - before]
 
 
 def _fetch(space, verb, path, headers=None):
@@ -73,10 +81,10 @@ def measure_on(backend, quick):
             times.append([f"{kind}, {backend}", *took])
             name, ours = ("First", first) if (backend, kind) == ("postgres", "noise") else ("Later", later)
             figures.append(Figure(f"{name} range of {kind}, {backend}", ours, whole, "ms", "the whole", "at most", 0.1))
-        server, moved = start(), clients * size / 1e6
         for work in ("ranges", "downloads", "zips", "uploads"):
-            memory.append([f"{clients} {work}, {backend}", _slow_clients(server, filled, work, clients, size), moved])
-        held, moved = (sum(row[column] for row in memory) for column in (1, 2))
+            gained = _slow_clients(start(), filled, work, clients, size)
+            memory.append([f"{clients} {work}, {backend}", clients * size / 1e6, *gained])
+        moved, held = max((row[1:3] for row in memory), key=lambda pair: pair[1])
         figures.append(Figure(f"Memory of slow clients, {backend}", held, moved, "MB", "their files", "at most", 0.1))
     return figures, memory, times
 
@@ -86,7 +94,7 @@ def measure(quick):
         [*one, *other] for one, other in zip(*(measure_on(each, quick) for each in BACKENDS), strict=True)
     )
     detail = [
-        table(["Stalled clients", "Memory gained, MB", "Their files, MB"], memory),
+        table(["Clients", "Their files, MB", "Gained while they stall, MB", "Gained at the peak, MB"], memory),
         table(["File", "Whole, ms", "HEAD, ms", "First range, ms", "Later range, ms"], times),
     ]
     return Report(figures, "\n\n".join(detail))

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 import asyncpg
 import pytest
 
+from tests.support.links import link, stranger
 from tests.support.metrics import scrape, total
 from tests.support.servers import server_thread
 from tests.support.spaces import MAIN, Bearer, Space, as_calls, file_url
@@ -97,3 +98,16 @@ def test_an_upload_that_stalls_loses_its_seat_and_stores_nothing(database):
                 assert (status, problem["code"]) == (408, "body_timeout")
             reaches(server, "in_flight", 0)
         assert ws.files() == {}
+
+
+def test_a_link_takes_a_seat_of_its_own_tenant(small):
+    greedy, other, anyone = Space(small), Space(small, files={"f": "x"}), stranger(small)
+    put, get = link(greedy.admin, "f", "PUT"), link(other.admin, "f")
+    with ExitStack() as stack:
+        for _ in range(6):
+            stack.enter_context(HalfSent(anyone, "PUT", put, b"slowly"))
+        reaches(small, "in_flight", 6)
+        eventually(lambda: greedy.admin.send("GET", f"{MAIN}/files").status_code == 429)
+        anyone.refused(429, "too_many_requests", "PUT", put, b"")
+        assert anyone.send("GET", get).content == b"x"
+    reaches(small, "in_flight", 0)

@@ -154,6 +154,7 @@ def test_users_content_never_runs_as_a_page(page, any_space, site, server):
         "image/png",
         "text/plain",
         "unknown/unknown",
+        "multipart/x-mixed-replace; boundary=b",
     ]
     ws = any_space(key=FILES_KEY)
     for number, (kind, content) in enumerate([*((kind, html) for kind in types), ("image/svg+xml", svg(script))]):

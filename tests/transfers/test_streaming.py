@@ -137,3 +137,20 @@ async def test_one_tenant_fills_only_its_share_of_the_memory_and_its_transfers_g
     done.set()
     await asyncio.gather(*tasks)
     assert order[2:] == ["huge", "later"]
+
+
+def test_without_a_temporary_folder_only_large_transfers_are_refused(small):
+    ws = Space(small, files={"large": LARGE[:MIB], "small": "x"})
+    away = small.folder.rename(small.folder.with_name("away"))
+    try:
+        for verb, url, body in (
+            ("GET", file_url("large"), None),
+            ("GET", f"{MAIN}/archive", None),
+            ("PUT", file_url("large"), LARGE[: MIB // 2]),
+        ):
+            assert "temporary folder" in ws.admin.refused(503, "storage_unavailable", verb, url, body)
+            assert ws.audit()[-1]["error"]["code"] == "storage_unavailable"
+        ws.put("small", "y")
+    finally:
+        away.rename(small.folder)
+    assert ws.files() == {"large": LARGE[:MIB], "small": b"y"}

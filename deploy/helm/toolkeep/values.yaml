@@ -23,7 +23,7 @@ resources:
     memory: 1Gi
   limits:
     memory: 2Gi
-# Archives wait here while they are imported.
+# Uploads, downloads and archives pass through here.
 temporarySpace: 8Gi
 # Longer than TOOLKEEP_BATCH_TIMEOUT_SECONDS, so that calls in flight finish.
 terminationGracePeriodSeconds: 330
