@@ -1,20 +1,18 @@
 """The hash chain's signed statements, and the keys behind them. No I/O, so that an export verifies anywhere."""
 
-import hashlib
 import hmac
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
-from functools import cache
 from typing import Annotated, Literal
 from uuid import UUID
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from cryptography.hazmat.primitives.hashes import SHA256
-from cryptography.hazmat.primitives.hmac import HMAC
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from pydantic import BaseModel, ConfigDict, Field
 
+from toolkeep.core.hashing import hmac_sha256, sha256
 from toolkeep.core.ids import Storable
 from toolkeep.core.times import Moment
 
@@ -68,11 +66,11 @@ def _statement(mark: Checkpoint) -> bytes:
 
 
 def digest_of(record: bytes) -> bytes:
-    return hashlib.sha256(record).digest()
+    return sha256(record)
 
 
 def extended(chain_hash: bytes, digest: bytes) -> bytes:
-    return hashlib.sha256(chain_hash + digest).digest()
+    return sha256(chain_hash + digest)
 
 
 def entry_of(row_id: UUID, digest: bytes) -> bytes:
@@ -80,15 +78,7 @@ def entry_of(row_id: UUID, digest: bytes) -> bytes:
 
 
 def row_mac(key: bytes, digest: bytes) -> bytes:
-    mac = _keyed(key).copy()
-    mac.update(digest)
-    return mac.finalize()[:16]
-
-
-@cache
-def _keyed(key: bytes) -> HMAC:
-    """Setting the key up takes longer than the MAC itself."""
-    return HMAC(key, SHA256())
+    return hmac_sha256(key, digest)[:16]
 
 
 def now() -> datetime:

@@ -1,6 +1,5 @@
 """An event, and the row that it becomes: masked, cut to size and safe for Postgres."""
 
-import hashlib
 import math
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -14,6 +13,7 @@ from orjson import Fragment
 from toolkeep.core.access import TenantRef
 from toolkeep.core.calls import AnyEffect, Origin, ProcessEffect
 from toolkeep.core.errors import ErrorInfo
+from toolkeep.core.hashing import sha256
 from toolkeep.core.ids import new_id
 from toolkeep.core.json_values import canonical_json, dump_json, map_strings, well_formed
 from toolkeep.core.limits import Limits
@@ -60,11 +60,11 @@ class Event(NamedTuple):
 
 
 def path_term(path: str) -> bytes:
-    return hashlib.sha256(f"path:{path}".encode()).digest()[:16]
+    return sha256(f"path:{path}".encode())[:16]
 
 
 def label_term(name_and_value: str) -> bytes:
-    return hashlib.sha256(f"label:{name_and_value}".encode()).digest()[:16]
+    return sha256(f"label:{name_and_value}".encode())[:16]
 
 
 def to_row(event: Event, limits: Limits) -> dict[str, Any]:
@@ -109,11 +109,11 @@ def to_row(event: Event, limits: Limits) -> dict[str, Any]:
         "tool": _safe_tool(tool[: 2 * _LONGEST_TOOL]),
         "arguments": kept_arguments,
         "arguments_bytes": len(whole_arguments),
-        "arguments_sha256": hashlib.sha256(whole_arguments).hexdigest(),
+        "arguments_sha256": sha256(whole_arguments).hex(),
         "arguments_truncated": event.arguments is not None if hash_only else arguments_are_cut,
         "result": kept_result,
         "result_bytes": len(whole_result),
-        "result_sha256": hashlib.sha256(whole_result).hexdigest(),
+        "result_sha256": sha256(whole_result).hex(),
         "result_truncated": event.result is not None if hash_only else result_is_cut,
         "call_hash": event.call_hash,
         "status": "error" if error else "pending" if event.pending else "ok",
@@ -144,7 +144,7 @@ def _excerpt(value: Any, limits: Limits) -> tuple[Fragment | None, bool]:
 
 
 def _hashed(text: str) -> str:
-    return f"sha256:{hashlib.sha256(canonical_json(text)).hexdigest()}"
+    return f"sha256:{sha256(canonical_json(text)).hex()}"
 
 
 @lru_cache(maxsize=1024)

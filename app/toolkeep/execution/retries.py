@@ -1,7 +1,6 @@
 """The retry record: the stored first result of each operation that can have side effects."""
 
 import asyncio
-import hashlib
 import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -12,6 +11,7 @@ from pydantic import TypeAdapter
 
 from toolkeep.core.calls import CallResult
 from toolkeep.core.errors import StorageUnavailable, ToolError
+from toolkeep.core.hashing import sha256
 from toolkeep.core.json_values import canonical_json, dump_json
 from toolkeep.execution.attempt import Attempt
 from toolkeep.execution.context import RequestContext
@@ -27,7 +27,7 @@ _ANOTHER_KEY = ToolError("duplicate_call_id", "Another key has sent this call al
 
 
 def retry_digest(*identity: str | None) -> bytes:
-    return hashlib.sha256(canonical_json(identity)).digest()
+    return sha256(canonical_json(identity))
 
 
 def outcome_unknown(operation: Operation, what: str) -> ToolError:

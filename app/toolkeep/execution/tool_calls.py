@@ -1,6 +1,5 @@
 """Makes a tool call into an operation: the policy's verdict on the tool, its arguments, middleware and handler."""
 
-import hashlib
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -9,6 +8,7 @@ from uuid import UUID
 
 from toolkeep.core.calls import Call, Observer, ProcessEffect, Progress
 from toolkeep.core.errors import ToolError, quote
+from toolkeep.core.hashing import sha256
 from toolkeep.core.json_values import canonical_json, first_fault, parse_json, well_formed
 from toolkeep.core.limits import Limits
 from toolkeep.core.policy import Policy
@@ -42,7 +42,7 @@ class ToolCalls:
         tool = None if call.refusal else self.registry.get(call.name)
         arguments = _as_sent(call.arguments, limits)
         canonical = canonical_json([call.name, arguments])
-        call_hash = hashlib.sha256(canonical).hexdigest()
+        call_hash = sha256(canonical).hex()
         paths = named_paths(arguments, limits)
 
         def validate(policy: Policy) -> Validated:

@@ -1,7 +1,6 @@
 """Transactions that are bound to one tenant. Driver errors stop here."""
 
 import asyncio
-import hashlib
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
@@ -17,6 +16,7 @@ from sqlalchemy.sql.compiler import SQLCompiler
 
 from toolkeep.core.deadlines import within
 from toolkeep.core.errors import StorageUnavailable
+from toolkeep.core.hashing import sha256
 from toolkeep.core.json_values import dump_json
 from toolkeep.store.connecting import CONNECT_SECONDS, Connector
 from toolkeep.telemetry.metrics import STORAGE_FAILURES
@@ -254,7 +254,7 @@ async def _look_at(connector: Connector) -> _Server:
 
 def lock_number(name: bytes) -> int:
     """The advisory lock of this name."""
-    return int.from_bytes(hashlib.sha256(name).digest()[:8], signed=True)
+    return int.from_bytes(sha256(name)[:8], signed=True)
 
 
 def _compile(statement: Statement, args: tuple[Any, ...]) -> tuple[Any, ...]:

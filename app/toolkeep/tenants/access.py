@@ -1,6 +1,5 @@
 """Turns a token into a principal, and a workspace's name into a grant."""
 
-import hashlib
 import hmac
 from collections import OrderedDict
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from uuid import UUID
 
 from toolkeep.core.access import Grant, Key, Principal, Scope, TenantRef, TenantSettings, WorkspaceRef
 from toolkeep.core.errors import RequestError
+from toolkeep.core.hashing import sha256
 from toolkeep.core.ids import is_name
 from toolkeep.core.limits import KIB, MIB
 from toolkeep.core.policy import Policy
@@ -40,7 +40,7 @@ class NoSuchWorkspace(RequestError):
 
 def hash_token(token: str) -> bytes:
     """A token has 256 random bits, so a fast hash is enough."""
-    return hashlib.sha256(token.encode()).digest()
+    return sha256(token.encode())
 
 
 class GrantRef(NamedTuple):
