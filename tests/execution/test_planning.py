@@ -4,6 +4,7 @@ import json
 from datetime import UTC, datetime
 
 import pytest
+from msgspec.structs import replace
 
 from toolkeep.core.access import Grant, Principal, TenantRef, TenantSettings, WorkspaceRef
 from toolkeep.core.calls import CallResult, Origin
@@ -18,7 +19,7 @@ from toolkeep.vfs.changes import Change, ChangeSet, FileEntry
 
 WRITE = Operation("call", "write_file", {}, None, writes=True, call_id="c", call_hash="hash", retry_digest=b"digest")
 READ = Operation("call", "read_file", {}, None, call_id="c", call_hash="hash")
-SEND = WRITE._replace(writes=False, outside_effects=True, respects_leases=False)
+SEND = replace(WRITE, writes=False, outside_effects=True, respects_leases=False)
 APPROVAL = Approval(new_id(), b"approval")
 
 
@@ -67,7 +68,7 @@ def test_a_plan_that_only_checks_keeps_every_assumption_and_no_row():
     assert [bool(getattr(checks, name)) for name in rows] == [False] * len(rows)
 
 
-@pytest.mark.parametrize(("operation", "state"), [(WRITE._replace(dry_run=True), "ran"), (WRITE, "held")])
+@pytest.mark.parametrize(("operation", "state"), [(replace(WRITE, dry_run=True), "ran"), (WRITE, "held")])
 def test_a_preview_is_checked_and_not_kept(operation, state):
     made = plan(outcome(operation, state, **EDIT), max_calls_per_session=5)
     assert made.changes.versions

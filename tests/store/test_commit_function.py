@@ -50,7 +50,7 @@ def test_a_plans_types_have_the_same_fields_in_python_and_in_postgres(server, da
         query = "SELECT attname FROM pg_attribute WHERE attrelid = $1::text::regclass AND attnum > 0 ORDER BY attnum"
         return tuple(row[0] for row in sql(database, query, kind))
 
-    assert {kind: names(kind) for kind in TYPES} == {kind: each._fields for kind, each in TYPES.items()}
+    assert {kind: names(kind) for kind in TYPES} == {kind: each.__match_args__ for kind, each in TYPES.items()}
     assert names("audit_row_v1") == (*to_row(event_of(uuid.uuid4()), Limits()), "mac")
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Header, Query, Response
+from msgspec.structs import replace
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from toolkeep.api import events
@@ -67,7 +68,7 @@ async def mcp(
         # Clients count JSON-RPC IDs from 1 on every connection, so one of those could never identify a retry.
         # A call that is refused for its headers gets a new ID, or the corrected request would replay the refusal.
         call_id = meta.call_id if meta.call_id and not call.refusal else new_id().hex
-        batch = Batch(origin, [call._replace(id=call_id)], size=len(raw))
+        batch = Batch(origin, [replace(call, id=call_id)], size=len(raw))
         if notify is None or (token := _progress_token(message)) is None:
             return (await executor.run(grant, batch))[0]
         return (await (await executor.admit(grant, batch))(_progress_observer(token, notify)))[0]
@@ -93,7 +94,7 @@ def _origin(request: ApiRequest, named_session: str | None, connection: str | No
     key = f"mcp-{request.caller.principal.key_id or 'admin'}"
     origin = request.origin(connection or f"{key}-{datetime.now(UTC):%Y-%m-%d}", turn)
     # These sessions end with the connection or the day. That must neither renew a budget nor lose an approval.
-    return origin._replace(has_own_session=False, approval_scope=key)
+    return replace(origin, has_own_session=False, approval_scope=key)
 
 
 def _is_batch(request: ApiRequest, body: Any) -> bool:

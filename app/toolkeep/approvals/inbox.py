@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from uuid import UUID
 
 import structlog
+from msgspec.structs import replace
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from toolkeep.core.access import Principal
@@ -110,7 +111,7 @@ class Inbox:
         if principal.key and principal.key.id == row["key_id"]:
             raise RequestError(403, "own_call", "A key cannot decide on its own call.")
         status = "approved" if decision.decision == "approve" else "denied"
-        origin = actor.origin._replace(session_id=row["session_id"], turn_id=row["turn_id"])
+        origin = replace(actor.origin, session_id=row["session_id"], turn_id=row["turn_id"])
         # The preview is read first, so that a decision is never stored and then answered with the store's outage.
         shown, _ = await self._with_preview(row)
 

@@ -4,10 +4,11 @@ import math
 import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache, partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 from uuid import UUID
 
 import stringzilla
+from msgspec import Struct
 from orjson import Fragment
 
 from toolkeep.core.access import TenantRef
@@ -28,7 +29,7 @@ _TOOL_NAME = re.compile(r"[A-Za-z0-9_.-]{1,64}")
 _NO_LABELS = Fragment(b"{}")
 
 
-class Event(NamedTuple):
+class Event(Struct, frozen=True):
     type: EventType
     tenant: TenantRef
     origin: Origin

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter, is_
-from typing import Annotated, Any, Literal, NamedTuple, NotRequired
+from typing import Annotated, Any, Literal, NotRequired
 from uuid import UUID
 
+from msgspec import Struct
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes only this one.
 
@@ -52,7 +53,7 @@ class Part(BaseModel):
     data: str = Field(description="Base64.")
 
 
-class Call(NamedTuple):
+class Call(Struct, frozen=True):
     name: str
     arguments: Any = None
     """An object, or the model's raw JSON string."""
@@ -61,7 +62,7 @@ class Call(NamedTuple):
     """Set by a door that already knows why the call cannot run."""
 
 
-class Origin(NamedTuple):
+class Origin(Struct, frozen=True):
     """Where a request came from, as the audit log shows it."""
 
     request_id: str
@@ -74,7 +75,7 @@ class Origin(NamedTuple):
     """Identifies a held call in place of `session_id`, where the session ends with the client's connection."""
 
 
-class Batch(NamedTuple):
+class Batch(Struct, frozen=True):
     """The calls of one model reply."""
 
     origin: Origin

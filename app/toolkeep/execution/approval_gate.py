@@ -4,6 +4,8 @@ import asyncio
 import time
 from uuid import UUID
 
+from msgspec.structs import asdict
+
 from toolkeep.approvals import held_scripts
 from toolkeep.core.errors import ToolError
 from toolkeep.core.ids import new_id
@@ -57,7 +59,7 @@ async def is_held(attempt: Attempt, answer: Answer | None = None) -> bool:
     if not (found and (has_ended or found["change_hash"] == change_hash)):
         kept, limits = None, context.storage.limits
         if may_keep and answer and staged.changes and not attempt.inner:
-            kept = await held_scripts.keep(attempt.tree, attempt.stored, limits, attempt.processes, answer._asdict())
+            kept = await held_scripts.keep(attempt.tree, attempt.stored, limits, attempt.processes, asdict(answer))
         texts, ref = context.storage.texts, context.grant.workspace
         preview = await approval_preview(attempt.workspace, staged, texts, ref, operation.arguments)
         supersedes = found["approval_id"] if found else None

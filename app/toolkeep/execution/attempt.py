@@ -3,6 +3,8 @@
 import time
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
 from toolkeep.core.calls import AnyEffect, CallResult, Effect, ProcessEffect, Status
 from toolkeep.core.errors import ErrorInfo
 from toolkeep.core.ids import new_id
@@ -73,7 +75,7 @@ class Attempt:
 
     def failed(self, error: ErrorInfo, state: State = "ran") -> Outcome:
         outcome = self._unfinished(state, self._result("error", error=shown_error(error, self.tree.policy)))
-        return outcome._replace(seen=self._seen(with_writes=False)) if error.code in _COUNT_AS_READING else outcome
+        return replace(outcome, seen=self._seen(with_writes=False)) if error.code in _COUNT_AS_READING else outcome
 
     def pending(self, state: State) -> Outcome:
         return self._unfinished(state, self._result("pending"))

@@ -3,6 +3,8 @@
 import time
 from typing import Any
 
+from msgspec.structs import replace
+
 from toolkeep.audit.events import Event
 from toolkeep.core.access import Grant
 from toolkeep.core.calls import Origin
@@ -26,7 +28,7 @@ def events_of(outcome: Outcome, grant: Grant, origin: Origin) -> list[Event]:
     if outcome.result.replayed:  # The result keeps the first row's ID and duration, and the repeat gets its own.
         paths = [*event.paths, *(effect["path"] for effect in event.effects if isinstance(effect, dict))]
         took = round((time.monotonic() - outcome.started) * 1000, 2)
-        event = event._replace(id=new_id(), replay_of=event.id, duration_ms=took, paths=paths)
+        event = replace(event, id=new_id(), replay_of=event.id, duration_ms=took, paths=paths)
     events = []
     for inner in outcome.inner:
         events.append(_event(inner, grant, origin, commits and bool(inner.changes and inner.changes.changes)))

@@ -4,6 +4,8 @@ import asyncio
 import time
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from toolkeep.core.calls import Batch, CallResult, Observer, Progress
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.json_values import well_formed
@@ -77,12 +79,12 @@ class BatchRun:
             elif call_id in used and not batch.ids_may_repeat:
                 refusal = ToolError("duplicate_call_id", f"An earlier call in this batch has the ID {quote(call_id)}.")
             used.add(sent_id)
-            operation = calls.operation(call._replace(refusal=refusal) if refusal else call, call_id)
+            operation = calls.operation(replace(call, refusal=refusal) if refusal else call, call_id)
             if operation.writes or operation.outside_effects:
                 # An exact repeat would get the first call's stored result, and so report a change that it did not make.
                 if (call_id, operation.call_hash) in changes:
                     refusal = ToolError("duplicate_call_id", _SAME_CALL)
-                    operation = calls.operation(call._replace(refusal=refusal), call_id)
+                    operation = calls.operation(replace(call, refusal=refusal), call_id)
                 changes.add((call_id, operation.call_hash))
             operations.append(operation)
         return operations

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from toolkeep.core.calls import Origin
 from toolkeep.core.errors import ToolError
 from toolkeep.execution.context import RequestContext
@@ -69,4 +71,4 @@ async def refund(context: RequestContext, calls: int) -> None:
     if calls:
         workspace = context.grant.workspace
         plan = CommitPlan(workspace.tenant.id, workspace.id, session_id=context.origin.session_id)
-        await context.storage.commits.commit(plan._replace(spendings=[Spending(calls=-calls)]))
+        await context.storage.commits.commit(replace(plan, spendings=[Spending(calls=-calls)]))

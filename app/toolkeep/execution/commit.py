@@ -6,6 +6,8 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from toolkeep.core.errors import ToolError
 from toolkeep.core.limits import KIB
 from toolkeep.core.lockstep import let_others_catch_up
@@ -37,7 +39,7 @@ async def commit(
     size = (len(first.assumed) + len(first.seen)) * BYTES_PER_CHANGE
     plan = await offload(size, plan_commit, outcomes, context.grant, context.origin, storage.limits, context.previewed)
     if reservation:
-        plan = plan._replace(reservation=reservation)
+        plan = replace(plan, reservation=reservation)
     upload = first.answer.upload if first.answer else None
     is_transfer = first.operation.type == "file"  # What it brings must not push out what calls rely on.
     if upload or (plan.blobs and (plan.backend != "postgres" or plan.blob_bytes > _MOST_BYTES_IN_A_PLAN)):
@@ -53,7 +55,7 @@ async def commit(
             return Overtaken()
         except ToolError as error:
             return UploadFailed(error)
-        plan = plan._replace(blobs=())
+        plan = replace(plan, blobs=())
     verdict = await _submit(context, plan)
     if plan.applies_changes and isinstance(verdict, Committed) and first.changes:
         written = {path: each.after and as_stored(each.after, verdict) for path, each in first.changes.changes.items()}
@@ -68,8 +70,8 @@ async def commit_sent(context: RequestContext, outcome: Outcome) -> Verdict:
         return verdict
     plan = plan_commit([outcome], context.grant, context.origin, context.storage.limits, context.previewed)
     if plan.retry_record and plan.blobs:
-        plan = plan._replace(
-            blobs=(), retry_record=plan.retry_record._replace(result=plan.blobs[0].content, sha256=None)
+        plan = replace(
+            plan, blobs=(), retry_record=plan.retry_record._replace(result=plan.blobs[0].content, sha256=None)
         )
     return await _submit(context, plan)
 

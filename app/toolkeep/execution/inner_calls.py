@@ -6,6 +6,8 @@ from contextlib import AsyncExitStack
 from typing import Any
 from uuid import UUID
 
+from msgspec.structs import replace
+
 from toolkeep.core.calls import Call, Observer, Progress
 from toolkeep.core.errors import ToolError
 from toolkeep.core.offload import offload
@@ -86,9 +88,9 @@ class InnerCalls:
             except ToolError as error:
                 return attempt.failed(error.info)
             script.tree.absorb(tree)
-            outcome = attempt.succeeded(answer._replace(parts=None, terminate=False), tree.staged.effects())
+            outcome = attempt.succeeded(replace(answer, parts=None, terminate=False), tree.staged.effects())
             # Only the paths are needed from here on, and a script may write many drafts of one file.
-            return outcome._replace(changes=ChangeSet(tree.staged.changes, reads=tree.staged.reads))
+            return replace(outcome, changes=ChangeSet(tree.staged.changes, reads=tree.staged.reads))
 
     async def _answer(self, attempt: Attempt) -> Answer:
         """A held writer holds the whole script, whose preview shows its change. A held reader must not run at all."""

@@ -1,8 +1,10 @@
 """An operation is what was asked: a tool call, a file transfer or an undo. Its outcome is how one run of it ended."""
 
 from collections.abc import Callable, Collection, Coroutine, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
 from uuid import UUID
+
+from msgspec import Struct
 
 from toolkeep.approvals.held_scripts import Kept
 from toolkeep.audit.events import EventType
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 _PATH_ARGUMENTS = frozenset(("path", "file_path", "source", "destination", "old_path", "new_path"))
 
 
-class Validated(NamedTuple):
+class Validated(Struct, frozen=True):
     """A tool call's arguments, once they have passed the tool's schema."""
 
     arguments: dict[str, Any]
@@ -29,7 +31,7 @@ class Validated(NamedTuple):
     needs_approval: bool = False
 
 
-class Answer(NamedTuple):
+class Answer(Struct, frozen=True):
     """What an operation returns when it succeeds."""
 
     data: dict[str, Any]
@@ -45,7 +47,7 @@ class Answer(NamedTuple):
     """Stores content that is too large to stage. It is called once the changes have passed the commit's checks."""
 
 
-class Operation(NamedTuple):
+class Operation(Struct, frozen=True):
     type: EventType
     name: str
     arguments: Any
@@ -75,7 +77,7 @@ class Operation(NamedTuple):
     """About how many bytes the arguments hold."""
 
 
-class Approval(NamedTuple):
+class Approval(Struct, frozen=True):
     """The approval that a call waits for or runs under."""
 
     id: UUID
@@ -99,7 +101,7 @@ State = Literal["not_started", "ran", "refused", "held", "sending", "sent", "rep
 """
 
 
-class Outcome(NamedTuple):
+class Outcome(Struct, frozen=True):
     """Its result becomes true, and may leave the service, only once its plan has committed."""
 
     operation: Operation

@@ -4,6 +4,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from datetime import timedelta
 
+from msgspec.structs import replace
+
 from toolkeep.core.access import Grant, LeaseAccess
 from toolkeep.core.calls import Origin
 from toolkeep.core.limits import KIB, Limits
@@ -82,7 +84,8 @@ def _with_retry_record(plan: CommitPlan, outcome: Outcome) -> CommitPlan:
     if outcome.is_recorded:
         inline, sha256, blobs = _inline_or_blob(recorded_result(outcome), blobs)
         record = plans.RetryRecord(inline, sha256, HEARTBEAT_TIMEOUT if outcome.state == "sending" else None)
-    return plan._replace(
+    return replace(
+        plan,
         retry_digest=retry_digest,
         retry_record=record,
         settles_record=outcome.state == "sent",
@@ -122,8 +125,8 @@ def _with_approvals(plan: CommitPlan, outcomes: Sequence[Outcome], origin: Origi
         elif each.is_final:
             has_expired = each.result.error is not None and each.result.error.code == "approval_expired"
             uses.append(plans.ApprovalUse(approval.id, approval.digest, "expire" if has_expired else "use"))
-    return plan._replace(
-        approval_requests=requests, approval_uses=uses, blobs=blobs, locks=[*plan.locks, *sorted(locks)]
+    return replace(
+        plan, approval_requests=requests, approval_uses=uses, blobs=blobs, locks=[*plan.locks, *sorted(locks)]
     )
 
 
@@ -131,7 +134,7 @@ def _with_spendings(plan: CommitPlan, outcomes: Sequence[Outcome], grant: Grant,
     if not (spendings := [spending for each in outcomes if (spending := spending_of(each, origin))]):
         return plan
     lock = lock_number(grant.workspace.id.bytes + f"budget {origin.session_id}".encode())
-    return plan._replace(spendings=spendings, max_calls=grant.policy.max_calls_per_session, locks=[*plan.locks, lock])
+    return replace(plan, spendings=spendings, max_calls=grant.policy.max_calls_per_session, locks=[*plan.locks, lock])
 
 
 def _with_changes(plan: CommitPlan, staged: ChangeSet, outcome: Outcome, grant: Grant, origin: Origin) -> CommitPlan:
@@ -169,10 +172,10 @@ def _with_changes(plan: CommitPlan, staged: ChangeSet, outcome: Outcome, grant: 
         call_id=operation.call_id or None,
     )
     if outcome.state != "ran" or operation.dry_run:
-        return plan._replace(changes=changes)
+        return replace(plan, changes=changes)
     blobs = sorted([*plan.blobs, *map(plans.NewBlob._make, staged.new_contents().items())])
     locks = [*plan.locks, lock_number(stored_bytes_lock(tenant.id))] if changes.more_stored_bytes > 0 else plan.locks
-    return plan._replace(changes=changes, applies_changes=True, blobs=blobs, locks=locks)
+    return replace(plan, changes=changes, applies_changes=True, blobs=blobs, locks=locks)
 
 
 def _count_inside(folder: str, sorted_paths: list[str]) -> int:

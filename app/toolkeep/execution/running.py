@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from toolkeep.core.errors import StorageUnavailable, ToolError
 from toolkeep.core.offload import offload
 from toolkeep.derived.preview import dry_run_diff
@@ -72,7 +74,7 @@ async def _steps(attempt: Attempt) -> Outcome:
         texts, ref = attempt.context.storage.texts, attempt.context.grant.workspace
         diff = "" if operation.is_undo else await dry_run_diff(attempt.workspace, staged, texts, ref)
     elif operation.writes and needs_approval(attempt) and await is_held(attempt, answer):
-        return attempt.pending("held")._replace(changes=staged, assumed=attempt.stored.handed_out)
+        return replace(attempt.pending("held"), changes=staged, assumed=attempt.stored.handed_out)
     return attempt.succeeded(answer, await offload(size, staged.effects), diff)
 
 
@@ -92,4 +94,4 @@ async def act_outside(context: RequestContext, intent: Outcome) -> Outcome:
         elif error.info.kind == "transient" and (isinstance(error, StorageUnavailable) or error.info in inner_errors):
             error = outcome_unknown(operation, f"was stopped part of the way by {error.info.code}")
         return attempt.failed(error.info, "sent")
-    return attempt.succeeded(answer, attempt.tree.staged.effects())._replace(state="sent")
+    return replace(attempt.succeeded(answer, attempt.tree.staged.effects()), state="sent")

@@ -1,10 +1,11 @@
 """Makes a tool call into an operation: the policy's verdict on the tool, its arguments, middleware and handler."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 from uuid import UUID
+
+from msgspec import Struct
 
 from toolkeep.core.calls import Call, Observer, ProcessEffect, Progress
 from toolkeep.core.errors import ToolError, quote
@@ -28,8 +29,7 @@ _LONGEST_NAME = 200
 _COMMAND_BYTES = 2048
 
 
-@dataclass(slots=True)
-class ToolCalls:
+class ToolCalls(Struct, frozen=True):
     """The tools of one request."""
 
     context: RequestContext

@@ -7,6 +7,8 @@ Operation --running.py--> Outcome --planning.py--> CommitPlan --commit.py--> Ver
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from toolkeep.core.errors import StorageUnavailable, ToolError
 from toolkeep.execution.attempt import Attempt, refused_at_commit
 from toolkeep.execution.commit import UploadFailed, commit, commit_sent
@@ -62,7 +64,7 @@ async def _until_committed(context: RequestContext, operations: Sequence[Operati
             match verdict := await commit(context, outcomes, contention.reservation):
                 case plans.Committed() if outcomes[0].state != "not_started":
                     context.grant_is_checked = True
-                    return [outcomes[0]._replace(committed=verdict)] if verdict.at else outcomes
+                    return [replace(outcomes[0], committed=verdict)] if verdict.at else outcomes
                 case plans.Committed():  # That plan only checked that they may run.
                     outcomes = await run_operations(context, operations)
                 case plans.Replay():

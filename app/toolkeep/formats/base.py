@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, Protocol
+
+from msgspec import Struct
 
 from toolkeep.core.calls import Call, CallResult, Part
 from toolkeep.core.errors import ToolError, quote
@@ -16,7 +18,7 @@ Style = Literal["native", "freeform", "function"]
 IMAGES_AND_PDF = ("image/png", "image/jpeg", "image/gif", "image/webp", PDF)
 
 
-class SentCall(NamedTuple):
+class SentCall(Struct, frozen=True):
     call: Call
     kind: str = ""
     """The provider's type for the item, where the answer's type depends on it."""

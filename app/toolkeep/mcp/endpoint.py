@@ -11,6 +11,7 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.shared.inbound import validate_mcp_param_headers, x_mcp_header_map
 from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS
+from msgspec.structs import replace
 from starlette.responses import Response
 from starlette.types import Message, Scope
 
@@ -136,7 +137,7 @@ async def _call_tool(context: ServerRequestContext[Any], _params: object) -> typ
     assert call is not None
     try:
         if mismatch := await _header_mismatch(context, call):
-            call = call._replace(refusal=ToolError("invalid_arguments", f"{mismatch}."))
+            call = replace(call, refusal=ToolError("invalid_arguments", f"{mismatch}."))
         result = await exchange.run(call)
     except Exception as error:
         exchange.failure = error

@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 from operator import attrgetter
 from typing import Any
 
+from msgspec.structs import astuple
+
 from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.limits import KIB
 from toolkeep.core.lockstep import let_others_catch_up
@@ -43,7 +45,7 @@ class Commits:
         """Raises `StorageUnavailable` if Postgres cannot write the plan, or if it is not known whether it did."""
         log_bytes = sum(map(_SIZE, plan.audit_events))
         await let_others_catch_up()
-        sent = (*plan[:-1], await offload(log_bytes, self._to_rows, plan.audit_events))
+        sent = (*astuple(plan)[:-1], await offload(log_bytes, self._to_rows, plan.audit_events))
         if _is_small(plan, log_bytes) and (verdict := await self._shared(sent)) is not _BUSY:
             return verdict
         if not (plan.applies_changes or plan.reservation):

@@ -9,6 +9,9 @@ from datetime import datetime, timedelta
 from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from toolkeep.core.access import Backend, LeaseAccess
 from toolkeep.core.calls import FileOp
 
@@ -129,7 +132,7 @@ class Reservation(NamedTuple):
     lasts: timedelta
 
 
-class CommitPlan(NamedTuple):
+class CommitPlan(Struct, frozen=True):
     """What must be true, and the rows to write if it is. A plan with no rows only checks."""
 
     tenant_id: UUID
@@ -171,7 +174,8 @@ class CommitPlan(NamedTuple):
 
     def checks_only(self) -> "CommitPlan":
         """The same assumptions, with nothing to write."""
-        return self._replace(
+        return replace(
+            self,
             applies_changes=False,
             blobs=(),
             retry_record=None,

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 from uuid import UUID
 
+from msgspec.structs import replace
 from pydantic import BaseModel
 
 from toolkeep.audit import log as audit_log
@@ -90,7 +91,7 @@ class AdminChanges:
                 result=changed.result.model_dump(mode="json", exclude={"token"}),
                 committed=True,
             )
-            await audit_log.append(tx, [to_row(event._replace(**changed.logged), self._limits)])
+            await audit_log.append(tx, [to_row(replace(event, **changed.logged), self._limits)])
             if retry:
                 await retry.record(tx, tenant, changed.result.model_dump_json().encode())
             return changed.result

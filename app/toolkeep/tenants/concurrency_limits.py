@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 
+from msgspec import Struct
 from prometheus_client import Gauge
 
 from toolkeep.telemetry.deferred import Deferred
@@ -39,8 +39,7 @@ class Room:
         self._occupancy.add(self._seats - self.free)
 
 
-@dataclass(slots=True)
-class Seat:
+class Seat(Struct):
     holder: Hashable
     working: Room
     waiting: Room

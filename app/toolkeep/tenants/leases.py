@@ -4,6 +4,7 @@ import math
 from datetime import datetime, timedelta
 from uuid import UUID
 
+from msgspec.structs import replace
 from pydantic import BaseModel, ConfigDict, Field
 
 from toolkeep.core.access import Grant, LeaseAccess
@@ -79,7 +80,7 @@ class Leases:
                 if key_id is not None and lease["key_id"] != key_id:
                     raise RequestError(403, "not_lease_holder", "The lease belongs to another key.")
                 await rows.release(tx, workspace, lease["id"])
-            origin = actor.origin._replace(session_id=lease["session_id"] if lease else None)
+            origin = replace(actor.origin, session_id=lease["session_id"] if lease else None)
             logged = {"committed": False, "origin": origin}
             return Changed(_Released(released=lease is not None), workspace.id, workspace.name, logged)
 

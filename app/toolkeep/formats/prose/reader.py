@@ -4,9 +4,11 @@ Each opening is read to its own end before the next is looked for, so nothing in
 call's argument is taken for a call. Where that end is in doubt, the calls in doubt fail with an error.
 """
 
+import dataclasses
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from toolkeep.core.calls import Call
 from toolkeep.core.errors import ToolError
@@ -205,7 +207,7 @@ class _Reader:
             span = markup.read_markup(reply, position, position + len("<tool_call>"), self._schemas)
             calls += span.calls
             if span.is_broken:
-                return replace(span, calls=calls)
+                return dataclasses.replace(span, calls=calls)
             position = json_calls.next_object(reply, span.end)
         if calls:
             return Span(position + len(fence) * reply.startswith(fence, position), calls)
@@ -214,4 +216,4 @@ class _Reader:
 
 def _withheld(call: Call, why: str) -> Call:
     message = f"This call did not run: {why}. If you meant it, send it again, as JSON in <tool_call> tags."
-    return call if call.refusal else call._replace(refusal=ToolError("invalid_arguments", message))
+    return call if call.refusal else replace(call, refusal=ToolError("invalid_arguments", message))
