@@ -33,7 +33,9 @@ _SETTLE_ATTEMPTS = 5
 
 
 async def insert_rows(tx: Transaction, rows: Sequence[tuple[Any, ...]]) -> None:
-    await tx.execute("SELECT append_audit_v1($1)", rows)
+    """As the transaction's own tenant."""
+    tenant = "coalesce(current_setting('toolkeep.tenant', true), '')"
+    await tx.execute(f"SELECT append_audit_v1($1, array_fill({tenant}, ARRAY[$2::int]))", rows, len(rows))
 
 
 async def settled_position(db: Database) -> int | None:

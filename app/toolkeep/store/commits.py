@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
@@ -18,7 +19,7 @@ from toolkeep.store.batching import Batcher
 from toolkeep.store.database import Database, RolledBack
 from toolkeep.store.plans import CommitPlan, Verdict
 
-_COMMIT = "SELECT commit_plans_v1($2, $1, $3, $4)"
+_COMMIT = "SELECT commit_plans_v1($2, $3, $1, $4, $5)"
 _SHARED_LOCK_TIMEOUT_MS = 50
 _MOST_SHARED_ROWS = 32
 _MOST_SHARED_BLOB_BYTES = 256 * KIB
@@ -29,8 +30,8 @@ _SIZE = attrgetter("size")
 _LOST_A_RACE = ("23505", "23503", "40001", "40P01")
 _COMMITTED, _BUSY = plans.Committed(), plans.Busy()
 
-_Sent = tuple[Any, ...]
-"""A plan's fields, with rows in place of its audit events."""
+_Sent = tuple[tuple[Any, ...], list[tuple[Any, ...]]]
+"""A plan's fields, with the number of its audit events in their place, and then their rows."""
 
 
 class Commits:
@@ -45,7 +46,8 @@ class Commits:
         """Raises `StorageUnavailable` if Postgres cannot write the plan, or if it is not known whether it did."""
         log_bytes = sum(map(_SIZE, plan.audit_events))
         await let_others_catch_up()
-        sent = (*astuple(plan)[:-1], await offload(log_bytes, self._to_rows, plan.audit_events))
+        rows = await offload(log_bytes, self._to_rows, plan.audit_events)
+        sent = (*astuple(plan)[:-1], len(rows)), rows
         if _is_small(plan, log_bytes) and (verdict := await self._shared(sent)) is not _BUSY:
             return verdict
         if not (plan.applies_changes or plan.reservation):
@@ -63,15 +65,17 @@ class Commits:
 
     async def _send_together(self, many: list[_Sent]) -> list[Verdict]:
         """If anything fails and nothing was written, each plan goes again alone, and the one at fault finds out."""
+        fields, rows = zip(*many, strict=True)
         try:
-            ((verdicts,),) = await self._db.call(_COMMIT, many, False, _SHARED_LOCK_TIMEOUT_MS)
+            ((verdicts,),) = await self._db.call(_COMMIT, fields, [*chain(*rows)], False, _SHARED_LOCK_TIMEOUT_MS)
         except RolledBack:
             return [_BUSY] * len(many)
         return [_verdict(*each) if each else _COMMITTED for each in verdicts]
 
-    async def _send_alone(self, plan: _Sent) -> Verdict:
+    async def _send_alone(self, sent: _Sent) -> Verdict:
+        fields, rows = sent
         try:
-            (((verdict,),),) = await self._db.call(_COMMIT, [plan], True, int(self._db.timeout * 1000))
+            (((verdict,),),) = await self._db.call(_COMMIT, [fields], rows, True, int(self._db.timeout * 1000))
         except RolledBack as error:
             if error.sqlstate in _LOST_A_RACE:
                 return plans.Overtaken()

@@ -9,13 +9,18 @@
 --
 -- `alone` is for one plan in a transaction of its own, which may wait for locks. Plans that share a round trip get the
 -- verdict `busy` instead, and an unforeseen wait ends the round after `lock_timeout_ms`.
-CREATE FUNCTION commit_plans_v1(plans commit_plan_v1[], app_role text, alone boolean, lock_timeout_ms integer)
-RETURNS json[] LANGUAGE plpgsql
+--
+-- `audit_rows` has the plans' audit rows, in the plans' order.
+CREATE FUNCTION commit_plans_v1(
+    plans commit_plan_v1[], audit_rows audit_row_v1[], app_role text, alone boolean, lock_timeout_ms integer
+) RETURNS json[] LANGUAGE plpgsql
 SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     plan commit_plan_v1;
     verdict json;
     verdicts json[] := '{}';
+    logged_as text;  -- The plan's tenant, unless the plan is refused.
+    row_tenants text[] := '{}';
     done text;  -- Assigning a function's result is much quicker than PERFORM.
 BEGIN
     done := set_config('lock_timeout', lock_timeout_ms::text, true);
@@ -29,16 +34,22 @@ BEGIN
         LOCK TABLE audit_events IN ROW EXCLUSIVE MODE;
     END IF;
     FOREACH plan IN ARRAY plans LOOP
-        done := set_config('toolkeep.tenant', plan.tenant_id::text, true);
+        logged_as := set_config('toolkeep.tenant', plan.tenant_id::text, true);
         verdict := CASE WHEN lock_plan_v1(plan, alone) THEN check_plan_v1(plan) ELSE verdict_v1('busy', NULL::text) END;
         IF verdict IS NULL THEN
             verdict := write_plan_v1(plan);
-            IF alone AND check_grant_v1(plan) IS NOT NULL THEN
-                RAISE 'the grant changed during the commit' USING ERRCODE = 'serialization_failure';
-            END IF;
+        ELSE
+            logged_as := NULL;
         END IF;
         verdicts := array_append(verdicts, verdict);
+        row_tenants := row_tenants || array_fill(logged_as, ARRAY[plan.audit_events]);
     END LOOP;
+    IF cardinality(array_remove(row_tenants, NULL)) > 0 THEN
+        done := append_audit_v1(audit_rows, row_tenants);
+    END IF;
+    IF alone AND logged_as IS NOT NULL AND check_grant_v1(plan) IS NOT NULL THEN
+        RAISE 'the grant changed during the commit' USING ERRCODE = 'serialization_failure';
+    END IF;
     RETURN verdicts;
 END $$;
 

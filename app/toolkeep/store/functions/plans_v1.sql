@@ -52,5 +52,6 @@ CREATE TYPE commit_plan_v1 AS (
     changes file_changes_v1, applies_changes boolean, blobs new_blob_v1[],
     retry_record retry_record_v1, settles_record boolean,
     approval_requests approval_request_v1[], approval_uses approval_use_v1[],
-    spendings spending_v1[], seen seen_file_v1[], audit_events audit_row_v1[]
+    spendings spending_v1[], seen seen_file_v1[],
+    audit_events integer  -- How many it has. They travel beside the plans, since a plan is copied many times.
 );

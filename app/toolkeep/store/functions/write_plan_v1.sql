@@ -1,6 +1,9 @@
 -- Writes the rows of a plan that has passed check_plan_v1, under the locks that it was checked with.
 
-CREATE FUNCTION append_audit_v1(new_rows audit_row_v1[]) RETURNS void LANGUAGE plpgsql AS $$
+-- Inserts each row as the tenant that has the same place in `tenants`, or leaves it out if that is NULL.
+-- Starting this statement costs more than inserting a row, so all the plans of a round share it. It takes one row at a
+-- time through both tables, so row-level security holds each row and its terms against that row's own setting.
+CREATE FUNCTION append_audit_v1(new_rows audit_row_v1[], tenants text[]) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     WITH event AS (
         INSERT INTO audit_events (
@@ -9,7 +12,9 @@ BEGIN
             result_sha256, result_truncated, call_hash, status, error_kind, error, effects, effects_total, committed,
             dry_run, replayed, replay_of, approval_id, request_id, labels, duration_ms, terms, mac
         )
-        SELECT * FROM unnest(new_rows) RETURNING tenant_id, time, seq, terms
+        SELECT (each).* FROM (SELECT unnest(new_rows) AS each, unnest(tenants) AS tenant) AS paired
+        WHERE CASE WHEN tenant IS NOT NULL THEN set_config('toolkeep.tenant', tenant, true) END IS NOT NULL
+        RETURNING tenant_id, time, seq, terms
     )
     INSERT INTO audit_terms (tenant_id, term, time, seq) SELECT tenant_id, unnest(terms), time, seq FROM event;
 END $$;
@@ -155,6 +160,7 @@ BEGIN
     END LOOP;
 END $$;
 
+-- Writes all but the audit rows.
 CREATE FUNCTION write_plan_v1(plan commit_plan_v1) RETURNS json LANGUAGE plpgsql AS $$
 DECLARE
     verdict json;
@@ -164,7 +170,6 @@ BEGIN
     IF plan.grant_stamp IS NULL THEN
         IF (SELECT deleted_at IS NULL FROM workspaces
             WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id) IS NOT TRUE THEN
-            done := append_audit_v1(plan.audit_events);
             RETURN NULL;
         END IF;
     END IF;
@@ -176,7 +181,7 @@ BEGIN
     IF plan.applies_changes THEN
         verdict := write_changes_v1(plan);
     END IF;
-    IF plan.reservation IS DISTINCT FROM NULL AND cardinality(plan.audit_events) > 0 THEN
+    IF plan.reservation IS DISTINCT FROM NULL AND plan.audit_events > 0 THEN
         UPDATE workspaces SET reserved_by = NULL, reserved_paths = NULL, reserved_until = NULL
         WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND reserved_by = (plan.reservation).id;
     END IF;
@@ -191,9 +196,6 @@ BEGIN
     END IF;
     IF cardinality(plan.seen) > 0 THEN
         done := write_seen_v1(plan);
-    END IF;
-    IF cardinality(plan.audit_events) > 0 THEN
-        done := append_audit_v1(plan.audit_events);
     END IF;
     RETURN verdict;
 END $$;
