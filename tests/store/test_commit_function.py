@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 import asyncpg
 import pytest
+from msgspec.structs import replace
 
 from tests.support.postgres import new_database, sql, tenant_id
 from tests.support.source_tree import tar_of
@@ -74,6 +75,38 @@ async def test_row_level_security_binds_each_plan_to_its_own_tenant(two_tenants,
         assert await commits.commit(plans.CommitPlan(ours)) == plans.Committed()
         left_over = "SELECT current_user = session_user, current_setting('toolkeep.tenant', true), $1::text IS NULL"
         assert tuple((await db.call(left_over))[0]) == (True, "", False)
+    finally:
+        await db.close()
+
+
+async def test_a_round_logs_each_plans_rows_under_its_own_tenant_and_none_of_a_refused_plan(two_tenants, database):
+    ours, theirs = two_tenants
+    db = await Database.open(database, pool_size=1, timeout_seconds=10)
+    commits = Commits(db, partial(signed_rows, limits=Limits(), key=b"key"))
+    mark = uuid.uuid4().hex
+
+    def plan(tenant, *row_owners, **fields):
+        events = [replace(event_of(owner), tool=mark, paths=["a", "b"]) for owner in row_owners]
+        return commits.commit(plans.CommitPlan(tenant, audit_events=events, **fields))
+
+    async def logged():
+        query = """
+            SELECT e.tenant_id, count(term), e.xmin::text FROM audit_events e JOIN audit_terms USING (tenant_id, seq)
+            WHERE tool = $1 GROUP BY 1, seq, 3 ORDER BY seq
+        """
+        return await asyncio.to_thread(sql, database, query, mark)
+
+    try:
+        refused = plan(theirs, theirs, theirs, grant_stamp="old")
+        verdicts = await asyncio.gather(plan(ours, ours, ours), refused, plan(ours), plan(theirs, theirs))
+        assert [type(each) for each in verdicts] == [plans.Committed, plans.AccessEnded, *[plans.Committed] * 2]
+        rows = await logged()
+        assert [tuple(row[:2]) for row in rows] == [(ours, 2), (ours, 2), (theirs, 2)]
+        assert len({row[2] for row in rows}) == 1, "they did not share a transaction"
+
+        sound, stray = await asyncio.gather(plan(theirs, theirs), plan(ours, theirs), return_exceptions=True)
+        assert sound == plans.Committed() and isinstance(stray, asyncpg.InsufficientPrivilegeError)
+        assert len(await logged()) == 4
     finally:
         await db.close()
 

@@ -57,12 +57,12 @@ def read_page(text: bytes, *, offset: int, column: int, limit: int, budget: int)
 
 def _numbered(text: bytes, first: int, count: int) -> bytes:
     """The first `count` lines, or as many as there are, each after its number and a tab."""
-    endings = _count(text, b"\n")
-    if endings >= count:
-        text, endings = text.rsplit(b"\n", endings - count + 1)[0], count - 1
-    last = first + endings
-    labels = _LABELS[first : last + 1] if last < len(_LABELS) else tuple(map(_label, range(first, last + 1)))
-    return ((b"%b" + text.replace(b"%", b"%%").replace(b"\n", b"%b")) % labels)[1:]
+    lines = text.split(b"\n", count)[:count]
+    stop = first + len(lines)
+    pieces = lines * 2
+    pieces[::2] = _LABELS[first:stop] if stop <= len(_LABELS) else map(_label, range(first, stop))
+    pieces[1::2] = lines
+    return b"".join(pieces)[1:]
 
 
 def _line_start(text: bytes, number: int) -> int:
