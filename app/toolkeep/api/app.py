@@ -6,6 +6,7 @@ from typing import Any
 
 from fastapi import FastAPI
 from fastapi.middleware.asyncexitstack import AsyncExitStackMiddleware
+from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.types import ASGIApp
@@ -35,6 +36,8 @@ _TENANT_HEADER = {
 
 
 class _Api(FastAPI):
+    __call__ = Starlette.__call__  # All that FastAPI's adds is its own telemetry, which would hold file names.
+
     def build_middleware_stack(self) -> ASGIApp:
         """A request passes the middleware, and then goes to the calls route or to FastAPI's router.
 
@@ -73,7 +76,7 @@ def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]
         description=_DESCRIPTION,
         lifespan=lifespan,
         middleware=[Middleware(Cors), Middleware(RequestLog), Middleware(Overload, limits)],
-        telemetry={"tracing": False, "metrics": False, "logs": False},  # FastAPI's own would hold file names.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
         exception_handlers=HANDLERS,
         redirect_slashes=False,
         docs_url=None,  # The stock pages load from other hosts. The console has its own.

@@ -115,7 +115,7 @@ class Authenticator:
     def __init__(self, db: Database, admin_token: str) -> None:
         self._rows = GrantRows(db)
         self._admin_hash = hash_token(admin_token)
-        self._admin_mark = hashlib.sha256(self._admin_hash).hexdigest()[:16]
+        self._admin_mark = sha256(self._admin_hash).hex()[:16]
         self._remembered: OrderedDict[_Asked, tuple[Caller, int]] = OrderedDict()
         self._weight = 0
 

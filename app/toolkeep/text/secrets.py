@@ -1,7 +1,8 @@
 """Masks credential-shaped strings.
 
-RE2 makes one pass over a text for short clues, which settles the usual case. The patterns that decide are tried only
-at a clue, and each one either fails within a bounded distance or consumes what it has read, so the cost is linear.
+One quick pass says whether a text holds any of a set of short clues, which settles the usual case. If it does, RE2 finds
+them. The patterns that decide are tried only at a clue, and each one either fails within a bounded distance or consumes
+what it has read, so the cost is linear.
 """
 
 import re
@@ -16,6 +17,7 @@ from toolkeep.core.offload import checkpoint
 from toolkeep.core.regex import compile_regex
 from toolkeep.text import named_secrets
 from toolkeep.text.named_secrets import Span, is_placeholder, named_value
+from toolkeep.text.prefilter import Prefilter
 
 MASK = b"[REDACTED]"
 
@@ -56,7 +58,8 @@ _SHAPES = {
     # A line from the middle of a key block. A hexadecimal hash is not one.
     rf"{_LINE_START}{_KEY_LINE}(?:[\r\n]|$)": rf"{_LINE_START}(?![0-9A-Fa-f]{{8}})({_KEY_LINE})(?![^\r\n])",
 }
-_CLUE = compile_regex("|".join([*_SHAPES, named_secrets.CLUE]))
+_CLUES = [*_SHAPES, named_secrets.CLUE]
+_CLUE, _ANY_CLUE = compile_regex("|".join(_CLUES)), Prefilter(_CLUES)
 _SHAPE = re.compile("|".join(_SHAPES.values()).encode())
 _SECRET_FIELD = re.compile(rf"(?:{named_secrets.NAME}|authorization)(?<!^pwd)\Z", re.IGNORECASE)
 _CONTAINERS = (dict, list)
@@ -66,6 +69,8 @@ _LINE = re.compile(rb"[^\r\n]+")
 
 def secret_spans(text: bytes) -> Iterator[Span]:
     """Where the secrets are, in order. One that runs over several lines has a span on each."""
+    if not _ANY_CLUE.finds_any(text):
+        return
     position = 0
     while clue := _CLUE.search(text, position):
         checkpoint()
@@ -108,7 +113,7 @@ def mask_json(value: Any) -> Any:
 
 
 def may_hold_secret(*values: Any) -> bool:
-    """One pass over everything settles the usual case. RE2 is quick, but each call to it is not."""
+    """One pass over everything settles the usual case. The pass is quick, but starting it is not."""
     strings: list[str] = []
     for value in values:
         if value and _collect(value, strings):
