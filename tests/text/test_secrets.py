@@ -1,7 +1,9 @@
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from toolkeep.text.prefilter import Prefilter
 from toolkeep.text.secrets import cover, mask_json, mask_text
 
 FILLER = "Zq7" * 16
@@ -246,6 +248,24 @@ def test_masking_keeps_the_layout_of_any_text():
     for _ in range(5000):
         text = "".join(chance.choices(parts, k=25))
         assert list(map(len, mask_text(text).encode().splitlines())) == list(map(len, text.encode().splitlines()))
+
+
+def test_the_quick_pass_never_changes_what_is_masked_on_any_thread(monkeypatch):
+    chance, texts = random.Random(3), []
+    noise = [*"\v\f\r\n\t \"'=:é\0ſK", "\\n", FILLER, FILLER + "Ab1+" * 4, "ghp_", "x" * 70_000]
+    for _ in range(2000):
+        text = chance.choice(SETTINGS).replace("§", RANDOM)
+        for _ in range(chance.randint(0, 4)):
+            at = chance.randint(0, len(text))
+            text = (
+                text[:at] + chance.choices(noise, [20] * (len(noise) - 1) + [1])[0] + text[at + chance.randint(0, 3) :]
+            )
+        texts.append(text)
+    with ThreadPoolExecutor(4) as threads:
+        masked = list(threads.map(mask_text, texts))
+    assert 200 < sum(map(str.__eq__, masked, texts)) < 1800
+    monkeypatch.setattr(Prefilter, "finds_any", lambda *_: True)
+    assert masked == list(map(mask_text, texts))
 
 
 def test_json_is_masked_at_any_depth_and_by_field_name():
