@@ -1,8 +1,8 @@
 """Masks credential-shaped strings.
 
-One quick pass says whether a text holds any of a set of short clues, which settles the usual case. If it does, RE2 finds
-them. The patterns that decide are tried only at a clue, and each one either fails within a bounded distance or consumes
-what it has read, so the cost is linear.
+One quick pass says whether a text holds any of a set of short clues, which settles the usual case. If it does, RE2
+finds them. The patterns that decide are tried only at a clue, and each one either fails within a bounded distance or
+consumes what it has read, so the cost is linear.
 """
 
 import re
