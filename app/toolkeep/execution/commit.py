@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from toolkeep.core.errors import ToolError
 from toolkeep.core.limits import KIB
-from toolkeep.core.lockstep import let_others_catch_up
 from toolkeep.core.offload import offload
 from toolkeep.execution.context import RequestContext
 from toolkeep.execution.operation import Outcome
@@ -34,7 +33,6 @@ async def commit(
     context: RequestContext, outcomes: Sequence[Outcome], reservation: Reservation | None = None
 ) -> Verdict | UploadFailed:
     """Raises `StorageUnavailable` if Postgres cannot write the plan, or if it is not known whether it did."""
-    await let_others_catch_up()
     first, storage = outcomes[0], context.storage
     size = (len(first.assumed) + len(first.seen)) * BYTES_PER_CHANGE
     plan = await offload(size, plan_commit, outcomes, context.grant, context.origin, storage.limits, context.previewed)

@@ -105,7 +105,7 @@ def _is_readable(sample: str) -> bool:
 
 def encoding_notices(name: str) -> list[str]:
     """What a reader should be told about a file in this encoding."""
-    return [] if Encoding(name).is_unicode else [f"Not UTF-8: {name} is a guess."]
+    return [] if name.startswith("utf-") else [f"Not UTF-8: {name} is a guess."]
 
 
 def decode(data: bytes) -> tuple[str, Encoding]:
