@@ -1,4 +1,5 @@
 import asyncio
+import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -104,10 +105,14 @@ def test_a_link_takes_a_seat_of_its_own_tenant(small):
     greedy, other, anyone = Space(small), Space(small, files={"f": "x"}), stranger(small)
     put, get = link(greedy.admin, "f", "PUT"), link(other.admin, "f")
     with ExitStack() as stack:
+        # The service sends "100 Continue" once it has read the link, and so knows whose seat the upload has.
         for _ in range(6):
-            stack.enter_context(HalfSent(anyone, "PUT", put, b"slowly"))
-        reaches(small, "in_flight", 6)
-        eventually(lambda: greedy.admin.send("GET", f"{MAIN}/files").status_code == 429)
+            client = stack.enter_context(socket.create_connection(("127.0.0.1", small.http.base_url.port), 60))
+            client.sendall(
+                f"PUT {put} HTTP/1.1\r\nHost: keep\r\nContent-Length: 1\r\nExpect: 100-continue\r\n\r\n".encode()
+            )
+            assert client.recv(12) == b"HTTP/1.1 100"
+        greedy.admin.refused(429, "too_many_requests", "GET", f"{MAIN}/files")
         anyone.refused(429, "too_many_requests", "PUT", put, b"")
         assert anyone.send("GET", get).content == b"x"
     reaches(small, "in_flight", 0)
