@@ -11,7 +11,18 @@ from benchmarks.lab import machine
 from benchmarks.page import ROOT, record
 
 # Each has `measure(quick)`, which returns a Report.
-TARGETS = ("throughput", "batches", "search", "scale", "neighbours", "memory", "history", "costs", "scripts")
+TARGETS = (
+    "throughput",
+    "batches",
+    "search",
+    "scale",
+    "documents",
+    "neighbours",
+    "memory",
+    "history",
+    "costs",
+    "scripts",
+)
 # Each is a program that prints Markdown.
 PROGRAMS = ("sizes", "audit_log", "faults")
 

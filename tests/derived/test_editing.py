@@ -6,6 +6,8 @@ import pytest
 
 from tests.support import documents as make
 from tests.support import pdfs
+from tests.support.spaces import file_url
+from toolkeep.core.limits import Limits
 
 EDITOR = "str_replace_based_edit_tool"
 TOOLS = [EDITOR, "memory", "append_file", "apply_patch"]
@@ -100,3 +102,23 @@ def test_a_broken_notebook_can_be_mended_in_steps(any_space):
     for marker in ("<<<<<<<\n", ">>>>>>>\n"):
         ws.data("edit_file", path="a.ipynb", old_string=marker, new_string="")
     assert json.loads(ws.get("a.ipynb")) == {"cells": []}
+
+
+def test_a_file_at_the_upload_limit_is_read_edited_moved_and_deleted(space):
+    limit = Limits().max_upload_bytes
+    ws = space(key={"scopes": ["call", "files"]})
+    files = {
+        "a.csv": (b"Sheet 1\r\n" + b"an,ordinary,row\r\n" * (limit // 17))[:limit],
+        "a.ipynb": make.notebook("Sheet 1").ljust(limit),
+        "a.pdf": pdfs.pdf(padding=limit - 1000).ljust(limit),
+    }
+    for path, data in files.items():
+        assert ws.agent.ok("PUT", file_url(path), data)["size"] == limit
+        assert "\tSheet 1" in ws.data("read_file", path=path)["content"]
+        if path != "a.pdf":
+            ws.data("edit_file", path=path, old_string="Sheet", new_string="Table")
+            data = data.replace(b"Sheet", b"Table")
+        ws.data("move_file", source=path, destination=f"done/{path}")
+        assert ws.get(f"done/{path}") == data
+        ws.data("delete_file", path=f"done/{path}")
+    assert ws.files() == {}

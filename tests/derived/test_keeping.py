@@ -41,11 +41,12 @@ def database(cluster):
 @pytest.fixture(scope="module")
 def server(database, s3):
     eager = {"cleanup_interval_seconds": 0.05, "blob_grace_seconds": 1, "blob_cache_bytes": 0}
+    only_calls_extract = {"index_interval_seconds": 3600}
     with pytest.MonkeyPatch.context() as patch:
         for name, value in (CREDENTIALS | s3.environment()).items():
             patch.setenv(name, value)
         patch.setattr(texts, "extract", extractor := Extractor())
-        with server_thread(database, None, **eager) as running:
+        with server_thread(database, None, **eager, **only_calls_extract) as running:
             running.extractor = extractor
             yield running
 

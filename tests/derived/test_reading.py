@@ -55,6 +55,7 @@ def test_a_document_is_read_as_text_and_downloaded_as_it_is(space):
         page = ws.data("read_file", path=path)
         [line] = [number for number, text in rows(page).items() if "Notice period" in text]
         assert "Notice period" in ws.data("read_file", path=path, offset=line, limit=1)["content"]
+        assert ws.data("grep", pattern="Notice period", path=path)["matches"] == [f"{path}:{line}:{rows(page)[line]}"]
         assert ("raw=true" in page.get("notice", "")) == path.endswith((".eml", ".rtf", ".ipynb")), path
     assert ws.files() == files
     assert ws.usage()["bytes"] == sum(map(len, files.values()))

@@ -65,9 +65,7 @@ class Workspace:
         return await self._tree.entry(self.visible(path))
 
     async def read(self, path: str) -> File:
-        file = await self.open(await self._existing(self.visible(path)))
-        self._tree.staged.reads[file.entry.path] = file.entry
-        return file
+        return await self.open(await self.read_entry(path))
 
     async def read_entry(self, path: str) -> FileEntry:
         """Like `read`, for a caller that may not need the file's own bytes."""
