@@ -149,7 +149,7 @@ class Index:
             name = _page_name(ref, start)
             async with self._loading.of(name):
                 if page := self._cached(ref, name):
-                    self._cache.put(ref.tenant.id, name, await in_thread(page.adding, list(new)))
+                    self._cache.put(ref.tenant.id, name, page.adding(list(new)))
         await KeptSignatures(self._db, ref).keep([pair for pair in signed if is_worth_keeping(pair[0], smallest_kept)])
 
     def keep_cached(self, ref: WorkspaceRef) -> None:
@@ -183,7 +183,7 @@ class Index:
             page = _Page.of(page.signed, page.table, run)
             wanted = [entry for entry in page.unsigned() if entry.version != STAGED]
             if wanted and (loaded := await KeptSignatures(self._db, ref).load(wanted)):
-                page = await in_thread(page.adding, loaded)
+                page = page.adding(loaded)
             self._cache.put(ref.tenant.id, name, page, spare_since=began)
             return page
 

@@ -15,6 +15,7 @@ from botocore.handlers import add_expect_header
 from urllib3.exceptions import HTTPError
 
 from toolkeep.core.errors import StorageUnavailable
+from toolkeep.s3.bulk import BulkReader
 from toolkeep.telemetry.metrics import STORAGE_FAILURES
 
 A = TypeVar("A")
@@ -22,6 +23,7 @@ T = TypeVar("T")
 
 _THREADS = 32
 _THREADS_PER_CALL = 8  # So that one large import or scan leaves threads for everyone else.
+_BULK_KEYS = 16
 _VERSIONS_AT_ONCE = 500
 _CANNOT_LIST_VERSIONS = (400, 403, 405, 501)
 _UNVERSIONED = "null"  # S3's version ID for an object that was written while versioning was off.
@@ -52,7 +54,10 @@ class Bucket:
             response_checksum_validation="when_required",
             s3={"addressing_style": "path" if endpoint_url else "auto"},
         )
-        self._client = boto3.Session().client("s3", endpoint_url=endpoint_url, config=config)
+        session = boto3.Session()
+        self._client = session.client("s3", endpoint_url=endpoint_url, config=config)
+        where = self._client.meta
+        self._bulk = BulkReader(session, name, where.endpoint_url, where.region_name, timeout_seconds)
         # Waiting for "100 Continue" costs a round trip for each object, and most objects are small.
         self._client.meta.events.unregister("before-call.s3", add_expect_header)
 
@@ -71,7 +76,13 @@ class Bucket:
         await self._each(upload, contents)
 
     async def get(self, keys: Sequence[str]) -> list[bytes | None]:
+        in_bulk = len(keys) >= _BULK_KEYS
+
         def download(key: str) -> bytes | None:
+            nonlocal in_bulk
+            if in_bulk and (data := self._bulk.get(self.prefix + key)) is not None:
+                return data
+            in_bulk = False
             try:
                 answer = self._client.get_object(Bucket=self._name, Key=self.prefix + key)
             except self._client.exceptions.NoSuchKey:

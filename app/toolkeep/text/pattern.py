@@ -21,6 +21,7 @@ _LINE_ANCHORS = {"^": "(?m:^)", r"\A": "(?m:^)", "$": "(?m:$)", r"\z": "(?m:$)"}
 _SHORTEST_CLUE = 3
 _MOST_CLUES = 4
 _RUN_BYTES = 32 * 1024
+_LARGE_BYTES = 1024 * 1024
 
 
 class LinePattern:
@@ -46,7 +47,9 @@ class LinePattern:
         self.names_newline = r"\n" in tokens or "\n" in tokens
 
     def may_match(self, text: bytes) -> bool:
-        """A quick way to pass over most files."""
+        """A quick way to pass over most files. A large one would only be gone through twice."""
+        if len(text) > _LARGE_BYTES:
+            return True
         for find, literal in self._clues:
             if find(text, literal, 0) != -1:
                 return True
