@@ -25,6 +25,8 @@ WORKERS_PER_TENANT = 2
 IDLE_SECONDS: float = 300
 
 _START = "import sys; sys.path[:] = sys.argv[2:]; from toolkeep.documents.launcher import main; main(sys.argv[1])"
+# glibc would give the memory of each PDF page back and fetch it again, which takes a third of the time.
+_ENVIRONMENT = {"MALLOC_TRIM_THRESHOLD_": str(32 * MIB), "MALLOC_MMAP_THRESHOLD_": str(16 * MIB)}
 _LAUNCH_SECONDS = 60
 _LONGEST_HEAD = 8 * MIB
 
@@ -125,7 +127,7 @@ class Launcher:
                 [sys.executable, "-I", "-c", _START, str(IDLE_SECONDS), *map(os.path.abspath, sys.path)],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
-                env={},
+                env=_ENVIRONMENT,
                 cwd="/",
                 process_group=0,  # Ctrl-C must not end it while the service drains.
             )

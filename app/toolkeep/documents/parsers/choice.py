@@ -50,7 +50,7 @@ def _read_package(package: Package, text: Text) -> None:
     else:
         main = next(iter(package.linked("", "officeDocument")), "")
         if main.endswith(".bin"):
-            xls.read_xlsb(package.data, text)
+            xls.read_values(package.data, text)
         elif reader := {"word": docx.read, "ppt": pptx.read, "xl": xlsx.read}.get(main.lower().partition("/")[0]):
             reader(package, main, text)
         else:

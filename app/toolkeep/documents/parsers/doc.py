@@ -34,7 +34,7 @@ def read(data: bytes, text: Text) -> None:
     if flags & _IS_ENCRYPTED:
         raise Unreadable(LOCKED)
     if version < _WORD_97:
-        return prose.read(data, "doc", text)
+        raise Unreadable("is in the format of Word 95 or older, which cannot be read")
     table = file.openstream("1Table" if flags & _USES_SECOND_TABLE else "0Table").read()
     if (struck := _with_deletions_struck(main, table)) != main:
         file.write_stream(_MAIN, struck)
@@ -46,7 +46,6 @@ def read(data: bytes, text: Text) -> None:
             paragraphs = re.split("[\r\x07]", story.replace("\x1e", "-"))
             text.write(*dict.fromkeys(aside(label, re.sub("[\0-\x08\x0e-\x1f]", "", each)) for each in paragraphs))
         start += length
-    return None
 
 
 def _pieces(main: bytes, table: bytes) -> Iterator[bytes]:

@@ -24,6 +24,9 @@ _TYPESET = re.compile(f"[{''.join(_AS_TYPED)}]")
 
 class Text:
     def __init__(self) -> None:
+        self.clear()
+
+    def clear(self) -> None:
         self.pieces: list[bytes] = []
         self.parts: list[int] = []
         self.scans: list[int] = []

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+import struct
 from array import array
 from dataclasses import dataclass
 from itertools import pairwise
@@ -15,7 +16,8 @@ from toolkeep.documents.parsers.pdf_hyphens import HYPHEN
 Box = tuple[float, float, float, float]
 """Left, right, bottom and top, as the text is read."""
 
-_LINE = re.compile(rf"[^\s{HYPHEN}](?:[^\r\n{HYPHEN}]*[^\s{HYPHEN}])?{HYPHEN}?")
+_LINE = re.compile(rf"[^\s{HYPHEN}][^\n{HYPHEN}]*{HYPHEN}?")
+_RECTANGLE = struct.Struct("4f")
 _WORD = re.compile(r"\S+")
 _CELL_GAP = 0.7  # In heights of the line. A space is about a quarter.
 
@@ -35,15 +37,14 @@ class _Characters:
         self._is_one_to_one = written == count
         self._box = pdfium.FS_RECTF()
         # Wide tables are often drawn sideways.
-        angles = sorted(pdfium.FPDFText_GetCharAngle(self._raw, count * sixth // 6) for sixth in range(1, 6))
-        self._quarter_turns = round(max(0, angles[2]) / (math.pi / 2)) % 4
+        angles = sorted(pdfium.FPDFText_GetCharAngle(self._raw, count * quarter // 4) for quarter in (1, 2, 3))
+        self._quarter_turns = round(max(0, angles[1]) / (math.pi / 2)) % 4
 
     def box(self, position: int) -> Box:
         if not self._is_one_to_one:
             position = pdfium.FPDFText_GetCharIndexFromTextIndex(self._raw, position)
-        box = self._box
-        pdfium.FPDFText_GetLooseCharBox(self._raw, position, box)
-        left, right, bottom, top = box.left, box.right, box.bottom, box.top
+        pdfium.FPDFText_GetLooseCharBox(self._raw, position, self._box)
+        left, top, right, bottom = _RECTANGLE.unpack(self._box)
         for _ in range(self._quarter_turns):
             left, right, bottom, top = -top, -bottom, left, right
         return left, right, bottom, top
@@ -73,7 +74,8 @@ class Line:
 def read_lines(page: Any) -> list[Line]:
     characters, lines = _Characters(page), []
     for found in _LINE.finditer(characters.text):
-        text, span = found[0], found.span()
+        text, start = found[0].rstrip(), found.start()
+        span = start, start + len(text)
         if characters.has_pairs:
             text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
         left, first_right, bottom, top = characters.box(span[0])

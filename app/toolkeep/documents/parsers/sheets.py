@@ -75,20 +75,19 @@ def column_name(column: int) -> str:
     return (column_name(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
-@cache
 def column_number(name: str) -> int:
     return (26 * (column_number(name[:-1]) + 1) if len(name) > 1 else 0) + ord(name[-1]) - ord("A")
 
 
 def number(stored: str) -> str:
     """The shortest spelling of the stored number, with no exponent unless it is vast or minute."""
-    if len(stored) < 16 and (stored.isdigit() or ("E" not in stored and "e" not in stored and stored[-1:] != "0")):
+    if stored.isdigit() or (len(stored) < 16 and stored[-1:] != "0" and "E" not in stored and "e" not in stored):
         return stored
     try:
         shortest = repr(value := float(stored))
     except ValueError:
         return stored
-    if stored.lstrip("-").isdigit():
+    if stored[0] == "-" and stored[1:].isdigit():
         return stored
     if "e" in shortest and 1e-10 < abs(value) < 1e22:
         return f"{Decimal(shortest):f}"

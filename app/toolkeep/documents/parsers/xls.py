@@ -23,18 +23,27 @@ _WHOLE_NUMBER = re.compile(r'("[^"]*")|(?<=\d)\.0\b')
 
 
 def read(data: bytes, text: Text) -> None:
-    """By xlrd, which unlike calamine gives formats and errors, and keeps no empty cells at the end of a row."""
+    """xlrd gives formats and errors, which calamine does not. But it gives up on odd names, comments and counts."""
     try:
-        book = xlrd.open_workbook(
-            file_contents=data,
-            logfile=io.StringIO(),
-            formatting_info=True,
-            on_demand=True,
-            ragged_rows=True,
-            ignore_workbook_corruption=True,  # Some libraries misnumber the container's sectors, and Excel allows it.
-        )
-    except xlrd.XLRDError as error:
-        raise Unreadable(LOCKED if "encrypted" in str(error) else "is damaged") from None
+        _read_with_formats(data, text)
+    except (Unreadable, MemoryError):
+        raise
+    except Exception as error:
+        if isinstance(error, xlrd.XLRDError) and "encrypted" in str(error):
+            raise Unreadable(LOCKED) from None
+        text.clear()
+        read_values(data, text)
+
+
+def _read_with_formats(data: bytes, text: Text) -> None:
+    book = xlrd.open_workbook(
+        file_contents=data,
+        logfile=io.StringIO(),
+        formatting_info=True,
+        on_demand=True,
+        ragged_rows=True,
+        ignore_workbook_corruption=True,  # Some libraries misnumber the container's sectors, and Excel allows it.
+    )
     for index in range(book.nsheets):
         source = book.sheet_by_index(index)
         sheet, formulas = Sheet(text, source.name, is_hidden=bool(source.visibility)), dict(_formulas(book, index))
@@ -88,7 +97,7 @@ def _spelled(book: Any, tokens: bytes, length: int, row: int, column: int) -> st
     return cell("=" + _WHOLE_NUMBER.sub(r"\1", source or "(a formula)"))
 
 
-def read_xlsb(data: bytes, text: Text) -> None:
+def read_values(data: bytes, text: Text) -> None:
     book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
     for about in book.sheets_metadata:
         sheet = Sheet(text, about.name, is_hidden=about.visible != python_calamine.SheetVisibleEnum.Visible)

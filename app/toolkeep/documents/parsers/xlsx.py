@@ -6,7 +6,6 @@ read here, from the cells that `xlsx_parts.py` finds.
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
 
 from toolkeep.documents.parsers import drawings, xlsx_parts
 from toolkeep.documents.parsers.output import Text, aside, cell
@@ -48,18 +47,23 @@ class _Book:
 
     def write_rows(self, batches: Iterator[list[Cell]], sheet: Sheet) -> None:
         """This loop takes most of a large workbook's time."""
-        show, shared = cache(self._shower), dict[str, str]()
+        showers, columns, shared = dict[str, Callable[[str], str]](), dict[str, int](), dict[str, str]()
         row, cells, expected = "0", list[str](), 0
         for batch in batches:
             for letters, its_row, attributes, formula, stored, inline in batch:
                 if its_row != row:
                     sheet.add(int(row), cells)
                     row, cells, expected = its_row, [], 0
-                value = show(attributes)(stored) if stored else inline and _literal(inline)
+                try:
+                    show, column = showers[attributes], columns[letters]
+                except KeyError:
+                    show = showers[attributes] = self._shower(attributes)
+                    column = columns[letters] = column_number(letters)
+                value = show(stored) if stored else inline and _literal(inline)
                 if formula and (not stored or self._is_uncalculated):
                     value = self._formula(formula, letters + row, attributes, stored, shared) or value
                 if value:
-                    if (column := column_number(letters)) == expected:
+                    if column == expected:
                         cells.append(value)
                     else:
                         place(cells, expected, column, value)

@@ -101,7 +101,7 @@ def _stretches(package: Package, name: str, end: str) -> Iterator[str]:
 
 def _all(pattern: re.Pattern[str], tag: str, stretch: str) -> list[Any]:
     found = pattern.findall(stretch)
-    if len(found) != len(re.findall(rf"<{tag}[\s>/]", stretch)):
+    if len(found) != stretch.count(f"<{tag}") and len(found) != len(re.findall(rf"<{tag}[\s>/]", stretch)):
         raise _Unusual
     return found
 
