@@ -9,6 +9,7 @@ _ASIDE = re.compile(rb"\{(?:\\\*)?\\(?:(header|footer)[lrf]?|(annotation))\b ?|\
 _BRACE = re.compile(rb"\\.|[{}]", re.DOTALL)
 # An escaped backslash is matched too, so that the word after it is not taken for a command.
 _BREAK = re.compile(rb"(\\\\)|\\(?:par|line|cell|row|intbl|trowd|itap\d+)(?![a-zA-Z])")
+_LAST_BREAK = re.compile(rb"(?<!\\)\\par(?=[\s}]*\Z)\s*")
 _DELETED = re.compile(rb"(\\\\)|\\deleted(?![a-zA-Z])")
 
 
@@ -18,7 +19,7 @@ def read(data: bytes, text: Text) -> None:
     while found := _ASIDE.search(data, position):
         position = _end_of_group(data, found.end())
         label = found[1].title() if found[1] else b"Comment" if found[2] else b"Text box"
-        content = _BREAK.sub(lambda each: each[1] or b"{ }", data[found.end() : position])
+        content = _BREAK.sub(lambda each: each[1] or b"{ }", _LAST_BREAK.sub(b"", data[found.end() : position]))
         asides[rb"\par\pard\plain [%b: {%b}]" % (label, content)] = None
     end = data.rfind(b"}") if asides else len(data)
     prose.read(data[:end] + b"".join(asides) + data[end:], "rtf", text)

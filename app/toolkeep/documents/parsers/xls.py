@@ -4,7 +4,6 @@ import datetime
 import io
 import re
 import struct
-from collections.abc import Iterator
 from typing import Any
 
 import python_calamine
@@ -46,7 +45,7 @@ def _read_with_formats(data: bytes, text: Text) -> None:
     )
     for index in range(book.nsheets):
         source = book.sheet_by_index(index)
-        sheet, formulas = Sheet(text, source.name, is_hidden=bool(source.visibility)), dict(_formulas(book, index))
+        sheet, formulas = Sheet(text, source.name, is_hidden=bool(source.visibility)), _formulas(book, index)
         for row in range(source.nrows):
             values = [
                 (column, formulas.get((row, column)) or _shown(book, source.cell(row, column)))
@@ -73,20 +72,20 @@ def _shown(book: Any, source: Any) -> str:
     return formatter(format_id, code, bool(book.datemode))(repr(source.value))
 
 
-def _formulas(book: Any, index: int) -> Iterator[tuple[tuple[int, int], str]]:
-    """Those that were never calculated, by row and column. xlrd can spell a formula, but does not keep a cell's."""
-    if book.biff_version < 80:
-        return
-    position, code = book._sh_abs_posn[index], None
-    while code != _END_OF_SHEET:
+def _formulas(book: Any, index: int) -> dict[tuple[int, int], str]:
+    """By row and column, if the sheet was never calculated. xlrd can spell a formula, but does not keep a cell's."""
+    position, code, formulas = book._sh_abs_posn[index], None, {}
+    while code != _END_OF_SHEET and book.biff_version >= 80:
         code, size = _RECORD.unpack_from(book.mem, position)
         start, position = position + _RECORD.size, position + _RECORD.size + size
         if code == _FORMULA:
             row, column, value, length = _FORMULA_START.unpack_from(book.mem, start)
-            # Excel too stores no value for a formula that gives empty text, but it links each one into a chain.
-            if _NO_VALUE.match(value) and book.mem[start + 16 : start + 20] == bytes(4):
-                tokens = book.mem[start + _FORMULA_START.size : position]
-                yield (row, column), _spelled(book, tokens, length, row, column)
+            if not _NO_VALUE.match(value):  # So wherever there is none, the formula gave empty text.
+                return {}
+            formulas[row, column] = _spelled(
+                book, book.mem[start + _FORMULA_START.size : position], length, row, column
+            )
+    return formulas
 
 
 def _spelled(book: Any, tokens: bytes, length: int, row: int, column: int) -> str:

@@ -1,0 +1,111 @@
+"""Word, OpenDocument, RTF and EPUB, and slides."""
+
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from odf import dc, office, style, text
+from pptx.chart.data import CategoryChartData
+from pptx.enum.chart import XL_CHART_TYPE
+
+from tests.support.documents import docx, epub, odp, odt, pptx, rtf
+from tests.support.extraction import extracted, lines_of
+
+TYPED = "snake_case SKU-9201 a*b [x] 1. #2 größer"
+
+
+@pytest.mark.parametrize("write", [docx, odt, rtf, epub, pptx, odp])
+def test_text_is_as_people_type_it(write):
+    typeset = f"{TYPED} \ufb01ne ter\xadmin\xa0non\u2011stop"
+    data = write(f"<p>{typeset}</p>" if write is epub else typeset)
+    assert lines_of(f"a.{write.__name__}", data)[-1] == f"{TYPED} fine termin non-stop"
+
+
+def test_word_keeps_sentences_and_rows_whole():
+    def change(document):
+        document.add_heading("Terms", 2)
+        paragraph = document.add_paragraph("Pay SKU")
+        paragraph.add_run()._r.append(parse_xml(f"<w:noBreakHyphen {nsdecls('w')}/>"))
+        paragraph.add_run("92").bold = True
+        paragraph.add_run("01 now").italic = True
+        document.add_paragraph("first", style="List Number")
+        document.add_paragraph("second", style="List Number")
+
+    assert lines_of("a.docx", docx([["a\nb", ""], ["c", "d"]], change=change)) == [
+        *("| a b |  |", "| c | d |"),
+        *("## Terms", "Pay SKU-9201 now", "1. first", "2. second"),
+    ]
+
+
+def test_word_shows_margins_comments_and_tracked_changes():
+    def change(document):
+        document.sections[0].header.paragraphs[0].text = "Draft"
+        document.sections[0].footer.paragraphs[0].text = "Acme Ltd"
+        paragraph = document.paragraphs[0]
+        for tag, inner, words in [("del", "delText", "thi"), ("del", "delText", "rty"), ("ins", "t", "sixty")]:
+            run = f"<w:r><w:{inner}>{words}</w:{inner}></w:r>"
+            paragraph._p.append(parse_xml(f'<w:{tag} {nsdecls("w")} w:id="1" w:author="Ann">{run}</w:{tag}>'))
+        document.add_comment(paragraph.add_run(" days"), "Too long?", author="Bob")
+
+    assert lines_of("a.docx", docx("Pay within ", "Next", change=change)) == [
+        "[Header: Draft]",
+        "Pay within sixty days",
+        "[Deleted by Ann: thirty]",
+        "[Inserted by Ann: sixty]",
+        "[Comment by Bob: Too long?]",
+        "Next",
+        "[Footer: Acme Ltd]",
+    ]
+
+
+def test_opendocument_shows_margins_comments_and_footnotes():
+    def holding(parent, *children):
+        for child in children:
+            parent.addElement(child)
+        return parent
+
+    def change(document):
+        header = holding(style.Header(), text.P(text="Draft"))
+        document.masterstyles.addElement(holding(style.MasterPage(name="Standard", pagelayoutname="a"), header))
+        comment = holding(office.Annotation(), dc.Creator(text="Bob"), text.P(text="Too long?"))
+        note = holding(text.Note(noteclass="footnote", id="n"), holding(text.NoteBody(), text.P(text="Net")))
+        document.text.addElement(holding(text.P(text="Pay within "), comment, text.Span(text="sixty days"), note))
+
+    assert lines_of("a.odt", odt(change=change)) == [
+        *("[Header: Draft]", "Pay within sixty days[^1]", "[Comment by Bob: Too long?]", "[^1]: Net"),
+    ]
+
+
+def test_rtf_shows_margins_comments_and_deletions():
+    data = rtf(r"{\header\pard Draft\par}Pay within {\deleted 30}60 days{\*\annotation Too long?} C:\\deleted")
+    assert lines_of("a.rtf", data) == [
+        *(r"Pay within ~~30~~60 days C:\deleted", "[Header: Draft]", "[Comment: Too long?]"),
+    ]
+
+
+def test_a_links_address_does_not_split_its_sentence():
+    data = epub('<p>See <a href="https://example.com/t">the terms</a> first</p>', "<h1>Two</h1>")
+    assert lines_of("a.epub", data) == ["See the terms first <https://example.com/t>", "# Two"]
+
+
+@pytest.mark.parametrize("write", [pptx, odp])
+def test_every_slide_is_marked(write):
+    found = extracted(f"a.{write.__name__}", write("[Slide 2]", "", "three"))
+    assert (found.text, found.parts) == (b"[Slide 1]\n[Slide 2]\n[Slide 2]\n[Slide 3]\nthree\n", (1, 3, 4))
+
+
+def test_slides_come_in_their_order_with_notes_groups_and_charts():
+    def change(deck):
+        first, second = deck.slides
+        first.notes_slide.notes_text_frame.text = "Say it slowly"
+        first.shapes.add_group_shape().shapes.add_textbox(0, 0, 9, 9).text = "grouped"
+        sales = CategoryChartData()
+        sales.categories = ["East", "West"]
+        sales.add_series("Sales", (1.5, 2))
+        second.shapes.add_chart(XL_CHART_TYPE.PIE, 0, 0, 9, 9, sales)
+        second._element.set("show", "0")
+        deck.slides._sldIdLst.append(deck.slides._sldIdLst[0])
+
+    assert lines_of("a.pptx", pptx("text", [["a\nb", "c"]], change=change)) == [
+        *("[Slide 1: hidden]", "| a b | c |", "|  | East | West |", "| Sales | 1.5 | 2 |"),
+        *("[Slide 2]", "text", "grouped", "[Notes: Say it slowly]"),
+    ]
