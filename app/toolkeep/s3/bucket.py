@@ -4,18 +4,20 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
+from urllib.parse import quote
 
 import boto3
 import structlog
+from botocore.auth import S3SigV4Auth
+from botocore.awsrequest import AWSRequest
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 from botocore.handlers import add_expect_header
 from urllib3.exceptions import HTTPError
 
 from toolkeep.core.errors import StorageUnavailable
-from toolkeep.s3.bulk import BulkReader
 from toolkeep.telemetry.metrics import STORAGE_FAILURES
 
 A = TypeVar("A")
@@ -23,7 +25,8 @@ T = TypeVar("T")
 
 _THREADS = 32
 _THREADS_PER_CALL = 8  # So that one large import or scan leaves threads for everyone else.
-_BULK_KEYS = 16
+_MANY_KEYS = 2 * _THREADS_PER_CALL
+_LONGEST_RUN = 16  # Of downloads on one trip to a thread.
 _VERSIONS_AT_ONCE = 500
 _CANNOT_LIST_VERSIONS = (400, 403, 405, 501)
 _UNVERSIONED = "null"  # S3's version ID for an object that was written while versioning was off.
@@ -54,10 +57,8 @@ class Bucket:
             response_checksum_validation="when_required",
             s3={"addressing_style": "path" if endpoint_url else "auto"},
         )
-        session = boto3.Session()
-        self._client = session.client("s3", endpoint_url=endpoint_url, config=config)
-        where = self._client.meta
-        self._bulk = BulkReader(session, name, where.endpoint_url, where.region_name, timeout_seconds)
+        self._session = boto3.Session()
+        self._client = self._session.client("s3", endpoint_url=endpoint_url, config=config)
         # Waiting for "100 Continue" costs a round trip for each object, and most objects are small.
         self._client.meta.events.unregister("before-call.s3", add_expect_header)
 
@@ -76,22 +77,11 @@ class Bucket:
         await self._each(upload, contents)
 
     async def get(self, keys: Sequence[str]) -> list[bytes | None]:
-        in_bulk = len(keys) >= _BULK_KEYS
-
-        def download(key: str) -> bytes | None:
-            nonlocal in_bulk
-            if in_bulk and (data := self._bulk.get(self.prefix + key)) is not None:
-                return data
-            in_bulk = False
-            try:
-                answer = self._client.get_object(Bucket=self._name, Key=self.prefix + key)
-            except self._client.exceptions.NoSuchKey:
-                return None
-            if answer.get("VersionId", _UNVERSIONED) != _UNVERSIONED:
-                self._has_shown_versions = True
-            return answer["Body"].read()
-
-        return await self._each(download, keys)
+        if len(keys) < _MANY_KEYS:
+            return await self._each(self._download, keys)
+        length = min(_LONGEST_RUN, len(keys) // _THREADS_PER_CALL)
+        runs = await self._each(self._download_run, [keys[at : at + length] for at in range(0, len(keys), length)])
+        return [data for run in runs for data in run]
 
     async def keys(self, start: str) -> AsyncIterator[list[str]]:
         """The keys that begin with `start`, a page at a time."""
@@ -122,6 +112,40 @@ class Bucket:
 
         if self._has_shown_versions:
             await self._run(drop)
+
+    def _download(self, key: str) -> bytes | None:
+        try:
+            answer = self._client.get_object(Bucket=self._name, Key=self.prefix + key)
+        except self._client.exceptions.NoSuchKey:
+            return None
+        if answer.get("VersionId", _UNVERSIONED) != _UNVERSIONED:
+            self._has_shown_versions = True
+        return answer["Body"].read()
+
+    def _download_run(self, keys: Sequence[str]) -> list[bytes | None]:
+        """Signs bare requests and sends them on the client's connections, for a third of its processor time.
+
+        A search could not otherwise read 100,000 files within its time. From the first answer that is not the
+        content, the client itself takes over, with its retries, redirects and errors.
+        """
+        found: list[bytes | None] = []
+        url, connections = self._url, self._client._endpoint.http_session  # type: ignore[attr-defined]
+        region = self._client.meta.region_name.replace("aws-global", "us-east-1")
+        credentials = self._session.get_credentials()
+        signer = S3SigV4Auth(credentials and credentials.get_frozen_credentials(), "s3", region)  # type: ignore[arg-type]
+        with suppress(BotoCoreError, HTTPError):
+            for key in keys:
+                signer.add_auth(request := AWSRequest("GET", url + quote(self.prefix + key)))
+                if (answer := connections.send(request.prepare())).status_code != 200:
+                    break
+                found.append(answer.content)
+        return found + [self._download(key) for key in keys[len(found) :]]
+
+    @cached_property
+    def _url(self) -> str:
+        """What the URLs of the bucket's objects start with, as the client makes them."""
+        signed = self._client.generate_presigned_url("get_object", {"Bucket": self._name, "Key": "k"})
+        return signed.partition("?")[0].removesuffix("k")
 
     def _delete(self, version: Version) -> bool:
         key = self.prefix + version.key
