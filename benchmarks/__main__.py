@@ -16,6 +16,7 @@ TARGETS = (
     "batches",
     "search",
     "scale",
+    "index",
     "documents",
     "neighbours",
     "memory",

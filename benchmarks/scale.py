@@ -13,6 +13,7 @@ from tests.support.spaces import MAIN, Space
 # Rare enough that ten times its entries fit in a result, so that no search stops early.
 PATTERN = "LimitOverrunError"
 GREP = ("grep", {"pattern": PATTERN})
+UNINDEXED = "".join(f"[{letter}]" for letter in PATTERN)  # The same, with no literal for the index to use.
 BOUNDS = {"read_file": 1.2, "write_file": 1.2, "edit_file": 1.2, "grep": 12}
 ROOMY_CACHE_BYTES = 2**30
 
@@ -38,15 +39,15 @@ class Copies:
         return self._caller.time(note.edit(old, self._mark) if tool == "edit_file" else write)
 
 
-def _whole_search(space, entries):
-    data = space.data("grep", pattern=PATTERN)
+def _whole_search(space, entries, pattern=PATTERN):
+    data = space.data("grep", pattern=pattern)
     assert_same_entries(data, entries)
     assert not (data["truncated"] or data.get("notice")), data.get("notice")
 
 
 def _megabytes_fetched(server, space, entries):
     before = process_counter(server, "io", "rchar")
-    _whole_search(space, entries)
+    _whole_search(space, entries, UNINDEXED)
     return (process_counter(server, "io", "rchar") - before) / 1e6
 
 

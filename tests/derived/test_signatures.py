@@ -2,6 +2,7 @@
 
 import hashlib
 import random
+import re
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from stringzilla import utf8_uncased_fold
 from toolkeep.core.errors import ToolError
 from toolkeep.core.regex import compile_regex
 from toolkeep.derived.signatures import VERSION, SignatureTable, probe_for, sign
+from toolkeep.text import named_secrets, secrets
 from toolkeep.text.literals import AllOf
 from toolkeep.text.pattern import LinePattern
 from toolkeep.text.query import Query
@@ -119,7 +121,11 @@ def test_deep_groups_need_no_deep_recursion():
 
 
 def test_signatures_change_only_with_their_version():
-    """Stored signatures outlive the code, and the libraries, that made them."""
+    """Stored signatures outlive the code, and the libraries, that made them. So does their note of secrets."""
     letters = "".join(map(chr, [*range(0xD800), *range(0xE000, 0x20000)])).encode()
     made = [sign(text)[:2] for text in (letters, letters[:20_000].decode(errors="ignore").encode(), b"short")]
-    assert (VERSION, hashlib.sha256(repr(made).encode()).hexdigest()[:12]) == (1, "d2126bc48244")
+    rules = [
+        each.pattern for each in (*vars(secrets).values(), *vars(named_secrets).values()) if type(each) is re.Pattern
+    ]
+    digest = hashlib.sha256(repr([made, sorted(map(repr, rules))]).encode()).hexdigest()[:12]
+    assert (VERSION, digest) == (1, "a763bd1a2af6"), "Raise signatures.VERSION if the last release had this one."
