@@ -97,6 +97,8 @@ async def test_the_client_reaches_every_route(connect, server, outbound, gateway
         info = await keep.put_file("main", odd, "1\u20282".encode(), content_type="text/plain", session_id="s\u00e9")
         assert (await keep.get_file("main", odd))["content"] == "1\u20282".encode()
         assert (await keep.get_file("main", odd, if_none_match=info["etag"]))["content"] is None
+        assert (await keep.head_file("main", odd))["etag"] == info["etag"]
+        assert "/links/" in (await keep.create_link("main", odd))["url"]
         with pytest.raises(ApiError) as caught:
             await keep.delete_file("main", "../files/d/0000")
         assert (caught.value.status, caught.value.code) == (422, "invalid_path")
