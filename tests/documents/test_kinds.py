@@ -20,6 +20,7 @@ SOUND = {
     "a.odt": lambda: make.odt("needle"),
     "a.ods": lambda: make.ods(ROWS),
     "a.epub": lambda: make.epub("<p>needle</p>"),
+    "a.rtf": lambda: make.rtf("needle"),
     "a.ipynb": lambda: make.notebook("needle"),
 }
 
@@ -82,9 +83,18 @@ def test_a_file_that_is_cut_short_or_empty_says_so(name):
     assert extracted(name, b"") == Extraction(flaw=Flaw("is empty"))
 
 
-def test_a_sheet_that_is_cut_short_is_not_passed_off_as_whole():
-    cut = {"xl/worksheets/sheet1.xml": lambda xml: xml[: xml.index(b"</row>") + 6]}
-    assert extracted("a.xlsx", rezipped(make.xlsx({"S": [[1], [2]]}), cut)).flaw == Flaw("is damaged")
+@pytest.mark.parametrize(
+    ("name", "part", "end"),
+    [
+        ("a.xlsx", "xl/worksheets/sheet1.xml", b"</row>"),
+        ("a.docx", "word/document.xml", b"</w:p>"),
+        ("a.odt", "content.xml", b"</text:p>"),
+        ("a.ods", "content.xml", b"</table:table-row>"),
+    ],
+)
+def test_a_part_that_is_cut_short_is_not_passed_off_as_whole(name, part, end):
+    cut = rezipped(SOUND[name](), {part: lambda xml: xml[: xml.index(end) + len(end)]})
+    assert extracted(name, cut).flaw == Flaw("is damaged")
 
 
 def locked_odt():

@@ -7,7 +7,7 @@ from odf import dc, office, style, text
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
-from tests.support.documents import docx, epub, odp, odt, pptx, rtf
+from tests.support.documents import docx, epub, odp, odt, pptx, rezipped, rtf
 from tests.support.extraction import extracted, lines_of
 
 TYPED = "snake_case SKU-9201 a*b [x] 1. #2 größer"
@@ -83,8 +83,20 @@ def test_rtf_shows_margins_comments_and_deletions():
 
 
 def test_a_links_address_does_not_split_its_sentence():
-    data = epub('<p>See <a href="https://example.com/t">the terms</a> first</p>', "<h1>Two</h1>")
-    assert lines_of("a.epub", data) == ["See the terms first <https://example.com/t>", "# Two"]
+    def change(document):
+        document.text.addElement(paragraph := text.P(text="See "))
+        paragraph.addElement(text.A(href="https://example.com/t", text="the terms"))
+        paragraph.addText(" first")
+
+    assert lines_of("a.odt", odt(change=change)) == ["See the terms first <https://example.com/t>"]
+
+
+def test_no_chapter_of_a_book_is_lost_in_silence():
+    book = epub('<title/>one<br>loosely&nbsp;<a href="1.xhtml">written</a>', "<h1>Two</h1>")
+    assert lines_of("a.epub", book) == ["one", "loosely written", "# Two"]
+    assert extracted("a.epub", rezipped(book, {"1.xhtml": None})).flaw.cause == "is damaged: a chapter is missing"
+    locked = rezipped(book, {"META-INF/encryption.xml": '<encryption><CipherReference URI="1.xhtml"/></encryption>'})
+    assert "DRM" in extracted("a.epub", locked).flaw.cause
 
 
 @pytest.mark.parametrize("write", [pptx, odp])

@@ -34,7 +34,7 @@ def _answer(task: dict[str, Any], data: bytes) -> Answer:
         return _TASKS[task.pop("do")](data, **task)
     except Unreadable as error:
         return {"flaw": error.flaw.cause}, []
-    except MemoryError:
+    except (MemoryError, ImportError):  # The exit status tells of these. The second is no flaw of the file.
         raise
     except RecursionError:
         return {"flaw": "is nested too deeply to read"}, []

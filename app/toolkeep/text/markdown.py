@@ -249,7 +249,7 @@ class _UnmarkedConverter(_Converter):
         self.links: dict[str, None] = {}
 
     def _start(self, tag: str, attributes: Mapping[str, str]) -> list[Callable[[], object]]:
-        if tag == "a" and (address := self._address(attributes.get("href", ""))):
+        if tag == "a" and ":" in (address := self._address(attributes.get("href", ""))):
             self.links[address] = None
         return [] if tag in ("a", "b", "strong", "i", "em", "code") else super()._start(tag, attributes)
 

@@ -6,8 +6,23 @@ import olefile
 
 from toolkeep.documents import kinds
 from toolkeep.documents.extraction import Unreadable
-from toolkeep.documents.parsers import doc, docx, mail, notebook, odf, ods, outlook, pdf, pptx, prose, rtf, xls, xlsx
-from toolkeep.documents.parsers.output import LOCKED, Text
+from toolkeep.documents.parsers import (
+    doc,
+    docx,
+    epub,
+    mail,
+    notebook,
+    odf,
+    ods,
+    outlook,
+    pdf,
+    pptx,
+    prose,
+    rtf,
+    xls,
+    xlsx,
+)
+from toolkeep.documents.parsers.output import DRM, LOCKED, Text
 from toolkeep.documents.parsers.packages import Package
 from toolkeep.text.charsets import decode_page
 from toolkeep.text.webpage import text_of_html
@@ -42,8 +57,8 @@ def parse(kind: str, data: bytes) -> Text:
 def _read_package(package: Package, text: Text) -> None:
     if package.is_encrypted or (odf.MANIFEST in package and b"encryption-data" in package.read(odf.MANIFEST)):
         raise Unreadable(LOCKED)
-    if "META-INF/container.xml" in package:
-        prose.read(package.data, "epub", text)
+    if epub.CONTAINER in package:
+        epub.read(package, text)
     elif odf.CONTENT in package:
         body = next(element for _, element in package.stream(odf.CONTENT, *odf.BODIES, starts=True))
         {odf.TEXT: odf.read_text, odf.SPREADSHEET: ods.read}.get(body.tag, odf.read_slides)(package, text)
@@ -61,7 +76,7 @@ def _read_compound_file(data: bytes, text: Text) -> None:
     """The container of Office's older formats, and of any Office file with a password."""
     file = olefile.OleFileIO(io.BytesIO(data))
     if file.exists("EncryptedPackage"):
-        raise Unreadable(LOCKED if not file.exists("\6DataSpaces/TransformInfo/DRMEncryptedTransform") else prose.DRM)
+        raise Unreadable(LOCKED if not file.exists("\6DataSpaces/TransformInfo/DRMEncryptedTransform") else DRM)
     if file.exists(outlook.PROPERTIES):
         outlook.read(file, text)
     elif file.exists("Workbook") or file.exists("Book"):

@@ -10,7 +10,7 @@ from toolkeep.documents.parsers.output import Text, aside
 from toolkeep.documents.parsers.packages import Element, Package, attribute, tag_of
 
 _CHANGES = {"ins": "Inserted", "del": "Deleted", "moveTo": "Moved here", "moveFrom": "Moved away"}
-_NEEDS_REWRITING = re.compile(rb"[<:](?:ins|del|moveTo|moveFrom|commentReference|noBreakHyphen)[\s/]|<!DOCTYPE")
+_REWRITTEN = (*_CHANGES, "commentReference", "noBreakHyphen")
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "p": " ", "noBreakHyphen": "-"}
 
 
@@ -20,11 +20,11 @@ def read(package: Package, main: str, text: Text) -> None:
         for name in package.linked(main, "comments")
         for each in package.xml(name)
     }
-    rewritten = {
-        name: _rewritten(package.xml(name), comments)
-        for name in [main, *package.linked(main, "footnotes", "endnotes")]
-        if _NEEDS_REWRITING.search(package.read(name))
-    }
+    rewritten = {}
+    for name in [main, *package.linked(main, "footnotes", "endnotes")]:
+        root = package.xml(name)  # It fails on a damaged part, of which anydoc would pass off the start as the whole.
+        if next(root.iter(*(f"{{*}}{tag}" for tag in _REWRITTEN)), None) is not None:
+            rewritten[name] = _rewritten(root, comments)
     text.write(*_margins(package, main, "header"))
     prose.read(package.with_parts(rewritten), "docx", text)
     text.write(*comments.values(), *_margins(package, main, "footer"))

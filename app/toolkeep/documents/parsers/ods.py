@@ -60,7 +60,7 @@ def _value(element: Element, displayed: str) -> str:
         case "float" | "percentage" | "currency" if stored := element.get(f"{OFFICE}value"):
             exact = number(stored)
             is_padded = _PADDED.fullmatch(displayed) and re.sub(r"\D", "", displayed).lstrip("0") == exact.lstrip("0")
-            return displayed if is_padded or displayed.startswith(("Err:", "#")) else exact
+            return displayed if is_padded or displayed.startswith(("Err:", "#", "TRUE", "FALSE")) else exact
         case "date" if stored := element.get(f"{OFFICE}date-value"):
             return str(stored).replace("T", " ")
         case "time" if found := _DURATION.fullmatch(element.get(f"{OFFICE}time-value", "")):

@@ -9,6 +9,7 @@ from toolkeep.documents.bounds import MOST_TEXT_BYTES, TOO_MUCH_TEXT
 from toolkeep.documents.extraction import Unreadable
 
 LOCKED = "is locked with a password"
+DRM = "is locked with a certificate or DRM"
 
 _CONTROLS = bytes([*range(9), *range(14, 32)])
 _LINE_ENDS = bytes.maketrans(b"\r\v\f", b"\n\n\n")

@@ -11,7 +11,7 @@ import pypdfium2.raw as pdfium
 from PIL import Image
 
 from toolkeep.documents.extraction import Unreadable
-from toolkeep.documents.parsers.output import LOCKED, Text, as_typed, aside
+from toolkeep.documents.parsers.output import DRM, LOCKED, Text, as_typed, aside
 from toolkeep.documents.parsers.pdf_hyphens import mend_hyphens
 from toolkeep.documents.parsers.pdf_lines import read_lines
 from toolkeep.documents.parsers.pdf_rows import join_rows
@@ -79,7 +79,7 @@ def _open(data: bytes) -> Any:
     try:
         return pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
-        causes = {pdfium.FPDF_ERR_PASSWORD: LOCKED, pdfium.FPDF_ERR_SECURITY: "is locked with a certificate or DRM"}
+        causes = {pdfium.FPDF_ERR_PASSWORD: LOCKED, pdfium.FPDF_ERR_SECURITY: DRM}
         raise Unreadable(causes.get(error.err_code, "is damaged")) from None
 
 

@@ -8,8 +8,6 @@ import anydoc
 from toolkeep.documents.extraction import Unreadable
 from toolkeep.documents.parsers.output import LOCKED, Text, aside, row
 
-DRM = "is locked with DRM"
-
 _ROMAN = {1000: "m", 900: "cm", 500: "d", 400: "cd", 100: "c", 90: "xc", 50: "l", 40: "xl"}
 _ROMAN |= {10: "x", 9: "ix", 5: "v", 4: "iv", 1: "i"}
 
@@ -18,7 +16,7 @@ def read(data: bytes, form: anydoc.Format, text: Text) -> None:
     try:
         document = anydoc.to_document(data, form)  # This call, unlike `to_markdown`, has no way to a hosted service.
     except anydoc.EncryptedError:
-        raise Unreadable(DRM if form == "epub" else LOCKED) from None
+        raise Unreadable(LOCKED) from None
     except anydoc.ResourceLimitError:
         raise Unreadable("is too large: it unpacks to more than its parser takes") from None
     except anydoc.UnsupportedError:

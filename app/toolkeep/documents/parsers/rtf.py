@@ -2,6 +2,7 @@
 
 import re
 
+from toolkeep.documents.extraction import Unreadable
 from toolkeep.documents.parsers import prose
 from toolkeep.documents.parsers.output import Text
 
@@ -15,6 +16,8 @@ _DELETED = re.compile(rb"(\\\\)|\\deleted(?![a-zA-Z])")
 
 def read(data: bytes, text: Text) -> None:
     data = _DELETED.sub(lambda found: found[1] or rb"\strike", data[data.index(b"{") :])
+    if not data.rstrip(b"\0 \t\r\n").endswith(b"}") and _end_of_group(data, 1) == len(data):
+        raise Unreadable("is damaged: it is cut short")
     asides, position = dict[bytes, None](), 0
     while found := _ASIDE.search(data, position):
         position = _end_of_group(data, found.end())
