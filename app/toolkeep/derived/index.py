@@ -30,7 +30,7 @@ _UNSIGNED, _BINARY = -1, -2
 _FIRST_PAGE, _LATER_PAGE = (64, MIB), (2048, 32 * MIB)
 _PAGES_AHEAD = 3
 _PAGES_TESTED_AT_ONCE = 12
-_BYTES_PER_FILE = 100  # Beside its signature. The entry itself is shared with the listing.
+_BYTES_PER_FILE = 250  # For half of an entry, which a page lists twice, and its places in the arrays.
 
 
 @dataclass(slots=True)
@@ -165,8 +165,8 @@ class Index:
             is_last = following == len(starts.paths)
             end = len(entries) if is_last else bisect_left(entries, starts.paths[following], at, key=_PATH)
             name, run = _page_name(ref, starts.paths[following - 1]), entries[at:end]
-            if (page := self._cached(ref, name)) and page.asked == run:  # As quick as comparing their addresses.
-                run = page.asked
+            if (page := self._cached(ref, name)) and page.asked == run:
+                page.asked = run  # While the entries are the same objects, comparing them takes next to no time.
             elif (length := _page_length(run, *(_LATER_PAGE if following > 1 else _FIRST_PAGE))) < len(run):
                 starts = _Starts([*starts.paths[:following], run[length].path, *starts.paths[following:]])
                 self._cache.put(ref.tenant.id, _starts_name(ref), starts)

@@ -62,8 +62,8 @@ class Indexer:
         while due := await self._due():
             for _ in range(_TURNS_IN_A_ROUND):
                 due = [ref for ref in due if await self._paced_turn(ref, failures)]
-            await asyncio.sleep(0.05)
-        failures.raise_if_any()
+            failures.raise_if_any()
+            await asyncio.sleep(0.05)  # A workspace that is due may be locked.
 
     async def _due(self) -> list[WorkspaceRef]:
         """A workspace is left alone while it is being written, since the next write may replace the last."""
