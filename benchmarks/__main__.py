@@ -20,6 +20,7 @@ TARGETS = (
     "documents",
     "neighbours",
     "memory",
+    "transfers",
     "history",
     "costs",
     "scripts",
