@@ -240,7 +240,7 @@ def test_a_page_from_an_allowed_origin_passes_cors(any_space, server):
         for response in (listed, server.http.post(MCP, headers={"Origin": origin})):
             assert response.headers["access-control-allow-origin"] == origin
             assert "Mcp-Session-Id" in response.headers["access-control-expose-headers"]
-    for url, origin in ((MCP, "https://elsewhere.example"), (f"{MAIN}/files/mcp", "https://app.example")):
+    for url, origin in ((MCP, "https://elsewhere.example"), (f"{MAIN}/leases/mcp", "https://app.example")):
         refused = server.http.options(url, headers=asking | {"Origin": origin})
         assert not refused.is_success and "access-control-allow-origin" not in refused.headers
 
