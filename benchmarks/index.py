@@ -116,7 +116,10 @@ def _searches(share, quick):
             took = interleaved(rounds if name in RARE else 1, timers)
             for backend, space in spaces.items():
                 work, disk = f"`grep` in 900 MB, {name}, {backend}", took["ripgrep"]
-                cold, grown = _on_new_replica(lab, databases[backend], space, arguments, expected)
+                # The median, since the first may find that Postgres's files have left the page cache.
+                replicas = range(3 if name in RARE and not quick else 1)
+                runs = [_on_new_replica(lab, databases[backend], space, arguments, expected) for _ in replicas]
+                cold, grown = map(statistics.median, zip(*runs, strict=True))
                 if name in RARE:
                     write = partial(_after_a_write, space, Caller(space), arguments)
                     warm = [took[backend], interleaved(rounds, {"grep": write})["grep"]]

@@ -4,8 +4,9 @@ The signatures are cached in pages, each for a range of paths. A page remembers 
 so a search of unchanged files does no work for each of them, and a write costs the next search one page.
 """
 
+import asyncio
 from bisect import bisect_left, bisect_right
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncGenerator, Coroutine, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, count, groupby
 from operator import attrgetter
@@ -28,6 +29,7 @@ _UNSIGNED, _BINARY = -1, -2
 
 # A page is split once it has twice as many files or bytes. The first is small, since it often fills a result.
 _FIRST_PAGE, _LATER_PAGE = (64, MIB), (2048, 32 * MIB)
+_FEW_CANDIDATES = 8
 _PAGES_AHEAD = 3
 _PAGES_TESTED_AT_ONCE = 12
 _BYTES_PER_FILE = 250  # For half of an entry, which a page lists twice, and its places in the arrays.
@@ -90,15 +92,17 @@ class _Page(Item):
         return [self.asked[at] for at in np.flatnonzero(self.places == _UNSIGNED).tolist()]
 
     def adding(self, new: Signed) -> "_Page":
+        kept = self._all_but(new) + new if self.signed else new
+        return _Page.of([entry for entry, _ in kept], SignatureTable([each for _, each in kept]), self.asked)
+
+    def _all_but(self, new: Signed) -> Signed:
         """Files that were not asked about may be deleted or merely not searched. They stay, up to a page's worth."""
-        old = dict(zip(map(_PATH, self.signed), zip(self.signed, self.table.signatures(), strict=True), strict=True))
-        kept = {path: old.pop(path) for path in map(_PATH, self.asked) if path in old}
+        asked, replaced = set(map(_PATH, self.asked)), {entry.path for entry, _ in new}
+        old = [pair for pair in zip(self.signed, self.table.signatures(), strict=True) if pair[0].path not in replaced]
+        others = [entry.size for entry, _ in old if entry.path not in asked]
         most_files, most_bytes = _LATER_PAGE
-        if len(old) <= 2 * most_files and sum(entry.size for entry, _ in old.values()) <= 2 * most_bytes:
-            kept |= old
-        kept |= {pair[0].path: pair for pair in new}
-        table = SignatureTable([signature for _, signature in kept.values()])
-        return _Page.of([entry for entry, _ in kept.values()], table, self.asked)
+        has_room = len(others) <= 2 * most_files and sum(others) <= 2 * most_bytes
+        return old if has_room else [pair for pair in old if pair[0].path in asked]
 
     def sift(self, question: Question, into: Candidates) -> None:
         table, asked, places = self.table, self.asked, self.places
@@ -128,19 +132,25 @@ class Index:
 
     async def candidates(
         self, ref: WorkspaceRef, entries: list[FileEntry], question: Question
-    ) -> AsyncIterator[Candidates]:
+    ) -> AsyncGenerator[Candidates, None]:
         """Those among the first few entries, and then those among the rest. The entries are in path order."""
         began = self._cache.begin_scan(ref.tenant.id, ())
         self.keep_cached(ref)
         loads = (self._page(ref, name, run, began) for name, run in self._runs(ref, entries))
-        if first := next(loads, None):
-            yield await in_thread(_sift, [await first], question, Candidates())
-        found, pages = Candidates(), []
-        async for page in ahead(loads, _PAGES_AHEAD):
-            pages.append(page)
-            if len(pages) == _PAGES_TESTED_AT_ONCE:
-                found, pages = await in_thread(_sift, pages, question, found), []
-        yield await in_thread(_sift, pages, question, found) if pages else found
+        if not (load := next(loads, None)):
+            return
+        first = await in_thread(_sift, [await load], question, Candidates())
+        if len(first.entries) > _FEW_CANDIDATES:
+            yield first
+            yield await _sift_all(loads, question)
+            return
+        rest = asyncio.create_task(_sift_all(loads, question))  # The first few will hardly fill the result.
+        rest.add_done_callback(lambda _: rest.cancelled() or rest.exception())
+        try:
+            yield first
+            yield await rest
+        finally:
+            rest.cancel()
 
     async def learn(self, ref: WorkspaceRef, signed: Signed, smallest_kept: int) -> None:
         """Adds new signatures, which are in path order, to the pages that are cached, and stores them."""
@@ -193,6 +203,15 @@ class Index:
     def _starts(self, ref: WorkspaceRef) -> _Starts:
         name = _starts_name(ref)
         return self._cache.get(_Starts, ref.tenant.id, [name]).get(name) or _Starts([""])
+
+
+async def _sift_all(loads: Iterator[Coroutine[None, None, _Page]], question: Question) -> Candidates:
+    found, pages = Candidates(), []
+    async for page in ahead(loads, _PAGES_AHEAD):
+        pages.append(page)
+        if len(pages) == _PAGES_TESTED_AT_ONCE:
+            found, pages = await in_thread(_sift, pages, question, found), []
+    return await in_thread(_sift, pages, question, found) if pages else found
 
 
 def _sift(pages: Sequence[_Page], question: Question, into: Candidates) -> Candidates:

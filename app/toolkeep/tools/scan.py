@@ -3,7 +3,7 @@
 import time
 from bisect import bisect_right
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from functools import cached_property
 from itertools import accumulate
 from operator import attrgetter
@@ -37,9 +37,10 @@ async def scan(context: Context, entries: list[FileEntry], required: Required, v
     run = _Scan(context, entries, visit)
     if probe := probe_for(required):
         question = Question(probe, context.policy.redact_secrets, run.largest)
-        async for candidates in context.index.candidates(context.ref, entries, question):
-            if await run.go_through(candidates):
-                break
+        async with aclosing(context.index.candidates(context.ref, entries, question)) as groups:
+            async for candidates in groups:
+                if await run.go_through(candidates):
+                    break
     else:
         await run.go_through(Candidates(await in_thread(lambda: list(filter(is_searchable, entries)))))
     return run.notices()
