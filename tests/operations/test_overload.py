@@ -1,9 +1,11 @@
 import asyncio
+import random
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import asyncpg
+import httpx
 import pytest
 
 from tests.support.links import link, stranger
@@ -99,6 +101,17 @@ def test_an_upload_that_stalls_loses_its_seat_and_stores_nothing(database):
                 assert (status, problem["code"]) == (408, "body_timeout")
             reaches(server, "in_flight", 0)
         assert ws.files() == {}
+
+
+def test_a_download_that_nobody_reads_loses_its_seat_and_is_not_passed_off_as_whole(database):
+    with server_thread(database, None, body_timeout_seconds=1) as server:
+        ws = Space(server, files={"f": random.Random(1).randbytes(16 * 2**20)})
+        for url in (link(ws.admin, "f"), f"{MAIN}/archive"):
+            with server.http.stream("GET", url, headers=ws.admin.headers) as unread:
+                assert unread.status_code == 200
+                reaches(server, "in_flight", 0)
+                with pytest.raises(httpx.RemoteProtocolError):
+                    unread.read()
 
 
 def test_a_link_takes_a_seat_of_its_own_tenant(small):

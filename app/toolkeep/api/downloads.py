@@ -11,6 +11,7 @@ from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from toolkeep.api.problems import problem_for
+from toolkeep.core.deadlines import TimeIsUp, within
 from toolkeep.core.paths import base_name
 from toolkeep.execution.files import Files
 from toolkeep.execution.route_operations import OperationFailed
@@ -25,18 +26,21 @@ class Transfer(StreamingResponse):
     """When its client hangs up, as a player does at each seek, it stops between two pieces.
 
     Starlette would cancel it. That costs a running query its connection, and leaves the temporary file to the cycle
-    collector.
+    collector. It also gives up on a client that has stopped reading, which would keep its seat.
     """
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        patience = scope["state"]["services"].storage.limits.body_timeout_seconds
         hung_up = asyncio.create_task(self.listen_for_disconnect(receive))
         try:
             await send({"type": "http.response.start", "status": self.status_code, "headers": self.raw_headers})
             async for piece in self.body_iterator:
-                await send({"type": "http.response.body", "body": piece, "more_body": True})
+                await within(patience, send({"type": "http.response.body", "body": piece, "more_body": True}))
                 if hung_up.done():
                     return hung_up.result()
-            return await send({"type": "http.response.body", "body": b""})
+            return await within(patience, send({"type": "http.response.body", "body": b""}))
+        except TimeIsUp:
+            return None  # The server then drops the connection.
         finally:
             hung_up.cancel()
 
