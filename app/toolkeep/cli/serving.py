@@ -20,6 +20,7 @@ from pydantic import SecretStr
 from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
+from toolkeep.cli.allocator import return_large_buffers
 from toolkeep.cli.one_write import OneWriteProtocol
 from toolkeep.cli.welcome import local_url, welcome
 from toolkeep.core.errors import SetupError, StorageUnavailable
@@ -181,6 +182,7 @@ def _worker_app(settings: Settings) -> FastAPI:
     if parent := multiprocessing.parent_process():
         configure_logging(settings.log_level, settings.log_format)
         threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+    return_large_buffers()
     app = create_app(settings)
     # By default the cycle collector runs every few requests, and now and then walks every imported module.
     gc.freeze()
