@@ -202,3 +202,34 @@ def test_deepagents_gets_sources_to_edit_and_never_text_in_place_of_bytes(any_sp
         assert backend.read("/a.pdf", 2).error.endswith("5\tthree")
         downloads = backend.download_files(["/a.ipynb", "/a.docx"])
         assert [each.content or each.error for each in downloads] == [source, "not_text"]
+
+
+def test_deepagents_greps_the_lines_that_it_reads(any_space, server, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    files = {
+        "a.ipynb": make.notebook("x = 1", 'plot("sales")\ny = 2\nplot("sales")'),
+        "a.eml": b'From: a@example.com\nX-Mailer: Pine\n\nHello\nSee "sales"\n',
+    }
+    with Toolkeep(server.url, any_space(files).agent.token) as client:
+        backend = ToolkeepBackend(client, "main", session_id="s")
+        places = [(match["path"], match["line"]) for match in backend.grep('"sales"').matches]
+        assert len(set(places)) == 3
+        assert all("sales" in backend.read(path, line - 1, 1).file_data["content"] for path, line in places)
+
+
+def test_a_document_is_searched_or_named_whatever_it_is_called(any_space):
+    rows = {"S": [["needle"]]}
+    found = {
+        "2301.00774": make.pdf("needle"),
+        "b.docx.bak": make.docx("needle"),
+        "c": make.xlsx(rows),
+        "d.bin": make.xls(rows),
+        "e": make.pptx("needle"),
+        "f": make.odt("needle"),
+        "g": make.epub("<p>needle</p>"),
+    }
+    ws = any_space(found | {"h.pages": b"\0needle", "i": b"\0needle", "j.ipynb": make.notebook("x")})
+    result = ws.call("grep", {"pattern": "needle", "output_mode": "files_with_matches"})["data"]
+    assert result["files"] == list(found)
+    assert result["notice"].startswith('Not searched in full: "h.pages" is in a format that cannot be read')
+    assert ws.call("read_file", {"path": "j.ipynb"})["data"]["content_type"] == "application/x-ipynb+json"

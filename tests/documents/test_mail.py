@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.compound_files import compound_file
 from tests.support.documents import eml, mail, rtf
-from tests.support.extraction import lines_of
+from tests.support.extraction import extracted, lines_of
 
 
 def body(data, name="a.eml"):
@@ -113,3 +113,16 @@ def test_outlook_shows_people_attachments_and_attached_messages():
 )
 def test_outlook_has_three_forms_of_body(values):
     assert body(compound_file(properties(values, 32)), "a.msg") == ["Привет"]
+
+
+@pytest.mark.parametrize(
+    ("media_type", "content", "cause"),
+    [
+        ('multipart/encrypted; boundary="b"', b"", "is locked"),
+        ("application/pkcs7-mime", bytes.fromhex("308006092a864886f70d010703"), "is locked"),
+        ("application/x-pkcs7-mime", bytes.fromhex("308006092a864886f70d010702"), "is wrapped"),
+    ],
+)
+def test_a_sealed_mail_does_not_pass_for_an_empty_one(media_type, content, cause):
+    head = f"From: a@example.com\nContent-Type: {media_type}\nContent-Transfer-Encoding: base64\n\n"
+    assert extracted("a.eml", head.encode() + base64.b64encode(content)).flaw.cause.startswith(cause)

@@ -7,6 +7,7 @@ from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Paragraph, Table
 
+from tests.support import pdfs
 from tests.support.documents import SCAN, draw_scan, pdf
 from tests.support.extraction import extracted, lines_of
 from toolkeep.documents.extraction import Unreadable
@@ -141,3 +142,13 @@ async def test_pages_are_drawn_at_a_bounded_size():
     assert [image.convert("L").getextrema()[0] < 50 for image in images] == [False, True]
     with pytest.raises(Unreadable, match="has no page 2"):
         await draw_pages("acme", pdf("text"), [2])
+
+
+def test_arabic_ligatures_keep_the_order_of_their_letters():
+    """The font's table gives one glyph two letters, as LibreOffice's do. Glyphs are drawn from the left."""
+    table = b"3 beginbfchar <61> <0627> <62> <0644> <63> <06440627> endbfchar"
+    data = pdfs.pdf(words="bc cba").replace(b"/Helvetica", b"/Helvetica/ToUnicode 9 0 R")
+    stream = b"9 0 obj\n<</Length %d>>\nstream\n%b\nendstream\nendobj\nxref\n" % (len(table), table)
+    alef, lam = "\u0627", "\u0644"
+    words = lines_of("a.pdf", data.replace(b"xref\n", stream, 1))[1].split()
+    assert set(words) == {alef + lam + lam + alef, lam + alef + lam, "1"}

@@ -1,9 +1,12 @@
 """Word, OpenDocument, RTF and EPUB, and slides."""
 
+import io
+
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from odf import dc, office, style, text
+from PIL import Image
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
@@ -121,3 +124,13 @@ def test_slides_come_in_their_order_with_notes_groups_and_charts():
         *("[Slide 1: hidden]", "| a b | c |", "|  | East | West |", "| Sales | 1.5 | 2 |"),
         *("[Slide 2]", "text", "grouped", "[Notes: Say it slowly]"),
     ]
+
+
+def test_a_scan_that_was_pasted_in_does_not_pass_for_a_document_without_words():
+    Image.new("L", (9, 9)).save(scan := io.BytesIO(), "PNG")
+    letter = docx(change=lambda document: document.add_picture(scan))
+    deck = pptx("", change=lambda slides: slides.slides[0].shapes.add_picture(scan, 0, 0))
+    causes = {extracted(name, data).flaw.cause for name, data in (("a.docx", letter), ("a.pptx", deck))}
+    assert causes == {"holds only pictures, whose words cannot be read"}
+    assert lines_of("a.docx", docx("Lease", change=lambda document: document.add_picture(scan)))[0] == "Lease"
+    assert lines_of("a.docx", docx()) == []

@@ -178,3 +178,9 @@ def test_how_the_xml_is_spelled_changes_nothing(rows):
     assert len(usual) == len(rows) + 1
     for respell in SPELLINGS:
         assert lines_of("a.xlsx", rezipped(data, {SHEET: respell})) == usual
+
+
+def test_zeros_that_pad_a_number_with_dots_are_kept_in_opendocument():
+    shown = b'office:value="1234567"><text:p>01.234.567</text:p></table:table-cell>'
+    changes = {"content.xml": lambda old: old.replace(b'office:value="1234567"/>', shown)}
+    assert lines_of("a.ods", rezipped(ods({"S": [[1234567]]}), changes))[1] == "| 01.234.567 |"

@@ -1,11 +1,12 @@
 """A workspace as a deepagents backend. It needs the `deepagents` extra."""
 
+import json
 import re
 import uuid
 from bisect import bisect_right
-from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import accumulate
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import accumulate, chain, groupby
 from typing import Any
 
 from deepagents.backends import protocol as p
@@ -19,6 +20,7 @@ from toolkeep.client.types import Attribution, Json, Result
 _CALLS_PER_BATCH = 100
 _EVERY_LINE = 2**31
 _TAKEN_FOR_BASE64 = (".pdf", ".ppt", ".pptx")
+_READ_AS_SOURCE = (".ipynb", ".eml", ".rtf")
 _MESSAGE_CHARACTERS = 40_000
 _PASSING = (
     "storage_unavailable",
@@ -135,7 +137,26 @@ class ToolkeepBackend(p.BackendProtocol):
         paths = set(holders["files"])
         rows = (_match(row, paths) for row in found["matches"])
         matches = [match for match in rows if wanted(from_root(match["path"]).removeprefix(f"{folder}/"))]
-        return p.GrepResult(matches=matches[:max_count], truncated=found["truncated"] or matches[:max_count] != matches)
+        kept = matches[:max_count]
+        for name, its_matches in groupby(kept, lambda match: match["path"]):
+            if name.lower().endswith(_READ_AS_SOURCE):
+                with suppress(_Refused):
+                    self._point_at_source(name, pattern, its_matches)
+        return p.GrepResult(matches=kept, truncated=found["truncated"] or kept != matches)
+
+    def _point_at_source(self, path: str, pattern: str, matches: Iterable[p.GrepMatch]) -> None:
+        """The service numbers the lines of the extracted text, but `read` gives the source.
+
+        A match that the source holds only in an encoded form gets the line of the one before it, or else 1.
+        """
+        source = self._read(path, 1, _EVERY_LINE, raw=True)[0].file_data
+        lines, last = source["content"].split("\n") if source else [], 0
+        holders = [number for number, line in enumerate(lines, 1) if _holds(line, pattern)]
+        for match in matches:
+            later = holders[bisect_right(holders, last) :]
+            whole = (number for number in later if _holds(lines[number - 1], match["text"]))
+            last = next(chain(whole, later), last)
+            match["line"] = last or 1
 
     def glob(self, pattern: str, path: str | None = None) -> p.GlobResult:
         try:
@@ -279,3 +300,8 @@ def _match(row: str, paths: set[str]) -> p.GrepMatch:
     splits = list(re.finditer(r"(?=:(\d+):)", row))
     split = next((each for each in splits if row[: each.start()] in paths), splits[0])
     return p.GrepMatch(path=_absolute(row[: split.start()]), line=int(split[1]), text=row[split.end(1) + 1 :])
+
+
+def _holds(line: str, text: str) -> bool:
+    """As it is, or as a notebook's JSON spells it."""
+    return any(each in line for each in (text, json.dumps(text)[1:-1], json.dumps(text, ensure_ascii=False)[1:-1]))

@@ -26,17 +26,20 @@ WORKBOOK = Kind("workbook", 1, part="sheet")
 MAIL = Kind("mail", 1, is_text=True)
 OUTLOOK = Kind("outlook", 1)
 NOTEBOOK = Kind("notebook", 1, is_text=True)
-KINDS = (PDF, PROSE, RTF, SLIDES, WORKBOOK, MAIL, OUTLOOK, NOTEBOOK)
+FOREIGN = Kind("foreign", 1)
+"""Formats that have no parser. They count as documents so that a search names them."""
+KINDS = (PDF, PROSE, RTF, SLIDES, WORKBOOK, MAIL, OUTLOOK, NOTEBOOK, FOREIGN)
 
 _EXTENSIONS = {
     PDF: "pdf",
     PROSE: "docx docm dotx dotm doc odt ott epub",
     RTF: "rtf",
-    SLIDES: "pptx pptm potx potm ppsx ppsm ppt pps odp otp",
+    SLIDES: "pptx pptm potx potm ppsx ppsm ppt pps odp otp odg",
     WORKBOOK: "xlsx xlsm xltx xltm xlsb xls xlt ods ots",
     MAIL: "eml",
     OUTLOOK: "msg",
     NOTEBOOK: "ipynb",
+    FOREIGN: "pages numbers xps oxps djvu mobi azw3 wpd wps hwp vsd vsdx one pst",
 }
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 _OPEN_DOCUMENT = "application/vnd.oasis.opendocument"

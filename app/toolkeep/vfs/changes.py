@@ -55,7 +55,7 @@ def new_entry(
     path: str, sha256: bytes, data: bytes, content_type: str | None = None, executable: bool | None = None
 ) -> FileEntry:
     binary, now = is_binary(data), datetime.now(UTC)
-    media_type = content_type_for(path, content_type, is_binary=binary)
+    media_type = content_type_for(path, content_type, is_binary=binary, data=data)
     return FileEntry(path, sha256, len(data), media_type, binary, STAGED, now, executable, data.startswith(SHEBANG))
 
 

@@ -57,6 +57,7 @@ _BY_EXTENSION = mimetypes.MimeTypes().types_map[True] | {
     ".msg": "application/vnd.ms-outlook",
     ".rtf": "application/rtf",
     ".epub": "application/epub+zip",
+    ".ipynb": "application/x-ipynb+json",
     ".parquet": "application/vnd.apache.parquet",
     ".ics": "text/calendar",
     ".tgz": "application/gzip",
@@ -65,11 +66,35 @@ _BY_EXTENSION = mimetypes.MimeTypes().types_map[True] | {
 _MEDIA_TYPE = re.compile(r"[\w!#$&^.+-]+/[\w!#$&^.+-]+( *;[ -~]*[!-~])?", re.ASCII)
 _LONGEST = 255
 
+_UNKNOWN = "application/octet-stream"
+_END_BYTES = 64 * 1024
+_DECLARED_TYPE = re.compile(rb"PK\x03\x04.{26}mimetype(application/[a-z.+-]{1,60})PK", re.DOTALL)  # OpenDocument, EPUB.
+_OFFICE_FOLDER = re.compile(rb"PK\x01\x02.{42}(word|xl|ppt)/", re.DOTALL)  # In the list of files that ends a zip.
+_BY_FOLDER = {b"word": ".docx", b"xl": ".xlsx", b"ppt": ".pptx"}
+# A message comes first, since it may have any of the others attached.
+_BY_STREAM = {"__substg1.0_": ".msg", "WordDocument": ".doc", "PowerPoint Document": ".ppt", "Workbook\0": ".xls"}
 
-def content_type_for(path: str, given: str | None, *, is_binary: bool) -> str:
+
+def content_type_for(path: str, given: str | None, *, is_binary: bool, data: bytes = b"") -> str:
     if given is None:
         _, dot, extension = base_name(path).lower().rpartition(".")
-        return _BY_EXTENSION.get(dot + extension, "application/octet-stream" if is_binary else "text/markdown")
+        guess = _BY_EXTENSION.get(dot + extension, _UNKNOWN if is_binary else "text/markdown")
+        return _document_type(data) if is_binary and guess == _UNKNOWN else guess
     if len(given) > _LONGEST or not _MEDIA_TYPE.fullmatch(given):
         raise ToolError("invalid_arguments", f'content_type {quote(given)} is not a media type like "text/plain".')
     return given
+
+
+def _document_type(data: bytes) -> str:
+    """Downloads and backups have names such as `2301.00774` or `lease.docx.bak`, and must be searched all the same."""
+    if data.startswith(b"%PDF-"):
+        return _BY_EXTENSION[".pdf"]
+    if declared := _DECLARED_TYPE.match(data):
+        return declared[1].decode()
+    if data.startswith(b"PK\3\4") and (folder := _OFFICE_FOLDER.search(data, max(0, len(data) - _END_BYTES))):
+        return _BY_EXTENSION[_BY_FOLDER[folder[1]]]
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        for stream, extension in _BY_STREAM.items():
+            if stream.encode("utf-16-le") in data:
+                return _BY_EXTENSION[extension]
+    return _UNKNOWN

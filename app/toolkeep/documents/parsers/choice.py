@@ -1,6 +1,7 @@
 """Picks the parser by what a file holds, whatever its name says."""
 
 import io
+import re
 
 import olefile
 
@@ -29,9 +30,23 @@ from toolkeep.text.webpage import text_of_html
 
 _UNKNOWN = "is damaged, or is not the kind of file that its name says"
 _OLDEST_WORKBOOKS = (b"\x09\x00", b"\x09\x02", b"\x09\x04", b"\x09\x08")  # Bare records, with no container.
+_PICTURES_ONLY = re.compile(rb"(?:\s|\[(?:Slide \d++|Picture)(?:: [^\]\n]*+)?\])*+")
 
 
 def parse(kind: str, data: bytes) -> Text:
+    try:
+        text = _parsed(kind, data)
+    except Unreadable as error:
+        if kind == kinds.FOREIGN.name and error.flaw.cause == _UNKNOWN:
+            raise Unreadable("is in a format that cannot be read, unless it is exported as PDF") from None
+        raise
+    # Such as a scan that was pasted into Word. To give its empty text would say that it has no words.
+    if all(map(_PICTURES_ONLY.fullmatch, text.pieces)) and any(b"[Picture" in piece for piece in text.pieces):
+        raise Unreadable("holds only pictures, whose words cannot be read")
+    return text
+
+
+def _parsed(kind: str, data: bytes) -> Text:
     text = Text()
     if data.startswith(b"PK"):
         _read_package(Package(data), text)

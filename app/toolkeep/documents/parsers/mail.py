@@ -9,7 +9,8 @@ from email.message import Message
 from itertools import groupby
 from typing import cast
 
-from toolkeep.documents.parsers.output import Text, aside, one_line
+from toolkeep.documents.extraction import Unreadable
+from toolkeep.documents.parsers.output import DRM, Text, aside, one_line
 from toolkeep.text.charsets import decode_page
 from toolkeep.text.webpage import text_of_html
 
@@ -19,12 +20,25 @@ FORWARDED, END_OF_FORWARDED = "[Attached message]", "[End of the attached messag
 _ENCODED_WORD = re.compile(r"=\?([\w.:-]+)(?:\*[\w-]+)?\?([bq])\?([^?]*)\?=", re.IGNORECASE)
 _ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD.pattern}(?:\s*{_ENCODED_WORD.pattern})*", re.IGNORECASE)
 _SOFT_BREAK = re.compile(r"(?<!^--) \n>* ?(?=.)", re.MULTILINE)
+_SIGNED_DATA = bytes.fromhex("06092a864886f70d010702")  # The identifier 1.2.840.113549.1.7.2.
 
 
 def read(data: bytes, text: Text) -> None:
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):  # It was saved by an editor, or by PowerShell.
         data = data.decode("utf-16", "replace").encode()
-    _write_message(email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip()), text)
+    message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
+    if message.get_content_type() == "multipart/encrypted":
+        raise Unreadable(DRM)
+    if message.get_content_subtype().endswith("pkcs7-mime"):
+        check_not_sealed(_content(message))
+    _write_message(message, text)
+
+
+def check_not_sealed(content: bytes) -> None:
+    """S/MIME can put a whole message into one binary part, to encrypt it or only to sign it."""
+    if content.startswith(b"\x30"):  # As every such structure does.
+        is_signed = _SIGNED_DATA in content[:32]
+        raise Unreadable("is wrapped in an S/MIME signature, which cannot be read" if is_signed else DRM)
 
 
 def decoded(data: bytes, charset: str | None, *, is_html: bool = False) -> str:

@@ -11,7 +11,7 @@ from toolkeep.documents.parsers.sheets import Sheet, clock, column_name, number,
 _SHEET, _ROW, _SHAPES = f"{TABLE}table", f"{TABLE}table-row", f"{TABLE}shapes"
 _MOST_COLUMNS = 16_384
 _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
-_PADDED = re.compile(r"[^\d.,]*0[\d -]+")
+_PADDED = re.compile(r"[^\d.,]*0[\d ./-]+")
 
 
 def read(package: Package, text: Text) -> None:

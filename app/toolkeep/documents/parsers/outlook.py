@@ -90,6 +90,8 @@ def _write_message(message: _Folder, text: Text) -> None:
         elif (content := each.binary(_CONTENT)) and name.lower() == "smime.p7m" and b"boundary" in content[:1000]:
             mail.read(content, text)  # A signed message, whose real body and attachments are in here.
         else:
+            if name.lower() == "smime.p7m" and not body:
+                mail.check_not_sealed(content)
             text.write(mail.attachment(name, len(content)))
 
 

@@ -16,6 +16,8 @@ from toolkeep.documents.parsers.pdf_hyphens import HYPHEN
 
 _LINE = re.compile(rf"[^\s{HYPHEN}][^\n{HYPHEN}]*{HYPHEN}?")
 _WORD = re.compile(r"\S+")
+# Lam with alef, and the name of God: Arabic fonts draw each as one glyph. Here they are spelled backwards.
+_BACKWARD_LIGATURE = re.compile("[\u0622\u0623\u0625\u0627]\u0644|\u0647\u0644\u0644\u0627?")
 _RECTANGLE = struct.Struct("4f")
 _CELL_GAP = 0.8  # In font sizes. A narrower gap counts too if it is well over the line's spaces.
 
@@ -44,6 +46,17 @@ class _Characters:
         self._is_one_to_one = written == count
         self._box, self._x, self._y = pdfium.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
         self._sizes: dict[float, float] = {}
+        if "\u0644" in self.text:
+            self.text = _BACKWARD_LIGATURE.sub(self._in_order, self.text)
+
+    def _in_order(self, found: re.Match[str]) -> str:
+        """PDFium turns Arabic around letter by letter, even within one glyph, whose letters were in order already."""
+        start, end = found.span()
+        glyph = self.sides(start)
+        if self.sides(end - 1) != glyph:
+            return found[0]
+        is_part = any(self.sides(each) == glyph for each in (start - 1, end) if 0 <= each < len(self.text))
+        return found[0] if is_part else found[0][::-1]
 
     def sides(self, position: int) -> tuple[float, float]:
         """The character's left and right."""
