@@ -36,7 +36,9 @@ def test_html_is_shown_where_it_is_the_only_real_body():
     html = '<style>p{}</style><p>Your total is <b>42</b>, see <a href="https://example.com/a">the_bill</a> now</p>'
     shown = ["Your total is 42, see the_bill now", "[Link: https://example.com/a]"]
     assert body(eml(html=html)) == body(eml("View online", html=html)) == shown
-    assert body(eml("Your total is 42, as billed", html=html)) == ["Your total is 42, as billed"]
+    assert body(eml("Your total is *42*. See the bill now", html=html)) == ["Your total is *42*. See the bill now"]
+    both = ["Your total is 42, as billed", f"[In the HTML version: {shown[0]}]"]
+    assert body(eml("Your total is 42, as billed", html=html)) == both
 
 
 @pytest.mark.parametrize(

@@ -152,3 +152,15 @@ def test_arabic_ligatures_keep_the_order_of_their_letters():
     alef, lam = "\u0627", "\u0644"
     words = lines_of("a.pdf", data.replace(b"xref\n", stream, 1))[1].split()
     assert set(words) == {alef + lam + lam + alef, lam + alef + lam, "1"}
+
+
+def test_long_stamps_in_the_margins_do_not_hide_a_scan():
+    def with_lines_at(*heights):
+        def draw(canvas):
+            draw_scan(canvas)
+            for height in heights:
+                canvas.drawString(70, height, "Case 1:20-cv-01234 Document 45-3 Filed 03/04/21 Page 2 of 18 ID 1234")
+
+        return draw
+
+    assert extracted("a.pdf", pdf(with_lines_at(825, 810, 30, 15), with_lines_at(500, 480, 460, 440))).scans == (1,)

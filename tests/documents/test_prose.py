@@ -134,3 +134,48 @@ def test_a_scan_that_was_pasted_in_does_not_pass_for_a_document_without_words():
     assert causes == {"holds only pictures, whose words cannot be read"}
     assert lines_of("a.docx", docx("Lease", change=lambda document: document.add_picture(scan)))[0] == "Lease"
     assert lines_of("a.docx", docx()) == []
+
+
+def run(content):
+    return f"<w:r>{content if content.startswith('<') else f'<w:t>{content}</w:t>'}</w:r>"
+
+
+def in_control(content):
+    return f"<w:sdt><w:sdtPr/><w:sdtContent>{content}</w:sdtContent></w:sdt>"
+
+
+def with_body(body):
+    return {"word/document.xml": lambda old: old.replace(b"<w:sectPr", body.encode() + b"<w:sectPr", 1)}
+
+
+def test_words_forms_readings_and_symbols_are_read():
+    row = f"<w:tr><w:tc><w:p>{run('repeated')}</w:p></w:tc></w:tr>"
+    menu = '<w:ddList><w:result w:val="1"/><w:listEntry w:val="no"/><w:listEntry w:val="yes"/></w:ddList>'
+    paragraphs = [
+        run(f"<w:ruby><w:rt>{run('かん')}</w:rt><w:rubyBase>{run('漢')}</w:rubyBase></w:ruby>") + run("字"),
+        run("5") + run('<w:sym w:font="Symbol" w:char="F06D"/>') + run("g"),
+        run(f'<w:fldChar w:fldCharType="begin"><w:ffData>{menu}</w:ffData></w:fldChar>')
+        + run("<w:instrText>FORMDROPDOWN</w:instrText>")
+        + run('<w:fldChar w:fldCharType="end"/>'),
+    ]
+    body = f"<w:tbl>{in_control(in_control(row) * 2)}</w:tbl>" + "".join(f"<w:p>{each}</w:p>" for each in paragraphs)
+    assert lines_of("a.docx", rezipped(docx(), with_body(body))) == ["| repeated |"] * 2 + ["漢字", "5\u03bcg", "yes"]
+
+
+@pytest.mark.parametrize(
+    ("name", "make"),
+    [
+        ("a.html", lambda: b"<p>merged</p>"),
+        ("a.mht", lambda: b"MIME-Version: 1.0\nContent-Type: text/html\n\n<p>merged</p>"),
+        ("a.txt", lambda: b"merged"),
+        ("a.docx", lambda: docx("merged")),
+    ],
+)
+def test_what_word_would_merge_in_is_read(name, make):
+    kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/aFChunk"
+    link = f'<Relationship Id="x" Type="{kind}" Target="{name}"/></Relationships>'.encode()
+    changes = with_body('<w:altChunk r:id="x"/>') | {
+        f"word/{name}": make(),
+        "word/_rels/document.xml.rels": lambda old: old.replace(b"</Relationships>", link),
+    }
+    assert lines_of("a.docx", rezipped(docx("own"), changes)) == ["own", "merged"]

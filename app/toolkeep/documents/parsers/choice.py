@@ -83,8 +83,20 @@ def _read_package(package: Package, text: Text) -> None:
             xls.read_values(package.data, text)
         elif reader := {"word": docx.read, "ppt": pptx.read, "xl": xlsx.read}.get(main.lower().partition("/")[0]):
             reader(package, main, text)
+            for name in package.linked(main, "aFChunk"):
+                _read_import(package.read(name), name, text)
         else:
             raise Unreadable(_UNKNOWN)
+
+
+def _read_import(data: bytes, name: str, text: Text) -> None:
+    """Programs that make Word files often leave a web page or another document in one, for Word to merge in."""
+    if name.lower().endswith(".txt"):
+        text.write(decode_page(data, None, is_markup=False))
+    elif data.startswith(b"PK") or kinds.is_rtf(data) or kinds.is_mail(data):
+        text.write(b"".join(_parsed(kinds.PROSE.name, data).pieces).decode().strip("\n"))
+    else:
+        text.write(text_of_html(decode_page(data, None, is_markup=True)))
 
 
 def _read_compound_file(data: bytes, text: Text) -> None:

@@ -1,7 +1,7 @@
 """Word's XML. anydoc leaves out headers, comments and tracked changes, so they are first made into paragraphs."""
 
 import re
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from lxml import etree
 
@@ -10,7 +10,16 @@ from toolkeep.documents.parsers.output import Text, aside
 from toolkeep.documents.parsers.packages import Element, Package, attribute, tag_of
 
 _CHANGES = {"ins": "Inserted", "del": "Deleted", "moveTo": "Moved here", "moveFrom": "Moved away"}
-_REWRITTEN = (*_CHANGES, "commentReference", "noBreakHyphen")
+_REWRITTEN = (*_CHANGES, "commentReference", "noBreakHyphen", "sym", "ruby", "ddList", "sdt", "customXml")
+# What the codes of two fonts of symbols draw.
+_SYMBOLS = {
+    "Symbol": {
+        **dict(enumerate("ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ", 0x41)),
+        **dict(enumerate("αβχδεφγηιϕκλμνοπθρστυϖωξψζ", 0x61)),
+        **dict(zip(b"+-<=>\xa3\xa5\xae\xb0\xb1\xb3\xb4\xb8\xb9\xbb", "+-<=>≤∞→°±≥×÷≠≈", strict=True)),
+    },
+    "Wingdings": dict(zip(b"\x6f\xa8\xfb\xfc\xfd\xfe", "☐☐✗✓☒☑", strict=True)),
+}
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "p": " ", "noBreakHyphen": "-"}
 
 
@@ -38,8 +47,7 @@ def _margins(package: Package, main: str, kind: str) -> list[str]:
 def _rewritten(root: Element, comments: dict[str, str]) -> Element:
     """A paragraph reads as if its changes were accepted. They follow it, with its comments, which leave `comments`."""
     word = root.tag.removesuffix(tag_of(root))
-    for hyphen in list(root.iter(f"{word}noBreakHyphen")):
-        hyphen.tag, hyphen.text = f"{word}t", "-"
+    _spell_out(root, word)
     marks = [each for each in root.iter(*(word + tag for tag in [*_CHANGES, "commentReference"])) if _is_shown(each)]
     for paragraph, its_marks in groupby(marks, lambda mark: next(mark.iterancestors(f"{word}p"), None)):
         if paragraph is None:
@@ -54,6 +62,26 @@ def _rewritten(root: Element, comments: dict[str, str]) -> Element:
             paragraph.addnext(added := etree.Element(f"{word}p"))
             etree.SubElement(etree.SubElement(added, f"{word}r"), f"{word}t").text = line
     return root
+
+
+def _spell_out(root: Element, word: str) -> None:
+    """Turns what anydoc would drop into plain text and plain rows."""
+    for hyphen in list(root.iter(f"{word}noBreakHyphen")):
+        hyphen.tag, hyphen.text = f"{word}t", "-"
+    for symbol in list(root.iter(f"{word}sym")):
+        code = int(attribute(symbol, "char", "0"), 16) & 0xFF
+        symbol.tag, symbol.text = f"{word}t", _SYMBOLS.get(attribute(symbol, "font"), {}).get(code, "[Symbol]")
+    for ruby in list(root.iter(f"{word}ruby")):  # Letters with their reading above them.
+        ruby.tag, ruby.text, ruby[:] = f"{word}t", "".join(map(_words, ruby.iterchildren(f"{word}rubyBase"))), []
+    for menu in list(root.iter(f"{word}ddList")):
+        picked = next((int(attribute(each, "val")) for each in menu.iterchildren(f"{word}result")), 0)
+        for entry in menu.findall(f"{word}listEntry")[picked : picked + 1]:
+            next(menu.iterancestors(f"{word}r")).addprevious(run := etree.Element(f"{word}r"))
+            etree.SubElement(run, f"{word}t").text = attribute(entry, "val")
+    for row in list(root.iter(f"{word}tr")):  # A form's repeating rows lie in content controls.
+        for wrapper in takewhile(lambda each: each.tag != f"{word}tbl", list(row.iterancestors())):
+            wrapper.tag = "unwrapped"
+    etree.strip_tags(root, "unwrapped")
 
 
 def _changed_words(changes: list[Element]) -> str:

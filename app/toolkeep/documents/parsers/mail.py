@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import cast
 
 from toolkeep.documents.extraction import Unreadable
-from toolkeep.documents.parsers.output import DRM, Text, aside, one_line
+from toolkeep.documents.parsers.output import DRM, Text, as_typed, aside, one_line
 from toolkeep.text.charsets import decode_page
 from toolkeep.text.webpage import text_of_html
 
@@ -19,6 +19,7 @@ FORWARDED, END_OF_FORWARDED = "[Attached message]", "[End of the attached messag
 
 _ENCODED_WORD = re.compile(r"=\?([\w.:-]+)(?:\*[\w-]+)?\?([bq])\?([^?]*)\?=", re.IGNORECASE)
 _ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD.pattern}(?:\s*{_ENCODED_WORD.pattern})*", re.IGNORECASE)
+_WORD = re.compile(r"[^\W_]+")
 _SOFT_BREAK = re.compile(r"(?<!^--) \n>* ?(?=.)", re.MULTILINE)
 _SIGNED_DATA = bytes.fromhex("06092a864886f70d010702")  # The identifier 1.2.840.113549.1.7.2.
 
@@ -48,8 +49,13 @@ def decoded(data: bytes, charset: str | None, *, is_html: bool = False) -> str:
 
 
 def choose_body(plain: str, from_html: str) -> str:
-    """Some senders put only a line such as "View this in your browser" in the plain version."""
-    return from_html if len(from_html.split()) > 2 * len(plain.split()) else plain
+    """Some senders put only a line such as "View this in your browser" in the plain version, or leave out a part."""
+    if len(from_html.split()) > 2 * len(plain.split()):
+        return from_html
+    known = set(_WORD.findall(as_typed(plain).casefold()))
+    lines = (line for line in as_typed(from_html).split("\n") if not line.startswith("[Link: "))
+    lacking = [aside("In the HTML version", line) for line in lines if set(_WORD.findall(line.casefold())) - known]
+    return "\n".join([plain, *lacking])
 
 
 def attachment(name: str, size: int) -> str:
@@ -69,7 +75,7 @@ def _write_part(part: Message, text: Text) -> None:
     if part.is_multipart():
         children = cast(list[Message], part.get_payload())
         if media_type == "multipart/alternative":
-            children = _chosen(children)
+            children = _write_one_version(children, text)
         if media_type in ("message/rfc822", "message/global"):
             text.write(aside("Attachment", name), FORWARDED)
             _write_message(_attached_message(part, children[0]), text)
@@ -87,16 +93,15 @@ def _write_part(part: Message, text: Text) -> None:
         text.write(_body(part))
 
 
-def _chosen(versions: list[Message]) -> list[Message]:
-    """One version of the body, and whatever else the versions bring, such as an invitation or attachments."""
+def _write_one_version(versions: list[Message], text: Text) -> list[Message]:
+    """Returns whatever else the versions of the body bring, such as an invitation or attachments."""
     leaves = [leaf for version in versions for leaf in _leaves(version)]
     plain, html = (
         [leaf for leaf in leaves if leaf.get_content_type() == wanted and not _file_name(leaf)]
         for wanted in ("text/plain", "text/html")
     )
-    plain_text = "\n".join(map(_body, plain))
-    dropped = html if choose_body(plain_text, "\n".join(map(_body, html))) is plain_text else plain
-    return [leaf for leaf in leaves if leaf not in dropped]
+    text.write(choose_body("\n".join(map(_body, plain)), "\n".join(map(_body, html))))
+    return [leaf for leaf in leaves if leaf not in plain and leaf not in html]
 
 
 def _leaves(part: Message) -> list[Message]:

@@ -23,6 +23,8 @@ _MOST_SCALE = 4
 _SMALL_PNG_BYTES = 400_000
 # A scan may carry a little real text, such as a stamp or a page number.
 _MOST_STAMPED_CHARACTERS = 200
+_MOST_CHARACTERS_WITH_MARGINS = 800  # Courts and signing services add whole lines there.
+_MARGIN = 0.1  # Of the page, on each side.
 _MOST_PLAIN_SEGMENTS = 200  # Frames and rules have fewer. Letters that were turned into outlines have more.
 _MEANINGLESS = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 
@@ -95,7 +97,7 @@ def _is_scan(page: Any, words: str) -> bool:
     sample = words[:500]
     if len(_MEANINGLESS.findall(sample)) * 2 > len(sample) > 20:  # Its font does not say which letters it draws.
         return True
-    if len(words) > _MOST_STAMPED_CHARACTERS:
+    if len(words) > _MOST_CHARACTERS_WITH_MARGINS:
         return False
     pictured, segments = 0.0, 0
     for each, scale in _objects(page, pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject, 1):
@@ -111,7 +113,15 @@ def _is_scan(page: Any, words: str) -> bool:
         ):
             return False  # The scanner has laid the words that it recognised over the picture.
     width, height = page.get_size()
-    return bool(pictured > width * height * (0.4 if words else 0.02) or (not words and segments > _MOST_PLAIN_SEGMENTS))
+    if not words:
+        return bool(pictured > width * height * 0.02 or segments > _MOST_PLAIN_SEGMENTS)
+    return bool(pictured > width * height * 0.4 and len(_within_margins(page)) <= _MOST_STAMPED_CHARACTERS)
+
+
+def _within_margins(page: Any) -> str:
+    left, bottom, right, top = page.get_bbox()
+    across, down = _MARGIN * (right - left), _MARGIN * (top - bottom)
+    return str(page.get_textpage().get_text_bounded(left + across, bottom + down, right - across, top - down))
 
 
 def _objects(parent: Any, count: Any, get: Any, scale: float) -> Iterator[tuple[Any, float]]:
