@@ -80,7 +80,18 @@ def _without(value: Any, names: tuple[str, ...]) -> Any:
 
 
 def file_body(request: Request, limits: Limits) -> AbstractAsyncContextManager[Upload]:
+    _check_is_the_file(request)
     return _spooled(request, limits.max_upload_bytes, partial(_too_large, "file_too_large", limits, "max_upload_bytes"))
+
+
+def _check_is_the_file(request: Request) -> None:
+    """A body that is a part of a file, or wraps one, must not take that file's place."""
+    if header(request, b"content-range") is not None:
+        raise RequestError(400, "partial_upload", "A PUT replaces the file. Send all of it, with no Content-Range.")
+    if (header(request, b"content-encoding") or "").lower() not in ("", "identity"):
+        raise RequestError(415, "wrapped_upload", "Send the file's own bytes, with no Content-Encoding.")
+    if (header(request, b"content-type") or "").lower().startswith("multipart/form-data"):
+        raise RequestError(415, "wrapped_upload", "Send the file's own bytes as the body, and not a form.")
 
 
 def archive_body(request: Request, limits: Limits) -> AbstractAsyncContextManager[Upload]:

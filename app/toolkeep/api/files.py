@@ -55,7 +55,7 @@ HEAD_FILE: dict[str, Any] = {
 PUT_FILE: dict[str, Any] = {
     "description": "Stores the body as it is. Without a specific Content-Type, the type is guessed from the name.",
     "response_description": "Replaced",
-    "responses": {201: {"description": "Created", "model": FileInfo}},
+    "responses": {201: {"description": "Created", "model": FileInfo}, **documented(400, 415)},
     "openapi_extra": _RAW_BODY,
 }
 
@@ -93,9 +93,10 @@ async def _files(
 
 
 async def _conditions(
-    if_match: Annotated[str | None, Header()] = None, if_none_match: Annotated[str | None, Header()] = None
+    if_match: Annotated[list[str] | None, Header()] = None, if_none_match: Annotated[list[str] | None, Header()] = None
 ) -> Conditions:
-    return Conditions(if_match, if_none_match)
+    """A list of tags may come on several lines."""
+    return Conditions(*(",".join(lines) if lines else None for lines in (if_match, if_none_match)))
 
 
 WorkspaceFiles = Annotated[Files, Depends(_files)]
