@@ -24,6 +24,9 @@ from tests.support.metrics import scrape
 from tests.support.programs import docker_compose, helm, promtool
 from tests.support.spaces import Bearer
 from toolkeep import __version__
+from toolkeep.core.limits import GIB, Limits
+from toolkeep.documents.bounds import Bounds
+from toolkeep.documents.workers import WORKERS
 
 ALERTS = ROOT / "deploy/monitoring/alerts.yml"
 RULES = yaml.safe_load(ALERTS.read_text())["groups"][0]["rules"]
@@ -56,6 +59,14 @@ def test_the_chart_gives_the_service_what_it_was_told(monkeypatch, server):
     assert not selector.items() <= job["spec"]["template"]["metadata"]["labels"].items()
     for name in ("PodDisruptionBudget/toolkeep", "ServiceMonitor/toolkeep"):
         assert objects[name]["spec"]["selector"]["matchLabels"] == selector
+
+
+def test_the_charts_pod_has_room_for_every_parser_and_every_upload_at_its_limit():
+    values, limits = yaml.safe_load((CHART / "values.yaml").read_text()), Limits()
+    sizes = values["resources"]["requests"]["memory"], values["resources"]["limits"]["memory"], values["temporarySpace"]
+    usual, most, disk = (int(size.removesuffix("Gi")) * GIB for size in sizes)
+    assert most > usual + values["workers"] * WORKERS * Bounds().memory_bytes
+    assert disk > values["workers"] * limits.max_requests * limits.max_upload_bytes + limits.max_archive_bytes
 
 
 @pytest.mark.parametrize("has_job", [True, False])

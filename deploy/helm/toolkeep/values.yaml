@@ -21,10 +21,11 @@ resources:
   requests:
     cpu: "1"
     memory: 1Gi
+  # For one worker. Most of it is for its parsers of documents: past the limit, Kubernetes ends the whole container.
   limits:
-    memory: 2Gi
-# Uploads, downloads and archives pass through here.
-temporarySpace: 8Gi
+    memory: 5Gi
+# Uploads, downloads and archives pass through here. Past this size, the pod is evicted.
+temporarySpace: 10Gi
 # Longer than TOOLKEEP_BATCH_TIMEOUT_SECONDS, so that calls in flight finish.
 terminationGracePeriodSeconds: 330
 
