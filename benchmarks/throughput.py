@@ -61,7 +61,7 @@ PARTS = [*LOADS, "sealing", "round-trips"]
 
 
 class Timing(NamedTuple):
-    rounds: int = 3
+    rounds: int = 5
     seconds: int = round(SEAL_SECONDS)
     warm_up: int = round(SEAL_SECONDS)
     """As long as the sealer's interval, so that the counted seconds pay for sealing as many rows as they write."""
