@@ -58,6 +58,8 @@ def test_values_are_exact_and_sheets_are_named(write):
 
 FORMATS = [
     (420, "00000", "00420"),
+    (-420, "00000", "-00420"),
+    (-4.5, "000", "-4.5"),
     (1234567, "00000", "1234567"),
     (12345678, "000\\-00\\-0000", "012-34-5678"),
     (7, '"No. "000', "No. 007"),
@@ -86,6 +88,14 @@ def test_a_format_decides_only_about_dates_and_leading_zeros():
     expected = [f"| {shown} |" for *_, shown in FORMATS]
     assert lines_of("a.xlsx", by_xlsxwriter(new))[1:] == expected
     assert lines_of("a.xls", xls({"S": []}, change=old))[1:] == expected
+
+
+@pytest.mark.parametrize(("displayed", "shown"), [("-00420", "-00420"), ("00420", "-420")])
+def test_opendocument_pads_a_negative_number_only_with_its_sign(displayed, shown):
+    def change(document):
+        document.spreadsheet.getElementsByType(TableCell)[0].addElement(P(text=displayed))
+
+    assert lines_of("a.ods", ods({"S": [[-420]]}, change=change))[1:] == [f"| {shown} |"]
 
 
 def test_dates_may_count_from_1904():

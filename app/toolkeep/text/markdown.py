@@ -11,6 +11,7 @@ from functools import partial
 from urllib.parse import urljoin
 
 from toolkeep.core.offload import checkpoint
+from toolkeep.text.superscripts import marked, settled
 
 Event = str | tuple[str, Mapping[str, str] | None]
 """Text, a start tag with its attributes, or an end tag with None."""
@@ -57,7 +58,7 @@ def to_markdown(events: Iterable[Event], url: str) -> str:
 def to_searchable_text(events: Iterable[Event]) -> str:
     """With no marks inside a sentence, so that it is found as people type it. Links' addresses come last."""
     converter = _UnmarkedConverter()
-    return "\n".join([converter.convert(iter(events)), *(f"[Link: {each}]" for each in converter.links)])
+    return "\n".join([settled(converter.convert(iter(events))), *(f"[Link: {each}]" for each in converter.links)])
 
 
 class _Writer:
@@ -66,7 +67,7 @@ class _Writer:
     def __init__(self) -> None:
         self.pieces: list[str] = []
         self.indent = ""
-        self.in_cell = False
+        self.in_cell = self.is_raised = False
         self._gap = ""
         self._marks: list[str] = []
         self._after_code = False
@@ -82,7 +83,7 @@ class _Writer:
 
     def text(self, text: str) -> None:
         self.gap(_SPACE * text[:1].isspace())
-        if words := " ".join(text.split()):
+        if words := " ".join((marked(text) if self.is_raised else text).split()):
             self.write(words.replace("|", r"\|") if self.in_cell else words)
             self.gap(_SPACE * text[-1].isspace())
 
@@ -251,6 +252,9 @@ class _UnmarkedConverter(_Converter):
     def _start(self, tag: str, attributes: Mapping[str, str]) -> list[Callable[[], object]]:
         if tag == "a" and ":" in (address := self._address(attributes.get("href", ""))):
             self.links[address] = None
+        if tag == "sup":
+            was_raised, self._out.is_raised = self._out.is_raised, True
+            return [partial(setattr, self._out, "is_raised", was_raised)]
         return [] if tag in ("a", "b", "strong", "i", "em", "code") else super()._start(tag, attributes)
 
 

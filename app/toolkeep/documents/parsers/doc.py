@@ -21,7 +21,8 @@ _IS_ENCRYPTED, _USES_SECOND_TABLE = 0x100, 0x200
 _STORY_LENGTHS, _FORMAT_PAGES, _PIECES = 0x4C, 0xFA, 0x1A2
 _STORIES = (None, None, "Header or footer", None, "Comment", None, "Text box", "Text box")
 _PAGE_BYTES = 512
-_DELETED, _STRUCK = b"\x00\x08", b"\x37\x08"
+_DELETED, _STRUCK, _ITALIC, _OUTLINED, _RAISED = b"\x00\x08", b"\x37\x08", b"\x36\x08", b"\x38\x08", b"\x48\x2a\x01"
+_RESTYLED = {_DELETED: _STRUCK, _ITALIC: _OUTLINED}
 _OPERAND_BYTES = (1, 1, 2, 4, 2, 2, None, 3)
 _FIELD_CODE = re.compile("\x13[^\x13\x14\x15]*[\x14\x15]")
 
@@ -36,8 +37,8 @@ def read(data: bytes, text: Text) -> None:
     if version < _WORD_97:
         raise Unreadable("is in the format of Word 95 or older, which cannot be read")
     table = file.openstream("1Table" if flags & _USES_SECOND_TABLE else "0Table").read()
-    if (struck := _with_deletions_struck(main, table)) != main:
-        file.write_stream(_MAIN, struck)
+    if (restyled := _restyled(main, table)) != main:
+        file.write_stream(_MAIN, restyled)
     prose.read(buffer.getvalue(), "doc", text)
     characters, start = b"".join(_pieces(main, table)), 0
     for label, length in zip(_STORIES, struct.unpack_from("<8I", main, _STORY_LENGTHS), strict=True):
@@ -64,8 +65,11 @@ def _pieces(main: bytes, table: bytes) -> Iterator[bytes]:
             yield main[offset : offset + 2 * length]
 
 
-def _with_deletions_struck(main: bytes, table: bytes) -> bytes:
-    """Each run's format is a list of two-byte codes with operands. The code for "deleted" becomes "struck through"."""
+def _restyled(main: bytes, table: bytes) -> bytes:
+    """Each run's format is a list of two-byte codes with operands.
+
+    "Deleted" becomes "struck through", and "raised" becomes "italic". Real italics get a code that anydoc ignores.
+    """
     changed = bytearray(main)
     start, size = struct.unpack_from("<II", main, _FORMAT_PAGES)
     count = max(0, size - 4) // 8
@@ -75,7 +79,8 @@ def _with_deletions_struck(main: bytes, table: bytes) -> bytes:
             position = page + 2 * offset + 1
             end = position + main[position - 1]
             while position + 2 < end:
-                if main[position : position + 2] == _DELETED:
-                    changed[position : position + 2] = _STRUCK
+                code = main[position : position + 2]
+                is_raised = main.startswith(_RAISED, position)
+                changed[position : position + 2] = _ITALIC if is_raised else _RESTYLED.get(code, code)
                 position += 2 + (_OPERAND_BYTES[main[position + 1] >> 5] or 1 + main[position + 2])
     return bytes(changed)

@@ -8,6 +8,7 @@ from lxml import etree
 from toolkeep.documents.parsers import prose
 from toolkeep.documents.parsers.output import Text, aside
 from toolkeep.documents.parsers.packages import Element, Package, attribute, tag_of
+from toolkeep.text.superscripts import marked
 
 _CHANGES = {"ins": "Inserted", "del": "Deleted", "moveTo": "Moved here", "moveFrom": "Moved away"}
 _REWRITTEN = (*_CHANGES, "commentReference", "noBreakHyphen", "sym", "ruby", "ddList", "sdt", "customXml")
@@ -24,6 +25,12 @@ _CHARACTERS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "p": " ", "noBreak
 
 
 def read(package: Package, main: str, text: Text) -> None:
+    styles = {
+        attribute(each.getparent().getparent(), "styleId")
+        for name in package.linked(main, "styles")
+        for each in package.xml(name).iter("{*}vertAlign")
+        if attribute(each, "val") == "superscript"
+    }
     comments = {
         attribute(each, "id"): aside("Comment", _words(each), attribute(each, "author"))
         for name in package.linked(main, "comments")
@@ -32,11 +39,24 @@ def read(package: Package, main: str, text: Text) -> None:
     rewritten = {}
     for name in [main, *package.linked(main, "footnotes", "endnotes")]:
         root = package.xml(name)  # It fails on a damaged part, of which anydoc would pass off the start as the whole.
-        if next(root.iter(*(f"{{*}}{tag}" for tag in _REWRITTEN)), None) is not None:
+        if _mark_raised(root, styles) or next(root.iter(*(f"{{*}}{tag}" for tag in _REWRITTEN)), None) is not None:
             rewritten[name] = _rewritten(root, comments)
     text.write(*_margins(package, main, "header"))
     prose.read(package.with_parts(rewritten), "docx", text)
     text.write(*comments.values(), *_margins(package, main, "footer"))
+
+
+def _mark_raised(root: Element, styles: set[str]) -> bool:
+    """Whether there was any such text. `styles` are those that raise it."""
+    # A run's own setting comes after its style, and so replaces it here.
+    settings = {each.getparent().getparent(): attribute(each, "val") for each in root.iter("{*}rStyle", "{*}vertAlign")}
+    runs = (run for run, setting in settings.items() if setting == "superscript" or setting in styles)
+    raised = [each for run in runs for each in run.iterchildren("{*}t", "{*}delText", "{*}noBreakHyphen")]
+    for each in raised:
+        if tag_of(each) == "noBreakHyphen":
+            each.tag, each.text = each.tag.replace("noBreakHyphen", "t"), "-"
+        each.text = marked(each.text or "")
+    return bool(raised)
 
 
 def _margins(package: Package, main: str, kind: str) -> list[str]:
@@ -91,6 +111,7 @@ def _changed_words(changes: list[Element]) -> str:
 
 
 def _words(element: Element) -> str:
+    _mark_raised(element, set())
     pieces = [
         (each.text or "") if (tag := tag_of(each)) in ("t", "delText") else _CHARACTERS.get(tag, "")
         for each in element.iter("{*}t", "{*}delText", *(f"{{*}}{tag}" for tag in _CHARACTERS))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from toolkeep.documents.parsers.output import aside, row
 from toolkeep.documents.parsers.packages import Element, Package, attribute, tag_of
 from toolkeep.documents.parsers.sheets import number
+from toolkeep.text.superscripts import marked
 
 
 def lines(package: Package, part: str, element: Element, with_chart_values: bool = True) -> Iterator[str]:
@@ -32,8 +33,15 @@ def lines(package: Package, part: str, element: Element, with_chart_values: bool
 
 
 def _paragraph(paragraph: Element) -> str:
-    pieces = ("\n" if tag_of(each) == "br" else each.text or "" for each in paragraph.iter("{*}t", "{*}br"))
+    pieces = ("\n" if tag_of(each) == "br" else _words(each) for each in paragraph.iter("{*}t", "{*}br"))
     return "".join(pieces).strip()
+
+
+def _words(element: Element) -> str:
+    is_raised = any(
+        each.get("baseline", "0")[:1] not in "-0" for each in element.itersiblings("{*}rPr", preceding=True)
+    )
+    return marked(element.text or "") if is_raised else element.text or ""
 
 
 def _series(series: Element) -> Iterator[str]:

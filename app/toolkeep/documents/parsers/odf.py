@@ -1,5 +1,6 @@
 """OpenDocument's texts and slides."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from lxml import etree
@@ -7,6 +8,7 @@ from lxml import etree
 from toolkeep.documents.parsers import prose
 from toolkeep.documents.parsers.output import Text, aside, row
 from toolkeep.documents.parsers.packages import Element, Package, attribute, tag_of
+from toolkeep.text.superscripts import marked
 
 CONTENT, MANIFEST = "content.xml", "META-INF/manifest.xml"
 OFFICE, TABLE, _TEXT, _DRAW = (
@@ -17,11 +19,14 @@ PARAGRAPHS = (f"{_TEXT}p", f"{_TEXT}h")
 ANNOTATION = f"{OFFICE}annotation"
 
 _MOST_SPACES = 1000
+_STYLES = "styles.xml"
+_RAISED = re.compile(r"super|\+?[1-9]")  # A word, or a percentage of the font's height.
 
 
 def read_text(package: Package, text: Text) -> None:
     """anydoc drops tracked changes, and runs comments and shapes into the sentence. They are moved after it first."""
     root = package.xml(CONTENT)
+    has_raised = mark_raised(root, raising_styles(root, *_shared_styles(package)))
     changes = {attribute(each, "id"): each[0] for each in root.iter(f"{_TEXT}changed-region") if len(each)}
     marks = list(root.iter(ANNOTATION, f"{_DRAW}custom-shape", f"{_TEXT}change", f"{_TEXT}change-start"))
     for mark, line in reversed([(mark, _aside_of(mark, changes)) for mark in marks]):
@@ -30,12 +35,13 @@ def read_text(package: Package, text: Text) -> None:
             added.text = line
     etree.strip_elements(root, ANNOTATION, f"{_DRAW}custom-shape", with_tail=False)
     text.write(*_margins(package, "header"))
-    prose.read(package.with_parts({CONTENT: root} if marks else {}), "odt", text)
+    prose.read(package.with_parts({CONTENT: root} if marks or has_raised else {}), "odt", text)
     text.write(*_margins(package, "footer"))
 
 
 def read_slides(package: Package, text: Text) -> None:
     root = package.xml(CONTENT)
+    mark_raised(root, raising_styles(root, *_shared_styles(package)))
     hidden = {
         attribute(each.getparent(), "name")
         for each in root.iter("{*}drawing-page-properties")
@@ -44,6 +50,24 @@ def read_slides(package: Package, text: Text) -> None:
     for page in root.iter(f"{_DRAW}page"):
         text.start_part("Slide", "hidden" if attribute(page, "style-name") in hidden else "")
         text.write(*lines(page))
+
+
+def raising_styles(*roots: Element) -> set[str]:
+    found = (each for root in roots for each in root.iter("{*}text-properties"))
+    return {attribute(each.getparent(), "name") for each in found if _RAISED.match(attribute(each, "text-position"))}
+
+
+def mark_raised(root: Element, styles: set[str]) -> bool:
+    """Whether there was any text in one of these styles."""
+    spans = [each for each in root.iter(f"{_TEXT}span") if attribute(each, "style-name") in styles] if styles else []
+    for span in spans:
+        for each in span.iter(span.tag):
+            each.text = marked(each.text or "")
+    return bool(spans)
+
+
+def _shared_styles(package: Package) -> list[Element]:
+    return list(package.xml(_STYLES).iter(f"{OFFICE}styles")) if _STYLES in package else []
 
 
 def lines(elements: Iterable[Element]) -> Iterator[str]:
@@ -100,6 +124,8 @@ def _aside_of(mark: Element, changes: dict[str, Element]) -> str:
 
 
 def _margins(package: Package, kind: str) -> list[str]:
-    pages = package.xml("styles.xml").iter("{*}master-page") if "styles.xml" in package else ()
-    found = (each for page in pages for each in page if tag_of(each).startswith(kind))
+    if _STYLES not in package:
+        return []
+    mark_raised(root := package.xml(_STYLES), raising_styles(root))
+    found = (each for page in root.iter("{*}master-page") for each in page if tag_of(each).startswith(kind))
     return list(dict.fromkeys(aside(kind.title(), " ".join(lines(each))) for each in found))

@@ -9,23 +9,26 @@ from toolkeep.documents.parsers.packages import Element, Package, attribute
 from toolkeep.documents.parsers.sheets import Sheet, clock, column_name, number, spread
 
 _SHEET, _ROW, _SHAPES = f"{TABLE}table", f"{TABLE}table-row", f"{TABLE}shapes"
+_PROPERTIES = ("{*}table-properties", "{*}text-properties")
 _MOST_COLUMNS = 16_384
 _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
 _PADDED = re.compile(r"[^\d.,]*0[\d ./-]+")
 
 
 def read(package: Package, text: Text) -> None:
-    hidden, asides = set[str](), list[str]()
+    hidden, raising, asides = set[str](), set[str](), list[str]()
     sheet, row = None, 1
-    for event, element in package.stream(odf.CONTENT, "{*}table-properties", _SHEET, _ROW, _SHAPES, starts=True):
+    for event, element in package.stream(odf.CONTENT, *_PROPERTIES, _SHEET, _ROW, _SHAPES, starts=True):
         if event == "start":
             if element.tag == _SHEET and element.getparent().tag == odf.SPREADSHEET:
                 is_hidden = attribute(element, "style-name") in hidden
                 sheet, row = Sheet(text, attribute(element, "name"), is_hidden=is_hidden), 1
-        elif sheet is None:
+        elif sheet is None or element.tag.endswith("-properties"):
+            raising |= odf.raising_styles(element)
             if attribute(element, "display") == "false":
                 hidden.add(attribute(element.getparent(), "name"))
         elif element.tag == _ROW:
+            odf.mark_raised(element, raising)
             cells, repeats = _cells(element, row, asides), int(element.get(f"{TABLE}number-rows-repeated", 1))
             for each in range(row, row + repeats) if cells else ():
                 sheet.add(each, cells)
@@ -59,7 +62,9 @@ def _value(element: Element, displayed: str) -> str:
     match element.get(f"{OFFICE}value-type"):
         case "float" | "percentage" | "currency" if stored := element.get(f"{OFFICE}value"):
             exact = number(stored)
-            is_padded = _PADDED.fullmatch(displayed) and re.sub(r"\D", "", displayed).lstrip("0") == exact.lstrip("0")
+            sign = "-" if displayed.startswith("-") else ""
+            digits = re.sub(r"\D", "", displayed).lstrip("0")
+            is_padded = _PADDED.fullmatch(displayed) and exact.lstrip("0") in (digits, sign + digits)
             return displayed if is_padded or displayed.startswith(("Err:", "#", "TRUE", "FALSE")) else exact
         case "date" if stored := element.get(f"{OFFICE}date-value"):
             return str(stored).replace("T", " ")

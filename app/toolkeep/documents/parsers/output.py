@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from toolkeep.core.json_values import well_formed
 from toolkeep.documents.bounds import MOST_TEXT_BYTES, TOO_MUCH_TEXT
 from toolkeep.documents.extraction import Unreadable
+from toolkeep.text.superscripts import settled
 
 LOCKED = "is locked with a password"
 DRM = "is locked with a certificate or DRM"
@@ -59,7 +60,7 @@ class Text:
 def as_typed(text: str) -> str:
     if text.isascii():
         return text
-    return unicodedata.normalize("NFC", _TYPESET.sub(lambda found: _AS_TYPED[found[0]], text))
+    return unicodedata.normalize("NFC", _TYPESET.sub(lambda found: _AS_TYPED[found[0]], settled(text)))
 
 
 def one_line(text: str) -> str:
@@ -68,7 +69,7 @@ def one_line(text: str) -> str:
 
 def cell(text: str) -> str:
     """A bar is escaped only where it would look like the end of the cell."""
-    text = text if text.isprintable() else one_line(text)
+    text = text if text.isprintable() else one_line(settled(text))
     return re.sub(r"(?<![^ ])\|(?![^ ])", r"\\|", text) if "|" in text else text
 
 

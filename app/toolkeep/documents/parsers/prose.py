@@ -7,12 +7,14 @@ import anydoc
 
 from toolkeep.documents.extraction import Unreadable
 from toolkeep.documents.parsers.output import LOCKED, Text, aside, row
+from toolkeep.text.superscripts import marked
 
 _ROMAN = {1000: "m", 900: "cm", 500: "d", 400: "cd", 100: "c", 90: "xc", 50: "l", 40: "xl"}
 _ROMAN |= {10: "x", 9: "ix", 5: "v", 4: "iv", 1: "i"}
 
 
 def read(data: bytes, form: anydoc.Format, text: Text) -> None:
+    """anydoc does not tell what is raised. In `doc` and `rtf`, the caller has made italics stand for that."""
     try:
         document = anydoc.to_document(data, form)  # This call, unlike `to_markdown`, has no way to a hosted service.
     except anydoc.EncryptedError:
@@ -22,14 +24,15 @@ def read(data: bytes, form: anydoc.Format, text: Text) -> None:
     except anydoc.UnsupportedError:
         raise Unreadable("is in a version of its format that cannot be read") from None
     notes = document.notes
-    writer = _Writer({note.id: number for number, note in enumerate(notes, 1)})
+    writer = _Writer({note.id: number for number, note in enumerate(notes, 1)}, form in ("doc", "rtf"))
     text.write(*writer.lines(document.blocks))
     for number, note in enumerate(notes, 1):
         text.write(f"[^{number}]: {' '.join(writer.lines(note.blocks)).strip()}")
 
 
 class _Writer:
-    def __init__(self, note_numbers: dict[str, int]) -> None:
+    def __init__(self, note_numbers: dict[str, int], italic_is_raised: bool) -> None:
+        self._italic_is_raised = italic_is_raised
         self._note_numbers = note_numbers
 
     def lines(self, blocks: Iterable[anydoc.Block]) -> Iterator[str]:
@@ -75,7 +78,8 @@ class _Writer:
                 return "[x] " if inline.checked else "[ ] "
             case "math":
                 return f"${inline.text}$"
-        return inline.text or ""
+        is_raised = self._italic_is_raised and inline.style and inline.style.italic
+        return marked(inline.text or "") if is_raised else inline.text or ""
 
     def _items(self, listing: anydoc.List) -> Iterator[str]:
         for number, item in enumerate(listing.items, listing.start):

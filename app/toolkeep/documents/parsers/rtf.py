@@ -11,11 +11,13 @@ _BRACE = re.compile(rb"\\.|[{}]", re.DOTALL)
 # An escaped backslash is matched too, so that the word after it is not taken for a command.
 _BREAK = re.compile(rb"(\\\\)|\\(?:par|line|cell|row|intbl|trowd|itap\d+)(?![a-zA-Z])")
 _LAST_BREAK = re.compile(rb"(?<!\\)\\par(?=[\s}]*\Z)\s*")
-_DELETED = re.compile(rb"(\\\\)|\\deleted(?![a-zA-Z])")
+_RESTYLED = re.compile(rb"\\\\|\\(deleted|super|nosupersub|sub|i)(?![a-zA-Z])")
+# Real italics become outlines, which anydoc ignores.
+_STYLES = {b"deleted": rb"\strike", b"super": rb"\i", b"nosupersub": rb"\i0", b"sub": rb"\i0", b"i": rb"\outl"}
 
 
 def read(data: bytes, text: Text) -> None:
-    data = _DELETED.sub(lambda found: found[1] or rb"\strike", data[data.index(b"{") :])
+    data = _RESTYLED.sub(lambda found: _STYLES.get(found[1], found[0]), data[data.index(b"{") :])
     if not data.rstrip(b"\0 \t\r\n").endswith(b"}") and _end_of_group(data, 1) == len(data):
         raise Unreadable("is damaged: it is cut short")
     asides, position = dict[bytes, None](), 0

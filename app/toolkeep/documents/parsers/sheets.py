@@ -113,9 +113,10 @@ def formatter(format_id: int, code: str | None, is_1904: bool) -> Callable[[str]
 
 def _padded(tokens: list[str], stored: str) -> str:
     """As in 00000 or 000-00-0000. A fraction would be rounded, so it stays as it is."""
-    digits = number(stored)
+    exact = number(stored)
+    sign, digits = "-" * exact.startswith("-"), exact.removeprefix("-")
     if not digits.isdigit():
-        return digits
+        return exact
     left, shown = list(digits.zfill(tokens.count("0"))), []
     first = min(position for position, token in enumerate(tokens) if token in "0#")
     for position, token in reversed(list(enumerate(tokens))):
@@ -123,7 +124,7 @@ def _padded(tokens: list[str], stored: str) -> str:
             shown.append(token.strip('"').removeprefix("\\"))
         elif left:
             shown.append("".join(left) if position == first else left.pop())
-    return "".join(reversed(shown))
+    return sign + "".join(reversed(shown))
 
 
 def _moment(has_date: bool, has_time: bool, is_1904: bool, stored: str) -> str:

@@ -13,6 +13,7 @@ from typing import Any
 
 from toolkeep.documents.parsers.packages import Element, Package, tag_of
 from toolkeep.documents.parsers.sheets import column_name, column_number
+from toolkeep.text.superscripts import marked, settled
 
 Cell = tuple[str, str, str, str, str, str]
 """Its column, row, other attributes, whole formula element, stored value and inline text. All are escaped as in XML."""
@@ -69,7 +70,9 @@ def unescaped(text: str) -> str:
 
 def rich_text(element: Element) -> str:
     """Escaped, and without the readings that Japanese Excel keeps beside a text."""
-    return "".join(_escaped(each) for each in element.iter("{*}t") if tag_of(each.getparent()) != "rPh")
+    raised = {each.getparent().getparent() for each in element.iter("{*}vertAlign") if each.get("val") == "superscript"}
+    runs = ((each.getparent(), _escaped(each)) for each in element.iter("{*}t"))
+    return settled("".join(marked(words) if run in raised else words for run, words in runs if tag_of(run) != "rPh"))
 
 
 def _character(escape: re.Match[str]) -> str:
