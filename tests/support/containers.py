@@ -37,7 +37,8 @@ class Container:
         owner = self.user + _FIRST_HOST_ID * self.has_user_namespace
         os.chown(self.folder / "volume", owner, owner)
         if self.has_user_namespace:
-            os.chown(self.folder / "root", _FIRST_HOST_ID, _FIRST_HOST_ID)
+            for place in ("root", "root/tmp"):  # runc makes the mount points, and the checkout may lie in /tmp.
+                os.chown(self.folder / place, _FIRST_HOST_ID, _FIRST_HOST_ID)
         (self.folder / "config.json").write_text(json.dumps(self._specification()))
         self._runc, self._name = [runc(), "--root", self.folder / "state"], f"toolkeep-test-{uuid.uuid4().hex}"
         self.process = subprocess.Popen(
