@@ -54,7 +54,7 @@ def test_a_binary_document_is_not_edited_as_text(any_space, name, data):
 def test_a_pdf_is_known_without_its_name_and_text_about_pdfs_stays_text(any_space):
     notes = ["%PDF-1.4 is the header\n", 'HEADER = b"%PDF-1.4\\n"\n', "It starts:\n%PDF-1.4\nand so on\n"]
     ws = any_space({"report": pdfs.pdf(), **{f"{n}.md": text for n, text in enumerate(notes)}})
-    assert ".pdf" in ws.error("not_text", "edit_file", path="report", old_string="Sheet", new_string="Page")
+    assert "application/pdf" in ws.error("not_text", "edit_file", path="report", old_string="Sheet", new_string="Page")
     for n in range(len(notes)):
         ws.data("edit_file", path=f"{n}.md", old_string="1.4", new_string="1.7")
 

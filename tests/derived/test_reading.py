@@ -7,8 +7,10 @@ import json
 import pytest
 from PIL import Image
 
+from tests.documents.test_mail import properties
 from tests.support import documents as make
 from tests.support import pdfs
+from tests.support.compound_files import compound_file
 from tests.support.documents import SCAN
 from tests.support.spaces import as_calls, error_message
 from toolkeep.client import Toolkeep
@@ -215,6 +217,27 @@ def test_deepagents_greps_the_lines_that_it_reads(any_space, server, monkeypatch
         places = [(match["path"], match["line"]) for match in backend.grep('"sales"').matches]
         assert len(set(places)) == 3
         assert all("sales" in backend.read(path, line - 1, 1).file_data["content"] for path, line in places)
+
+
+def test_a_document_with_a_text_files_name_is_searched(any_space):
+    rows = {"S": [["needle"]]}
+    found = {"a.csv": make.xlsx(rows), "b.csv": make.xls(rows), "c.txt": make.pdf("needle")}
+    found |= {"d.md": make.docx("needle"), "e.json": make.odt("needle"), "f.csv": b"needle,1\n"}
+    ws = any_space(found | {"g.txt": b"\0needle"}, extra_tools=["bash"])
+    ws.data("bash", command="cp a.csv h.txt")
+    result = ws.call("grep", {"pattern": "needle", "output_mode": "files_with_matches"})["data"]
+    assert (result["files"], result["truncated"]) == ([*found, "h.txt"], False)
+    assert "| needle |" in ws.call("read_file", {"path": "a.csv"})["data"]["content"]
+
+
+def test_a_search_names_a_mail_whose_attachments_have_words(any_space):
+    attached = {"a.eml": "Lease.PDF", "b.eml": "rows.csv", "c.eml": "logo.png", "d.eml": "smime.p7s", "e.eml": "a.vcf"}
+    files = {path: make.eml("Hello", attachments={name: b"needle"}) for path, name in attached.items()}
+    attachment = {"__attach_version1.0_#00000000": properties({0x3707001F: "a.docx", 0x37010102: b"needle"}, 8)}
+    ws = any_space(files | {"f.msg": compound_file(properties({0x1000001F: "Hello"}, 32, **attachment))})
+    notice = 'Not searched in full: "a.eml" has attachments that were not searched. Likewise "b.eml", "f.msg".'
+    for tool, arguments in [("grep", {"pattern": "needle"}), ("search", {"query": "needle"})] * 2:
+        assert ws.call(tool, arguments)["data"]["notice"] == notice
 
 
 def test_a_document_is_searched_or_named_whatever_it_is_called(any_space):

@@ -19,7 +19,7 @@ _FEW_FILES = 100
 
 
 def is_document(entry: FileEntry) -> bool:
-    return kind_of(entry.path, entry.content_type) is not None
+    return kind_of(entry.path, entry.content_type, entry.is_binary) is not None
 
 
 def is_searchable(entry: FileEntry) -> bool:
@@ -74,5 +74,5 @@ class KeptSignatures:
 
 
 def _key(entry: FileEntry) -> SignatureKey:
-    kind = kind_of(entry.path, entry.content_type)
+    kind = kind_of(entry.path, entry.content_type, entry.is_binary)
     return (entry.sha256, kind.name, kind.version) if kind else (entry.sha256, "", 0)

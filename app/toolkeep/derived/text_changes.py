@@ -45,7 +45,7 @@ class TextChanges:
 
     async def comments(self, old: FileEntry | None, new: FileEntry | None, sides: Sides) -> str:
         """Empty unless the file is a binary document whose content changes."""
-        is_document = any(entry and kind_of(entry.path, entry.content_type) for entry in (old, new))
+        is_document = any(entry and kind_of(entry.path, entry.content_type, entry.is_binary) for entry in (old, new))
         if not (is_document and any(data and is_binary(data) for data in (sides[1], sides[3]))):
             return ""
         if self.is_spent:

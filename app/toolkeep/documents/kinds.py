@@ -56,7 +56,7 @@ _MEDIA_TYPES = {
 _BY_EXTENSION = {extension: kind for kind, listed in _EXTENSIONS.items() for extension in listed.split()}
 _BY_MEDIA_TYPE = {media_type: kind for kind, listed in _MEDIA_TYPES.items() for media_type in listed.split()}
 # Browsers on Windows send a CSV as Excel's type, and Graphviz and gettext share extensions with Office's templates.
-_NEVER_DOCUMENTS = {"csv", "tsv", "txt", "md", "json", "dot", "pot", "mht", "mhtml"}
+_USUALLY_TEXT = {"csv", "tsv", "txt", "md", "json", "dot", "pot", "mht", "mhtml"}
 
 _SNIFFED_BYTES = 1024
 _RTF_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf")
@@ -72,13 +72,15 @@ Form = Literal["binary", "source", "plain"]
 """
 
 
-def kind_of(path: str, content_type: str) -> Kind | None:
+def kind_of(path: str, content_type: str, is_binary: bool = False) -> Kind | None:
     """By the extension or, failing that, by the media type that the file was stored with."""
     extension = path.rpartition(".")[2].lower() if "." in path else ""
     if kind := _BY_EXTENSION.get(extension):
         # Office keeps the name of whoever has `a.docx` open in `~$a.docx`.
         return None if path.startswith("~$", path.rfind("/") + 1) else kind
-    return None if extension in _NEVER_DOCUMENTS else _BY_MEDIA_TYPE.get(content_type.partition(";")[0].lower())
+    if extension in _USUALLY_TEXT and not is_binary:
+        return None
+    return _BY_MEDIA_TYPE.get(content_type.partition(";")[0].lower())
 
 
 def form_of(kind: Kind, data: bytes) -> Form:

@@ -106,7 +106,7 @@ class _Scan:
 
     def _visit_all(self, chunk: list[tuple[FileEntry, Shown]]) -> bool:
         for entry, shown in chunk:
-            if (shown.flaw or shown.scans) and (gap := gap_in(shown)):
+            if (shown.flaw or shown.kind) and (gap := gap_in(shown)):
                 self._gaps[entry.path] = _NOT_EXTRACTED if shown.flaw == NOT_READY else gap
             if shown.text is not None and self._visit(entry.path, self._workspace.redacted(shown.text)):
                 self._stopped_at = entry.path

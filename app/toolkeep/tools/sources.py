@@ -23,14 +23,14 @@ _HEAD_BYTES = 256 * 1024
 
 def with_advice(error: ToolError, file: File) -> ToolError:
     """An edit that finds no place in a document may have been copied from its extracted text."""
-    kind = kind_of(file.entry.path, file.entry.content_type)
+    kind = kind_of(file.entry.path, file.entry.content_type, file.entry.is_binary)
     if error.info.code in _MISSES and kind and form_of(kind, file.data) == "source":
         return ToolError(error.info.code, f"{error.info.message} {_USE_THE_SOURCE}")
     return error
 
 
 def is_notebook(entry: FileEntry) -> bool:
-    return kind_of(entry.path, entry.content_type) is NOTEBOOK
+    return kind_of(entry.path, entry.content_type, entry.is_binary) is NOTEBOOK
 
 
 async def check_notebook(file: File, edited: bytes) -> None:
@@ -50,12 +50,12 @@ async def check_notebook(file: File, edited: bytes) -> None:
 def replaced_document(workspace: Workspace, written: FileEntry) -> FileEntry | None:
     """The file that a write has just replaced, if its name or type says that it is a document."""
     old = workspace.changes[written.path].before
-    return old if old and kind_of(old.path, old.content_type) else None
+    return old if old and kind_of(old.path, old.content_type, old.is_binary) else None
 
 
 async def check_replacement(workspace: Workspace, old: FileEntry, data: bytes) -> None:
     """A document may give way to the source of another, but not to plain text."""
-    kind = kind_of(old.path, old.content_type)
+    kind = kind_of(old.path, old.content_type, old.is_binary)
     assert kind
     source = (await workspace.blobs([old]))[old.sha256]
     was, becomes = form_of(kind, source.data), form_of(kind, data) if data else "plain"

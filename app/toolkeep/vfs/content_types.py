@@ -78,15 +78,21 @@ _BY_STREAM = {"__substg1.0_": ".msg", "WordDocument": ".doc", "PowerPoint Docume
 def content_type_for(path: str, given: str | None, *, is_binary: bool, data: bytes = b"") -> str:
     if given is None:
         _, dot, extension = base_name(path).lower().rpartition(".")
-        guess = _BY_EXTENSION.get(dot + extension, _UNKNOWN if is_binary else "text/markdown")
-        return _document_type(data) if is_binary and guess == _UNKNOWN else guess
-    if len(given) > _LONGEST or not _MEDIA_TYPE.fullmatch(given):
+        media_type = _BY_EXTENSION.get(dot + extension, _UNKNOWN if is_binary else "text/markdown")
+    elif len(given) > _LONGEST or not _MEDIA_TYPE.fullmatch(given):
         raise ToolError("invalid_arguments", f'content_type {quote(given)} is not a media type like "text/plain".')
-    return given
+    else:
+        media_type = given
+    is_in_doubt = is_binary and (is_text_type(media_type) or (given is None and media_type == _UNKNOWN))
+    return (is_in_doubt and _document_type(data)) or media_type
 
 
-def _document_type(data: bytes) -> str:
-    """Downloads and backups have names such as `2301.00774` or `lease.docx.bak`, and must be searched all the same."""
+def is_text_type(media_type: str) -> bool:
+    return media_type.lower().startswith(("text/", "application/json", "application/xml", "application/yaml"))
+
+
+def _document_type(data: bytes) -> str | None:
+    """Documents have names such as `2301.00774`, `lease.docx.bak` or `export.csv`, and must still be searched."""
     if data.startswith(b"%PDF-"):
         return _BY_EXTENSION[".pdf"]
     if declared := _DECLARED_TYPE.match(data):
@@ -97,4 +103,4 @@ def _document_type(data: bytes) -> str:
         for stream, extension in _BY_STREAM.items():
             if stream.encode("utf-16-le") in data:
                 return _BY_EXTENSION[extension]
-    return _UNKNOWN
+    return None

@@ -41,7 +41,7 @@ class File(NamedTuple):
     def why_not_text(self) -> str:
         entry = self.entry
         what = f"{quote(entry.path)} is a binary file ({entry.content_type}, {entry.size} bytes)."
-        if kind_of(entry.path, entry.content_type):
+        if kind_of(entry.path, entry.content_type, entry.is_binary):
             return (
                 f"{what} read_file shows the text in it, but it has no source to read raw or edit. "
                 "To change it, run a program in the shell (bash)."
@@ -105,6 +105,8 @@ class Workspace:
         path = self.changeable(destination)
         self.check_size(path, source.size)
         media_type = content_type_for(path, content_type, is_binary=source.is_binary)
+        if source.is_binary and kind_of(source.path, source.content_type, True) and not kind_of(path, media_type, True):
+            media_type = source.content_type  # A document stays one under any name.
         await self._tree.put(path, restaged(source, path)._replace(content_type=media_type))
 
     async def set_executable(self, path: str, executable: bool) -> FileEntry:

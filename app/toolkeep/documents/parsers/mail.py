@@ -87,8 +87,9 @@ def _write_part(part: Message, text: Text) -> None:
                 _write_part(child, text)
     elif name or part.get_content_disposition() == "attachment" or not media_type.startswith(("text/", "multipart/")):
         if part.get_content_disposition() == "inline" and media_type in ("text/plain", "text/html"):
-            text.write(_body(part))
-        text.write(attachment(name or media_type, len(_content(part))))
+            text.write(_body(part), aside("Attachment shown above", name))
+        else:
+            text.write(attachment(name or media_type, len(_content(part))))
     else:
         text.write(_body(part))
 
