@@ -190,7 +190,8 @@ def test_documents_are_searched_at_the_lines_that_read_file_shows(space, replica
         "c.xlsx": documents.xlsx({"Stock": [["hay", 1], ["needle", 2]]}),
         "d.eml": documents.eml("a needle in the post, à bientôt"),
     }
-    ws = space(files | {"copy.bin": files["a.docx"], "hay.docx": documents.docx("hay")})
+    files["e.bin"] = files["a.docx"]
+    ws = space(files | {"hay.docx": documents.docx("hay")})
     for reader in (ws, ws, ws.via(replica)):
         rows = [row.split(":", 2) for row in reader.data("grep", pattern="needle")["matches"]]
         assert [path for path, _, _ in rows] == list(files)
