@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
-from itertools import chain
 from operator import attrgetter
 from typing import Any
 
@@ -11,7 +10,6 @@ from msgspec.structs import astuple
 
 from toolkeep.core.errors import StorageUnavailable
 from toolkeep.core.limits import KIB
-from toolkeep.core.lockstep import let_others_catch_up
 from toolkeep.core.offload import offload
 from toolkeep.core.queues import Queues
 from toolkeep.store import plans
@@ -30,9 +28,6 @@ _SIZE = attrgetter("size")
 _LOST_A_RACE = ("23505", "23503", "40001", "40P01")
 _COMMITTED, _BUSY = plans.Committed(), plans.Busy()
 
-_Sent = tuple[tuple[Any, ...], list[tuple[Any, ...]]]
-"""A plan's fields, with the number of its audit events in their place, and then their rows."""
-
 
 class Commits:
     def __init__(self, db: Database, to_rows: Callable[[Sequence[Any]], list[tuple[Any, ...]]]) -> None:
@@ -45,13 +40,11 @@ class Commits:
     async def commit(self, plan: CommitPlan) -> Verdict:
         """Raises `StorageUnavailable` if Postgres cannot write the plan, or if it is not known whether it did."""
         log_bytes = sum(map(_SIZE, plan.audit_events))
-        await let_others_catch_up()
-        rows = await offload(log_bytes, self._to_rows, plan.audit_events)
-        sent = (*astuple(plan)[:-1], len(rows)), rows
-        if _is_small(plan, log_bytes) and (verdict := await self._shared(sent)) is not _BUSY:
+        if _is_small(plan, log_bytes) and (verdict := await self._shared(plan)) is not _BUSY:
             return verdict
+        rows = await offload(log_bytes, self._to_rows, plan.audit_events)
         if not (plan.applies_changes or plan.reservation):
-            return await self._send_alone(sent)
+            return await self._send_alone(plan, rows)
         # A workspace's writers queue here first, so that one that is locked cannot tie up the connection pool.
         queue = self._writers.of(plan.workspace_id)
         try:
@@ -59,28 +52,35 @@ class Commits:
         except TimeoutError:
             raise StorageUnavailable("database") from None
         try:
-            return await self._send_alone(sent)
+            return await self._send_alone(plan, rows)
         finally:
             queue.release()
 
-    async def _send_together(self, many: list[_Sent]) -> list[Verdict]:
+    async def _send_together(self, many: list[CommitPlan]) -> list[Verdict]:
         """If anything fails and nothing was written, each plan goes again alone, and the one at fault finds out."""
-        fields, rows = zip(*many, strict=True)
         try:
-            ((verdicts,),) = await self._db.call(_COMMIT, fields, [*chain(*rows)], False, _SHARED_LOCK_TIMEOUT_MS)
+            rows = self._to_rows([event for plan in many for event in plan.audit_events])
+        except Exception:
+            return [_BUSY] * len(many)
+        try:
+            ((verdicts,),) = await self._db.call(_COMMIT, [*map(_fields, many)], rows, False, _SHARED_LOCK_TIMEOUT_MS)
         except RolledBack:
             return [_BUSY] * len(many)
         return [_verdict(*each) if each else _COMMITTED for each in verdicts]
 
-    async def _send_alone(self, sent: _Sent) -> Verdict:
-        fields, rows = sent
+    async def _send_alone(self, plan: CommitPlan, rows: list[tuple[Any, ...]]) -> Verdict:
         try:
-            (((verdict,),),) = await self._db.call(_COMMIT, [fields], rows, True, int(self._db.timeout * 1000))
+            (((verdict,),),) = await self._db.call(_COMMIT, [_fields(plan)], rows, True, int(self._db.timeout * 1000))
         except RolledBack as error:
             if error.sqlstate in _LOST_A_RACE:
                 return plans.Overtaken()
             raise error.for_caller() from None
         return _verdict(*verdict) if verdict else _COMMITTED
+
+
+def _fields(plan: CommitPlan) -> tuple[Any, ...]:
+    """As `commit_plan_v1` has them, with the number of the audit events in their place."""
+    return *astuple(plan)[:-1], len(plan.audit_events)
 
 
 def _is_small(plan: CommitPlan, log_bytes: int) -> bool:
