@@ -107,6 +107,11 @@ async def test_a_round_logs_each_plans_rows_under_its_own_tenant_and_none_of_a_r
         sound, stray = await asyncio.gather(plan(theirs, theirs), plan(ours, theirs), return_exceptions=True)
         assert sound == plans.Committed() and isinstance(stray, asyncpg.InsufficientPrivilegeError)
         assert len(await logged()) == 4
+
+        no_row = commits.commit(plans.CommitPlan(ours, audit_events=[replace(event_of(ours), arguments=object())]))
+        sound, broken = await asyncio.gather(plan(theirs, theirs), no_row, return_exceptions=True)
+        assert sound == plans.Committed() and isinstance(broken, TypeError)
+        assert len(await logged()) == 5
     finally:
         await db.close()
 

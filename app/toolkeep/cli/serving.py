@@ -34,6 +34,7 @@ from toolkeep.settings import Settings
 from toolkeep.store.database import Database
 from toolkeep.store.migrate import has_tenants, prepare_database
 from toolkeep.telemetry import metrics, tracing
+from toolkeep.text.secrets import mask_text
 
 _WAIT_FOR_DATABASE_SECONDS = 15
 _SPARE_CONNECTIONS = 20
@@ -184,6 +185,7 @@ def _worker_app(settings: Settings) -> FastAPI:
         threading.Thread(target=_end_with, args=[parent], daemon=True).start()
     return_large_buffers()
     app = create_app(settings)
+    mask_text("")  # Compiles the patterns, or the first call would wait a tenth of a second for that.
     # By default the cycle collector runs every few requests, and now and then walks every imported module.
     gc.freeze()
     gc.set_threshold(_OBJECTS_PER_COLLECTION)

@@ -1,6 +1,10 @@
 """Makes files' signatures from their text as shown, and keeps them in Postgres."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from operator import attrgetter
+
+from msgspec.structs import astuple
 
 from toolkeep.core.access import Backend, WorkspaceRef
 from toolkeep.core.limits import KIB
@@ -9,13 +13,14 @@ from toolkeep.derived.shown import Shown
 from toolkeep.derived.signatures import VERSION, Signature, sign
 from toolkeep.documents.kinds import kind_of
 from toolkeep.store.database import Database
-from toolkeep.store.signatures import Shelf, SignatureKey, get_signatures, put_signatures, signed_among
+from toolkeep.store.signatures import Extractor, Shelf, SignatureKey, get_signatures, put_signatures, signed_among
 from toolkeep.vfs.changes import STAGED, FileEntry
 
 Signed = list[tuple[FileEntry, Signature]]
 
 _SMALL_BYTES = 6 * KIB  # Below this, a signature and its row come to over 15% of the file.
 _FEW_FILES = 100
+_HASH = attrgetter("sha256")
 
 
 def is_document(entry: FileEntry) -> bool:
@@ -57,22 +62,40 @@ class KeptSignatures:
         self._shelf = Shelf(ref.tenant.id, ref.backend, VERSION)
 
     async def load(self, entries: Sequence[FileEntry]) -> Signed:
-        """Those of the files that have one."""
+        """Those of the files that have one, in no order."""
+        signed: Signed = []
         async with self._db.transaction() as tx:
-            rows = await get_signatures(tx, self._shelf, list(map(_key, entries)))
-        return [(entries[row[0]], Signature._make(row[1:])) for row in rows]
+            for extractor, alike in _by_extractor(entries).items():
+                rows = await get_signatures(tx, self._shelf, extractor, map(_HASH, alike))
+                signed += [(alike[at], Signature(bits, blocks, secret, gap)) for at, bits, blocks, secret, gap in rows]
+        return signed
 
     async def lacking(self, entries: Sequence[FileEntry]) -> list[FileEntry]:
+        signed: set[str] = set()
         async with self._db.transaction() as tx:
-            signed = await signed_among(tx, self._shelf, list(map(_key, entries)))
-        return [entry for place, entry in enumerate(entries) if place not in signed]
+            for extractor, alike in _by_extractor(entries).items():
+                signed.update(
+                    alike[at].path for at in await signed_among(tx, self._shelf, extractor, map(_HASH, alike))
+                )
+        return [entry for entry in entries if entry.path not in signed]
 
     async def keep(self, signed: Signed) -> None:
         if signed:
             async with self._db.transaction(durable=False) as tx:
-                await put_signatures(tx, self._shelf, {_key(entry): signature for entry, signature in signed})
+                await put_signatures(tx, self._shelf, {_key(entry): astuple(signature) for entry, signature in signed})
 
 
 def _key(entry: FileEntry) -> SignatureKey:
+    return entry.sha256, *_extractor(entry)
+
+
+def _extractor(entry: FileEntry) -> Extractor:
     kind = kind_of(entry.path, entry.content_type, entry.is_binary)
-    return (entry.sha256, kind.name, kind.version) if kind else (entry.sha256, "", 0)
+    return (kind.name, kind.version) if kind else ("", 0)
+
+
+def _by_extractor(entries: Sequence[FileEntry]) -> dict[Extractor, list[FileEntry]]:
+    groups = defaultdict(list)
+    for entry in entries:
+        groups[_extractor(entry)].append(entry)
+    return groups

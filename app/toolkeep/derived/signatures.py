@@ -6,9 +6,9 @@ then meet in one block.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 from stringzilla import utf8_uncased_fold
 
@@ -32,7 +32,7 @@ _MOST_PIECES = 4
 _GRAMS_AT_ONCE = 4  # These rule out most files, which the later ones then need not visit.
 
 
-class Signature(NamedTuple):
+class Signature(Struct, frozen=True, gc=False):
     bits: bytes
     blocks: bytes
     """The bit sets of a large text's blocks, one after another."""

@@ -58,7 +58,7 @@ class Commits:
 
     async def _send_together(self, many: list[CommitPlan]) -> list[Verdict]:
         """If anything fails and nothing was written, each plan goes again alone, and the one at fault finds out."""
-        try:
+        try:  # All at once, since the same code runs faster many times in a row.
             rows = self._to_rows([event for plan in many for event in plan.audit_events])
         except Exception:
             return [_BUSY] * len(many)

@@ -1,18 +1,18 @@
 """The rows of blobs' search signatures. Each goes when its blob does."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 from uuid import UUID
 
 from toolkeep.core.access import Backend
 from toolkeep.store.database import Row, Transaction
 
+# The hashes come joined into one value, since the driver takes longer over an array than Postgres over the look-ups.
 _EACH = """
-    FROM unnest($4::bytea[], $5::text[], $6::smallint[]) WITH ORDINALITY AS wanted (hash, name, its_version, n),
-    LATERAL (
+    FROM generate_series(0, length($4::bytea) / 32 - 1) AS place, LATERAL (
         SELECT * FROM signatures
-        WHERE tenant_id = $1 AND backend = $2 AND sha256 = hash AND extractor = name
-          AND extractor_version = its_version AND version = $3 LIMIT 1
+        WHERE tenant_id = $1 AND backend = $2 AND sha256 = substr($4, place * 32 + 1, 32) AND extractor = $5
+          AND extractor_version = $6 AND version = $3 LIMIT 1
     ) AS found
 """
 # It passes over a blob that is gone or is being deleted, so it never waits for a purge. All writers keep one order.
@@ -31,8 +31,10 @@ _PUT = """
     WHERE (signatures.version, signatures.extractor_version) <> (excluded.version, excluded.extractor_version)
 """
 
+Extractor = tuple[str, int]
+"""The name and version of what made a text."""
 SignatureKey = tuple[bytes, str, int]
-"""A blob's hash, and the name and version of the extractor that made its text."""
+"""A blob's hash, and its extractor."""
 
 
 class Shelf(NamedTuple):
@@ -43,14 +45,15 @@ class Shelf(NamedTuple):
     version: int
 
 
-async def get_signatures(tx: Transaction, shelf: Shelf, keys: Sequence[SignatureKey]) -> list[Row]:
-    """For each that is stored: the place of its key among `keys`, and then its fields."""
-    return await tx.rows(f"SELECT n - 1, bits, blocks, has_secrets, gap {_EACH}", *shelf, *zip(*keys, strict=True))
+async def get_signatures(tx: Transaction, shelf: Shelf, extractor: Extractor, hashes: Iterable[bytes]) -> list[Row]:
+    """For each that is stored: its place among `hashes`, and then its fields."""
+    query = f"SELECT place, bits, blocks, has_secrets, gap {_EACH}"
+    return await tx.rows(query, *shelf, b"".join(hashes), *extractor)
 
 
-async def signed_among(tx: Transaction, shelf: Shelf, keys: Sequence[SignatureKey]) -> set[int]:
-    """The places of the keys that have a signature."""
-    return {row[0] for row in await tx.rows(f"SELECT n - 1 {_EACH}", *shelf, *zip(*keys, strict=True))}
+async def signed_among(tx: Transaction, shelf: Shelf, extractor: Extractor, hashes: Iterable[bytes]) -> set[int]:
+    """The places of the hashes that have a signature."""
+    return {row[0] for row in await tx.rows(f"SELECT place {_EACH}", *shelf, b"".join(hashes), *extractor)}
 
 
 async def put_signatures(tx: Transaction, shelf: Shelf, signatures: Mapping[SignatureKey, Sequence[Any]]) -> None:
