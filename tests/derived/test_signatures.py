@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
+from msgspec.structs import astuple
 from stringzilla import utf8_uncased_fold
 
 from toolkeep.core.errors import ToolError
@@ -123,7 +124,7 @@ def test_deep_groups_need_no_deep_recursion():
 def test_signatures_change_only_with_their_version():
     """Stored signatures outlive the code, and the libraries, that made them. So does their note of secrets."""
     letters = "".join(map(chr, [*range(0xD800), *range(0xE000, 0x20000)])).encode()
-    made = [sign(text)[:2] for text in (letters, letters[:20_000].decode(errors="ignore").encode(), b"short")]
+    made = [astuple(sign(text))[:2] for text in (letters, letters[:20_000].decode(errors="ignore").encode(), b"short")]
     rules = [
         each.pattern for each in (*vars(secrets).values(), *vars(named_secrets).values()) if type(each) is re.Pattern
     ]
