@@ -114,20 +114,8 @@ CHANGING_METHODS = {
     "set_executable": lambda file: ("source", True),
 }
 OTHER_METHODS = [
-    *(
-        "stat",
-        "read",
-        "read_entry",
-        "read_to_change",
-        "open",
-        "entries",
-        "entries_at",
-        "contents",
-        "blobs",
-        "look_up",
-        "rely_on",
-        "snapshot",
-    ),
+    *("stat", "read", "read_entry", "read_to_change", "open", "blobs", "entries", "entries_at", "contents"),
+    *("look_up", "rely_on", "snapshot"),
     *("changes", "staged_contents", "redacted", "shows", "visible", "changeable", "check_size", "check_new_text"),
 ]
 
