@@ -76,7 +76,6 @@ def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]
         description=_DESCRIPTION,
         lifespan=lifespan,
         middleware=[Middleware(Cors), Middleware(RequestLog), Middleware(Overload, limits)],
-        telemetry={"tracing": False, "metrics": False, "logs": False},
         exception_handlers=HANDLERS,
         redirect_slashes=False,
         docs_url=None,  # The stock pages load from other hosts. The console has its own.

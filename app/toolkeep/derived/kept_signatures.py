@@ -11,7 +11,6 @@ from toolkeep.core.limits import KIB
 from toolkeep.derived.gaps import gap_in
 from toolkeep.derived.shown import Shown
 from toolkeep.derived.signatures import VERSION, Signature, sign
-from toolkeep.documents.kinds import kind_of
 from toolkeep.store.database import Database
 from toolkeep.store.signatures import Extractor, Shelf, SignatureKey, get_signatures, put_signatures, signed_among
 from toolkeep.vfs.changes import STAGED, FileEntry
@@ -24,7 +23,7 @@ _HASH = attrgetter("sha256")
 
 
 def is_document(entry: FileEntry) -> bool:
-    return kind_of(entry.path, entry.content_type, entry.is_binary) is not None
+    return entry.document_kind is not None
 
 
 def is_searchable(entry: FileEntry) -> bool:
@@ -90,7 +89,7 @@ def _key(entry: FileEntry) -> SignatureKey:
 
 
 def _extractor(entry: FileEntry) -> Extractor:
-    kind = kind_of(entry.path, entry.content_type, entry.is_binary)
+    kind = entry.document_kind
     return (kind.name, kind.version) if kind else ("", 0)
 
 

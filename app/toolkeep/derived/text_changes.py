@@ -8,7 +8,6 @@ from toolkeep.core.limits import MIB
 from toolkeep.core.offload import offload
 from toolkeep.derived.shown import Shown
 from toolkeep.derived.texts import Load, Texts
-from toolkeep.documents.kinds import kind_of
 from toolkeep.text.diff import Sides, text_comments
 from toolkeep.text.encoding import is_binary
 from toolkeep.vfs.changes import FileEntry
@@ -45,7 +44,7 @@ class TextChanges:
 
     async def comments(self, old: FileEntry | None, new: FileEntry | None, sides: Sides) -> str:
         """Empty unless the file is a binary document whose content changes."""
-        is_document = any(entry and kind_of(entry.path, entry.content_type, entry.is_binary) for entry in (old, new))
+        is_document = any(entry and entry.document_kind for entry in (old, new))
         if not (is_document and any(data and is_binary(data) for data in (sides[1], sides[3]))):
             return ""
         if self.is_spent:

@@ -17,7 +17,7 @@ from toolkeep.core.queues import Queues
 from toolkeep.derived.kept_texts import KeptTexts, key_of
 from toolkeep.derived.shown import Shown
 from toolkeep.documents.extraction import Extraction, Flaw
-from toolkeep.documents.kinds import Kind, form_of, kind_of
+from toolkeep.documents.kinds import Kind, form_of
 from toolkeep.documents.reading import extract
 from toolkeep.store.database import Database
 from toolkeep.store.document_texts import TextBlob
@@ -110,7 +110,7 @@ class Texts:
 
     async def _look_up(self, reading: _Reading, entries: list[FileEntry]) -> list[_Wanted]:
         """Settles plain files and cached documents, and finds out which of the other documents have a kept text."""
-        wanted = [_Wanted(entry, kind_of(entry.path, entry.content_type, entry.is_binary)) for entry in entries]
+        wanted = [_Wanted(entry, entry.document_kind) for entry in entries]
         for each in wanted:
             if each.kind:
                 each.shown = self._cached(reading.ref, each.entry, each.kind, staged=each.entry.version == STAGED)

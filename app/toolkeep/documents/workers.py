@@ -7,15 +7,14 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
-from weakref import WeakValueDictionary
 
 import orjson
 
 from toolkeep.core.limits import MIB
+from toolkeep.core.queues import Queues
 from toolkeep.documents.bounds import MOST_TEXT_BYTES, Bounds
 from toolkeep.documents.extraction import Unreadable
 from toolkeep.documents.wire import LENGTHS, LIMITS, OUT_OF_MEMORY
@@ -33,7 +32,9 @@ _LONGEST_HEAD = 8 * MIB
 
 async def run(tenant: str, task: dict[str, Any], data: bytes, bounds: Bounds) -> tuple[bytes, bytes]:
     """The two pieces of the worker's answer, unchecked. Raises `Unreadable` if it gave none."""
-    async with _turns(asyncio.get_running_loop()).take(tenant):
+    shares, everyones = _turns(asyncio.get_running_loop())
+    # A tenant's further documents wait in its own line, so they are never ahead of another tenant's.
+    async with shares.of(tenant), everyones:
         (channel, their_channel), (lifeline, their_lifeline) = socket.socketpair(), socket.socketpair()
         with channel, lifeline:  # Once the lifeline is closed, the launcher kills the worker.
             channel.setblocking(False)
@@ -73,24 +74,10 @@ def _cause_of_end(status: int, bounds: Bounds) -> Unreadable:
     return Unreadable("could not be read, since its parser was stopped", is_lasting=False)
 
 
-class _Turns:
-    """A tenant's further documents wait in its own line, so they are never ahead of another tenant's."""
-
-    def __init__(self) -> None:
-        self._all = asyncio.Semaphore(WORKERS)
-        self._shares: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
-
-    @asynccontextmanager
-    async def take(self, tenant: str) -> AsyncIterator[None]:
-        share = self._shares.setdefault(tenant, asyncio.Semaphore(WORKERS_PER_TENANT))
-        async with share, self._all:
-            yield
-
-
 @lru_cache(16)
-def _turns(loop: asyncio.AbstractEventLoop) -> _Turns:
-    """A semaphore belongs to one event loop."""
-    return _Turns()
+def _turns(loop: asyncio.AbstractEventLoop) -> tuple[Queues, asyncio.Semaphore]:
+    """The tenants' shares of the workers, and all the workers. A semaphore belongs to one event loop."""
+    return Queues(WORKERS_PER_TENANT), asyncio.Semaphore(WORKERS)
 
 
 class Launcher:

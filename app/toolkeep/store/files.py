@@ -13,16 +13,16 @@ Seen = Literal["this_version", "another_version", "nothing"]
 FileRow = Sequence[Any]
 """The fields of a `FileEntry`, in order."""
 
-FILE_COLUMNS = "path, sha256, size, content_type, is_binary, version, updated_at, executable_bit, has_shebang"
-_WIDTH = FILE_COLUMNS.count(",") + 1
-_SELECT = f"SELECT {FILE_COLUMNS} FROM files WHERE tenant_id = $1 AND workspace_id = $2"
+_COLUMNS = "path, sha256, size, content_type, is_binary, version, updated_at, executable_bit, has_shebang"
+_WIDTH = _COLUMNS.count(",") + 1
+SELECT_FILES = f"SELECT {_COLUMNS} FROM files WHERE tenant_id = $1 AND workspace_id = $2"
 # Not `path = ANY($3)`, which takes quadratic time once the statement has a plan that was made on a small table.
-_FIND = f"SELECT file.* FROM unnest($3::text[]) AS wanted, LATERAL ({_SELECT} AND path = wanted LIMIT 1) AS file"
-_LIST_ROOT = f"{_SELECT} AND path > $3 ORDER BY path LIMIT $4"
+_FIND = f"SELECT file.* FROM unnest($3::text[]) AS wanted, LATERAL ({SELECT_FILES} AND path = wanted LIMIT 1) AS file"
+_LIST_ROOT = f"{SELECT_FILES} AND path > $3 ORDER BY path LIMIT $4"
 # "0" is the character after "/", so this range is exactly what lies in the folder.
-_LIST_FOLDER = f"{_SELECT} AND path > $3 AND path < $5 || '0' ORDER BY path LIMIT $4"
+_LIST_FOLDER = f"{SELECT_FILES} AND path > $3 AND path < $5 || '0' ORDER BY path LIMIT $4"
 _NAMED = f"""
-    {_SELECT} AND path > $3 AND path < $3 || chr(1114111)  -- The last character in Unicode.
+    {SELECT_FILES} AND path > $3 AND path < $3 || chr(1114111)  -- The last character in Unicode.
     AND lower(right('/' || path, length($4) + 1)) = '/' || lower($4)
     AND cardinality(string_to_array(substr(path, length($3) + 1), '/')) <= $5 ORDER BY path LIMIT $6
 """

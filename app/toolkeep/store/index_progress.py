@@ -11,7 +11,7 @@ from uuid import UUID
 
 from toolkeep.core.access import Backend, TenantRef, WorkspaceRef
 from toolkeep.store.database import Row, Transaction
-from toolkeep.store.files import FILE_COLUMNS
+from toolkeep.store.files import SELECT_FILES
 
 FILES_AT_ONCE = 1024
 
@@ -45,8 +45,7 @@ _ADVANCE = """
         done = CASE WHEN $5::text IS NULL THEN target ELSE done END
     WHERE tenant_id = $1 AND workspace_id = $2 AND edition = $3 AND claimed_until = $4
 """
-_FILES = f"SELECT {FILE_COLUMNS} FROM files WHERE tenant_id = $1 AND workspace_id = $2"
-_ALL_FILES = f"{_FILES} AND path > $3 ORDER BY path LIMIT {FILES_AT_ONCE}"
+_ALL_FILES = f"{SELECT_FILES} AND path > $3 ORDER BY path LIMIT {FILES_AT_ONCE}"
 # The innermost query is written for the index on the change's number, as in `files.py`.
 _CHANGED_FILES = f"""
     SELECT file.* FROM (
@@ -54,7 +53,7 @@ _CHANGED_FILES = f"""
             SELECT path FROM file_versions WHERE tenant_id = $1 AND workspace_id = $2
               AND change_number > 0 AND change_number > $4 AND change_number <= $5 ORDER BY change_number OFFSET 0
         ) AS versions WHERE path > $3 ORDER BY 1
-    ) AS paths, LATERAL ({_FILES} AND path = changed LIMIT 1) AS file ORDER BY changed LIMIT {FILES_AT_ONCE}
+    ) AS paths, LATERAL ({SELECT_FILES} AND path = changed LIMIT 1) AS file ORDER BY changed LIMIT {FILES_AT_ONCE}
 """
 
 

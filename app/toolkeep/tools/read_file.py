@@ -6,7 +6,6 @@ from pydantic import BaseModel, Field
 from toolkeep.core.json_values import json_size
 from toolkeep.core.limits import KIB
 from toolkeep.core.offload import in_thread, offload
-from toolkeep.documents.kinds import kind_of
 from toolkeep.text.encoding import encoding_notices
 from toolkeep.text.excerpts import masked_page
 from toolkeep.text.images import image_for_model, is_image
@@ -55,7 +54,7 @@ async def show_file(context: Context, args: ReadFile, how_to_resume: str, *, to_
     """`how_to_resume` spells the argument that starts a page at a line. `to_edit` prefers a document's source."""
     workspace, offset, limit = context.workspace, args.offset, args.limit
     entry, document, encoding = await workspace.read_entry(args.path), None, "utf-8"
-    if kind_of(entry.path, entry.content_type, entry.is_binary) or args.pages is not None or args.as_images:
+    if entry.document_kind or args.pages is not None or args.as_images:
         document = await _as_document(context, entry, args, to_edit)
     if document:
         text, (offset, limit) = document.text, document.window(offset, limit)
@@ -111,7 +110,7 @@ async def _as_document(context: Context, entry: FileEntry, args: ReadFile, to_ed
         raise ToolError("invalid_arguments", "A source has no pages: leave out raw, or else pages and as_images.")
     if args.raw or (to_edit and not entry.is_binary and (await context.workspace.open(entry)).blob.text is not None):
         return None
-    if kind_of(entry.path, entry.content_type, entry.is_binary) and (document := await open_document(context, entry)):
+    if entry.document_kind and (document := await open_document(context, entry)):
         document.choose(args.pages, as_images=args.as_images)
         return document
     if not entry.is_binary and (args.pages is not None or args.as_images):

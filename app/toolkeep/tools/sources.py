@@ -5,7 +5,7 @@ import re
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.offload import offload
 from toolkeep.core.regex import compile_regex
-from toolkeep.documents.kinds import MAIL, NOTEBOOK, OUTLOOK, form_of, kind_of
+from toolkeep.documents.kinds import MAIL, NOTEBOOK, OUTLOOK, form_of
 from toolkeep.documents.parsers.mail import HEADERS
 from toolkeep.text.encoding import as_shown
 from toolkeep.vfs.changes import FileEntry
@@ -23,14 +23,14 @@ _HEAD_BYTES = 256 * 1024
 
 def with_advice(error: ToolError, file: File) -> ToolError:
     """An edit that finds no place in a document may have been copied from its extracted text."""
-    kind = kind_of(file.entry.path, file.entry.content_type, file.entry.is_binary)
+    kind = file.entry.document_kind
     if error.info.code in _MISSES and kind and form_of(kind, file.data) == "source":
         return ToolError(error.info.code, f"{error.info.message} {_USE_THE_SOURCE}")
     return error
 
 
 def is_notebook(entry: FileEntry) -> bool:
-    return kind_of(entry.path, entry.content_type, entry.is_binary) is NOTEBOOK
+    return entry.document_kind is NOTEBOOK
 
 
 async def check_notebook(file: File, edited: bytes) -> None:
@@ -50,12 +50,12 @@ async def check_notebook(file: File, edited: bytes) -> None:
 def replaced_document(workspace: Workspace, written: FileEntry) -> FileEntry | None:
     """The file that a write has just replaced, if its name or type says that it is a document."""
     old = workspace.changes[written.path].before
-    return old if old and kind_of(old.path, old.content_type, old.is_binary) else None
+    return old if old and old.document_kind else None
 
 
 async def check_replacement(workspace: Workspace, old: FileEntry, data: bytes) -> None:
     """A document may give way to the source of another, but not to plain text."""
-    kind = kind_of(old.path, old.content_type, old.is_binary)
+    kind = old.document_kind
     assert kind
     source = (await workspace.blobs([old]))[old.sha256]
     was, becomes = form_of(kind, source.data), form_of(kind, data) if data else "plain"

@@ -15,7 +15,7 @@ from toolkeep.core.queues import Queues
 from toolkeep.store import blobs as blob_rows
 from toolkeep.store.database import Database
 from toolkeep.transfers.memory import PIECE_BYTES, Memory, using_temporary_folder
-from toolkeep.vfs.blobs import Blobs, damaged, digest
+from toolkeep.vfs.blobs import Blobs, damaged, intact
 from toolkeep.vfs.cache import Blob
 from toolkeep.vfs.changes import FileEntry
 
@@ -66,7 +66,7 @@ class Contents:
         if missing := hashes - found.keys():
             found |= await self._blobs.store(workspace.backend).get(db, missing)
         if workspace.backend == "postgres":  # The other store has done this.
-            found = await offload(sum(map(len, found.values())), _intact, found)
+            found = await offload(sum(map(len, found.values())), intact, found)
         if lost := hashes - found.keys():
             raise damaged(db, lost)
         return found
@@ -107,10 +107,6 @@ class Contents:
     async def _part_of_row(self, workspace: WorkspaceRef, entry: FileEntry, piece: range) -> bytes | None:
         async with self._db.transaction(workspace.tenant.id) as tx:
             return await blob_rows.get_part(tx, workspace.tenant.id, entry.sha256, entry.size, piece)
-
-
-def _intact(contents: dict[bytes, bytes]) -> dict[bytes, bytes]:
-    return {sha256: data for sha256, data in contents.items() if digest(data) == sha256}
 
 
 async def _slice(data: bytes, piece: range) -> bytes:

@@ -98,6 +98,11 @@ def digest(data: bytes) -> bytes:
     return hashlib.sha256(data).digest()
 
 
+def intact(contents: Mapping[bytes, bytes | None]) -> dict[bytes, bytes]:
+    """Those of the contents that are there, and have the hash that they are listed under."""
+    return {sha256: data for sha256, data in contents.items() if data is not None and digest(data) == sha256}
+
+
 def in_chunks(entries: Iterable[FileEntry], first_bytes: int = CHUNK_BYTES) -> Iterator[list[FileEntry]]:
     """Runs of entries whose content is a reasonable amount to hold at once, growing from `first_bytes`."""
     chunk: list[FileEntry] = []

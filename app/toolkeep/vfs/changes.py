@@ -9,6 +9,7 @@ from typing import NamedTuple
 from toolkeep.core.calls import Effect, FileOp
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.json_values import canonical_json
+from toolkeep.documents.kinds import Kind, kind_of
 from toolkeep.text.encoding import is_binary
 from toolkeep.vfs.content_types import content_type_for
 
@@ -34,6 +35,11 @@ class FileEntry(NamedTuple):
     """None if it was never set. The file is then executable if it starts with `#!`."""
     has_shebang: bool | None = None
     """Whether it starts with `#!`. None, along with the bit, in a version from before these two were stored."""
+
+    @property
+    def document_kind(self) -> Kind | None:
+        """None unless its name or its type says that it is a document."""
+        return kind_of(self.path, self.content_type, self.is_binary)
 
     @property
     def executable(self) -> bool | None:

@@ -16,7 +16,7 @@ from toolkeep.store.checking import (
     paths_unlike_their_history,
 )
 from toolkeep.store.database import TenantDb
-from toolkeep.vfs.blobs import CHUNK_FILES, Blobs, digest, in_chunks
+from toolkeep.vfs.blobs import CHUNK_FILES, Blobs, in_chunks, intact
 from toolkeep.vfs.changes import FileEntry
 
 _MOST_PROBLEMS = 1000
@@ -79,5 +79,5 @@ async def _kept_versions(db: TenantDb, workspace: WorkspaceRef) -> AsyncIterator
 
 
 def _not_intact(entries: list[FileEntry], contents: dict[bytes, bytes]) -> list[FileEntry]:
-    sizes = {sha256: len(data) for sha256, data in contents.items() if digest(data) == sha256}
+    sizes = {sha256: len(data) for sha256, data in intact(contents).items()}
     return [entry for entry in entries if sizes.get(entry.sha256) != entry.size]

@@ -10,7 +10,7 @@ from toolkeep.s3.guard import PrefixShared
 from toolkeep.s3.objects import Objects
 from toolkeep.store.database import ReferenceBroken, TenantDb
 from toolkeep.store.objects import Pointer, add_pointers, find_objects
-from toolkeep.vfs.blobs import digest
+from toolkeep.vfs.blobs import intact
 
 
 class S3Store:
@@ -38,9 +38,5 @@ class S3Store:
         async with db.transaction() as tx:
             names = await find_objects(tx, db.tenant_id, hashes)
         fetched = await self._objects.get(db.tenant_id, list(names.values()))
-
-        def intact() -> dict[bytes, bytes]:
-            pairs = zip(names, fetched, strict=True)
-            return {sha256: data for sha256, data in pairs if data is not None and digest(data) == sha256}
-
-        return await offload(sum(len(data or b"") for data in fetched), intact)
+        size = sum(len(data or b"") for data in fetched)
+        return await offload(size, intact, dict(zip(names, fetched, strict=True)))

@@ -13,7 +13,7 @@ from toolkeep.core.policy import MAX_NEW_TEXT_BYTES
 from toolkeep.documents.kinds import kind_of
 from toolkeep.text.encoding import binary_hint
 from toolkeep.text.secrets import mask_bytes
-from toolkeep.vfs.blobs import CHUNK_BYTES, digest, in_chunks
+from toolkeep.vfs.blobs import digest, in_chunks
 from toolkeep.vfs.cache import Blob
 from toolkeep.vfs.changes import SHEBANG, Change, FileEntry, in_place_of, new_entry, restaged
 from toolkeep.vfs.content_types import content_type_for
@@ -41,7 +41,7 @@ class File(NamedTuple):
     def why_not_text(self) -> str:
         entry = self.entry
         what = f"{quote(entry.path)} is a binary file ({entry.content_type}, {entry.size} bytes)."
-        if kind_of(entry.path, entry.content_type, entry.is_binary):
+        if entry.document_kind:
             return (
                 f"{what} read_file shows the text in it, but it has no source to read raw or edit. "
                 "To change it, run a program in the shell (bash)."
@@ -105,7 +105,7 @@ class Workspace:
         path = self.changeable(destination)
         self.check_size(path, source.size)
         media_type = content_type_for(path, content_type, is_binary=source.is_binary)
-        if source.is_binary and kind_of(source.path, source.content_type, True) and not kind_of(path, media_type, True):
+        if source.is_binary and source.document_kind and not kind_of(path, media_type, True):
             media_type = source.content_type  # A document stays one under any name.
         await self._tree.put(path, restaged(source, path)._replace(content_type=media_type))
 
@@ -157,16 +157,14 @@ class Workspace:
             raise await not_found(self._tree, name, "file or folder")
         return found
 
-    async def contents(
-        self, entries: Sequence[FileEntry], *, first_bytes: int = CHUNK_BYTES
-    ) -> AsyncIterator[list[tuple[FileEntry, Blob]]]:
+    async def contents(self, entries: Sequence[FileEntry]) -> AsyncIterator[list[tuple[FileEntry, Blob]]]:
         """The content of listed entries, fetched in bulk, a bounded chunk at a time."""
 
         async def fetch(chunk: list[FileEntry], scan: Sequence[FileEntry] = ()) -> list[tuple[FileEntry, Blob]]:
             blobs = await self._tree.blobs(chunk, scan)
             return [(entry, blobs[entry.sha256]) for entry in chunk]
 
-        chunks = in_chunks(entries, first_bytes)
+        chunks = in_chunks(entries)
         if first := next(chunks, None):  # On its own, since it is often all that the caller needs.
             yield await fetch(first, entries)
         async for fetched in ahead(map(fetch, chunks), _CHUNKS_AHEAD):
