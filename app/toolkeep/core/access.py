@@ -40,11 +40,30 @@ class Key:
 
 
 @dataclass(frozen=True, slots=True)
+class Token:
+    """What a short-lived token says. It only narrows the key that made it."""
+
+    subject: str
+    expires_at: int
+    """In seconds since 1970."""
+    scopes: frozenset[str] | None = None
+    workspace_ids: tuple[UUID, ...] | None = None
+    policy: str | None = None
+    """As JSON."""
+    labels: tuple[tuple[str, str], ...] = ()
+    session_id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Principal:
     """A tenant's key, or the operator (no key), who may be acting for one tenant."""
 
     tenant: TenantRef | None
     key: Key | None
+    """Under a token, it has only the scopes and workspaces that the token has too."""
+    subject: str | None = None
+    """The person whom the log names: a token's subject, or someone who signed in."""
+    token: Token | None = None
 
     @property
     def key_id(self) -> UUID | None:
