@@ -107,6 +107,7 @@ api_keys = sa.Table(
     _now("created_at"),
     sa.Column("expires_at", MOMENT),
     sa.Column("revoked_at", MOMENT),
+    sa.Column("trusts", JSONB(none_as_null=True)),
     _belongs_to_tenant(),
     sa.Index("api_keys_token", "token_hash", unique=True),
 )
