@@ -21,7 +21,7 @@ from tests.support.spaces import Bearer, Space
 from tests.support.waiting import eventually
 from toolkeep.audit.checkpoints import AuditKeys, now
 from toolkeep.audit.export_file import verify_export
-from toolkeep.audit.records import FIELDS
+from toolkeep.audit.records import FIELDS as ALL_FIELDS
 from toolkeep.audit.statistics import AuditStatistics
 from toolkeep.core.access import Principal, TenantRef
 from toolkeep.embedded.postgres import EmbeddedPostgres
@@ -64,6 +64,7 @@ VALUES = {
     "labels": """('{"user":"' || who || '"}')::json""",
     "duration_ms": "(n % 7 * (n % 11) + 0.25)::float8",
 }
+FIELDS = [name for name in ALL_FIELDS if name in VALUES]  # The others are null, and so are not hashed.
 # Each row gets the MAC that the service would give it, so that the log verifies.
 LOAD = f"""
     WITH event AS (

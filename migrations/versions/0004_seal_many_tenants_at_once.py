@@ -9,6 +9,4 @@ down_revision = "0003"
 
 
 def upgrade() -> None:
-    install_functions(
-        op.get_bind(), "session_sums_v1", "call_counts_v1", "claim_unsealed_rows_v1", "add_checkpoints_v1"
-    )
+    install_functions(op.get_bind(), "call_counts_v1", "claim_unsealed_rows_v1", "add_checkpoints_v1")

@@ -57,7 +57,7 @@ async def run_calls(request: ApiRequest, workspace: str, body: CallsRequest) -> 
     tools = await executor.tools(grant) if body.text is not None else []
     reply = await offload(request.body_size, _Reply, request, body, tools)
     batch = Batch(
-        request.origin(body.session_id, body.turn_id, body.labels),
+        request.origin(request.allowed_session(body.session_id), body.turn_id, body.labels),
         [sent.call for sent in reply.sent],
         sequential=body.sequential,
         dry_run=body.dry_run,

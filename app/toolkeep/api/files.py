@@ -88,7 +88,7 @@ async def _files(
         unquote_to_bytes(request.scope["raw_path"]).decode()
     except UnicodeDecodeError:
         raise RequestError(422, "invalid_path", "The path is not percent-encoded UTF-8.") from None
-    origin = request.origin(header_text(toolkeep_session_id), header_text(toolkeep_turn_id))
+    origin = request.origin(request.allowed_session(header_text(toolkeep_session_id)), header_text(toolkeep_turn_id))
     return Files(request.services.storage, grant, origin)
 
 

@@ -32,8 +32,8 @@ async def list_changes(
     request: ApiRequest, workspace: str, query: Annotated[ChangesQuery, Query()]
 ) -> Page[FileChange]:
     """The net change of a session, a turn or one audit row, in path order."""
-    ref = request.caller.grant("audit").workspace
-    return await request.services.diffs.page(ref, query, binary=query.binary, limit=query.limit, cursor=query.cursor)
+    grant = request.caller.grant("audit")
+    return await request.services.diffs.page(grant, query, binary=query.binary, limit=query.limit, cursor=query.cursor)
 
 
 @streamed(router.post("/undo"))

@@ -14,7 +14,7 @@ async def take_lease(
 ) -> Lease:
     """Never waits: readers share, a writer is alone, and a conflict is 409. Its holder sends it again to renew it."""
     grant = request.caller.grant("call")
-    actor = Actor(grant.principal, request.origin(body.session_id), idempotency_key)
+    actor = Actor(grant.principal, request.origin(request.allowed_session(body.session_id)), idempotency_key)
     return await request.services.leases.take(actor, grant, body)
 
 
@@ -25,6 +25,6 @@ async def list_leases(request: ApiRequest, workspace: str) -> Page[Lease]:
 
 @router.delete("/{lease_id}", status_code=204)
 async def release_lease(request: ApiRequest, workspace: str, lease_id: str) -> None:
-    """Only its own key or the admin token can. A lease that has ended already is no error."""
+    """Only its own key and subject, or the admin token can. A lease that has ended already is no error."""
     grant = request.caller.grant("call")
     await request.services.leases.release(Actor(grant.principal, request.origin()), grant, lease_id)

@@ -16,6 +16,7 @@ from toolkeep.api.mcp_replies import Notify, answer_batch, with_notifications
 from toolkeep.api.routing import ApiRequest, SessionHeader, TurnHeader, api_router, header_text
 from toolkeep.core.calls import Batch, Call, CallResult, Observer, Origin, Progress
 from toolkeep.core.errors import InvalidRequest, RequestError, quote
+from toolkeep.core.hashing import sha256
 from toolkeep.core.ids import Storable, new_id
 from toolkeep.formats.base import field
 
@@ -89,9 +90,12 @@ async def mcp(
 
 
 def _origin(request: ApiRequest, named_session: str | None, connection: str | None, turn: str) -> Origin:
-    if named_session:
-        return request.origin(named_session, turn)
-    key = f"mcp-{request.caller.principal.key_id or 'admin'}"
+    if session := request.allowed_session(named_session or None):
+        return request.origin(session, turn)
+    caller = request.caller.principal
+    key = f"mcp-{caller.key_id or 'admin'}"
+    if caller.subject:
+        key += f"-{sha256(caller.subject.encode()).hex()[:16]}"
     origin = request.origin(connection or f"{key}-{datetime.now(UTC):%Y-%m-%d}", turn)
     # These sessions end with the connection or the day. That must neither renew a budget nor lose an approval.
     return replace(origin, has_own_session=False, approval_scope=key)

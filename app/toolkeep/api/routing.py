@@ -60,7 +60,19 @@ class ApiRequest(Request):
     ) -> Origin:
         self.check_id("session_id", session_id)
         self.check_id("turn_id", turn_id)
-        return Origin(self.scope["state"]["request_id"], session_id, turn_id, labels or {})
+        principal, labels = self.caller.principal, labels or {}
+        if principal.token:
+            labels = labels | dict(principal.token.labels)
+        return Origin(self.scope["state"]["request_id"], session_id, turn_id, labels, principal.subject)
+
+    def allowed_session(self, named: str | None) -> str | None:
+        """The session that the request names, or the only one that its token allows."""
+        token = self.caller.principal.token
+        if token is None or token.session_id is None:
+            return named
+        if named not in (None, token.session_id):
+            raise RequestError(403, "wrong_session", f"The token is for the session {quote(token.session_id)} only.")
+        return token.session_id
 
     def check_id(self, name: str, value: str | None) -> None:
         if value and len(value) > self.limits.max_id_length:

@@ -35,6 +35,7 @@ class ApprovalFilter(BaseModel):
     status: ApprovalStatus | None = None
     workspace: Storable | None = None
     session_id: Storable | None = None
+    subject: Storable | None = None
 
 
 class Decision(BaseModel):
@@ -52,6 +53,7 @@ class ApprovalState(BaseModel):
     tenant: str
     workspace: str
     key_id: UUID | None
+    subject: str | None = None
     session_id: str
     turn_id: str
     call_id: str
@@ -60,6 +62,7 @@ class ApprovalState(BaseModel):
     expires_at: datetime
     decided_at: datetime | None
     decided_by: UUID | None = Field(description="The deciding key. Null for the admin token.")
+    decided_by_subject: str | None = Field(None, description="The person who decided, where one is known.")
     reason: str | None
 
 
@@ -87,6 +90,7 @@ class Inbox:
                 status=where.status,
                 workspace=where.workspace,
                 session_id=where.session_id,
+                subject=where.subject,
                 before_id=id_after(cursor),
                 limit=limit + 1,
             )
@@ -108,8 +112,7 @@ class Inbox:
     async def decide(self, actor: Actor, approval_id: str, decision: Decision) -> Approval:
         principal = actor.principal
         row = await self._row(principal, approval_id)
-        if principal.key and principal.key.id == row["key_id"]:
-            raise RequestError(403, "own_call", "A key cannot decide on its own call.")
+        _refuse_own_call(principal, row["key_id"])
         status = "approved" if decision.decision == "approve" else "denied"
         origin = replace(actor.origin, session_id=row["session_id"], turn_id=row["turn_id"])
         # The preview is read first, so that a decision is never stored and then answered with the store's outage.
@@ -127,7 +130,7 @@ class Inbox:
                 row["id"],
                 status=status,
                 reason=decision.reason,
-                decided_by=principal.key_id,
+                decided_by=principal,
                 valid_for=timedelta(seconds=self._limits.approval_seconds),
             )
             state = ApprovalState.model_validate({**dict(row), **dict(decided)})
@@ -165,3 +168,13 @@ class Inbox:
             STORAGE_FAILURES.labels("damaged_blob").inc()
             log.warning("an approval's preview is missing or damaged", approval_id=str(row["id"]))
         return found.get(row["sha256"])
+
+
+def _refuse_own_call(principal: Principal, key_id: UUID | None) -> None:
+    """What an agent holds must not approve what it does. A person may, with a token that cannot call."""
+    if not principal.key:
+        return
+    if principal.token and "call" in principal.key.scopes:
+        raise RequestError(403, "own_call", "A token with the call scope cannot decide. Make one with review alone.")
+    if not principal.token and key_id and principal.key.id == key_id:
+        raise RequestError(403, "own_call", "A key cannot decide on its own call, or on one that its token made.")

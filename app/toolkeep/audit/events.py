@@ -131,6 +131,7 @@ def to_row(event: Event, limits: Limits) -> dict[str, Any]:
         "labels": Fragment(dump_json(labels)) if labels else _NO_LABELS,
         # A float, as Postgres will return it, and one that needs no exponent, which JSON can spell in several ways.
         "duration_ms": round(float(event.duration_ms), 3),
+        "subject": origin.subject,
         "terms": [*map(path_term, set(event.paths)), *map(label_term, set(map(":".join, origin.labels.items())))],
     }
 

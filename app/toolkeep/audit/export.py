@@ -44,9 +44,9 @@ class AuditExports:
 
     async def open(self, principal: Principal, where: AuditFilter, format: ExportFormat) -> Export:
         """Every matching row that had committed by now. What can refuse the request does so here, before any byte."""
-        tenant, key = principal.tenant, principal.key
+        tenant = principal.tenant
         filtered = any(getattr(where, name) not in (None, []) for name in AuditFilter.model_fields)
-        if format == "jsonl" and tenant and not filtered and not (key and key.workspace_ids is not None):
+        if format == "jsonl" and tenant and not filtered and not principal.sees_part:
             await self._chain.seal_all(tenant)
             return Export(self._whole(tenant, await Walk.begin(self._db, tenant.id)), verifiable=True)
         search = search_for(self._db, principal, where, self._limits)

@@ -18,6 +18,7 @@ class SessionFilter(BaseModel):
 
     workspace: Storable | None = None
     session_id: Storable | None = None
+    subject: Storable | None = None
     since: Moment | None = Field(None, description="At or after this time.")
     until: Moment | None = Field(None, description="Before this time.")
 
@@ -43,6 +44,7 @@ class AuditRow(BaseModel):
     tenant: str
     workspace: str | None
     key_id: UUID | None = Field(description="Null for the admin token and for jobs.")
+    subject: str | None = Field(description="The person: a token's subject, or someone who signed in.")
     session_id: str | None
     turn_id: str | None
     call_id: str | None
@@ -80,6 +82,7 @@ class SessionSummary(BaseModel):
     tenant: str
     workspace: str
     session_id: str
+    subject: str | None = Field(description="The person who made its calls, or the first of several.")
     turns: int
     calls: int = Field(description="Tool calls and file operations, refused and replayed ones too.")
     errors: int

@@ -69,6 +69,7 @@ class AuditReader:
                 principal,
                 workspace=where.workspace,
                 session_id=where.session_id,
+                subject=where.subject,
                 since=where.since,
                 until=where.until,
                 before=before,

@@ -4,19 +4,21 @@ The JSON columns go into it as the text that Postgres keeps, and are never parse
 escape in them can come back spelled differently.
 """
 
-from collections.abc import Mapping
 from typing import Any
 
 import orjson
 
-from toolkeep.store.audit_rows import FIELDS, JSON_FIELDS
+from toolkeep.store.audit_rows import ADDED_FIELDS, FIELDS, JSON_FIELDS
 from toolkeep.store.database import Row
 
 __all__ = ["FIELDS", "JSON_FIELDS", "record", "stored_record"]
 
 
-def record(values: Mapping[str, Any]) -> bytes:
-    """`values` has exactly `FIELDS`, in order, with fragments for the JSON ones."""
+def record(values: dict[str, Any]) -> bytes:
+    """`values` has exactly `FIELDS`, in order, with fragments for the JSON ones. It loses those that are left out."""
+    for name in ADDED_FIELDS:
+        if values[name] is None:
+            del values[name]
     return orjson.dumps(values, default=str, option=orjson.OPT_UTC_Z)  # asyncpg has a UUID class of its own.
 
 

@@ -9,7 +9,10 @@ from toolkeep.core.paths import folder_path
 from toolkeep.store.audit_search import RowFilter, Search
 from toolkeep.store.database import Database
 
-_EQUAL = ("workspace", "session_id", "turn_id", "tool", "status", "error_kind", "type", "key_id", "parent_id")
+_EQUAL = (
+    *("workspace", "session_id", "turn_id", "tool", "status", "error_kind", "type"),
+    *("key_id", "subject", "parent_id"),
+)
 
 
 def search_for(db: Database, principal: Principal, where: AuditFilter, limits: Limits) -> Search:
@@ -19,7 +22,7 @@ def search_for(db: Database, principal: Principal, where: AuditFilter, limits: L
 
 
 def require_all_workspaces(principal: Principal) -> None:
-    if principal.key and principal.key.workspace_ids is not None:
+    if principal.sees_part:
         raise RequestError(403, "missing_scope", "This covers the whole log, so it needs a key for all workspaces.")
 
 

@@ -229,6 +229,7 @@ class Imported(TypedDict):
 class SessionFilter(TypedDict, total=False):
     workspace: str | None
     session_id: str | None
+    subject: str | None
     since: datetime | str | None
     until: datetime | str | None
 
@@ -252,6 +253,7 @@ class AuditRow(TypedDict):
     tenant: str
     workspace: str | None
     key_id: str | None
+    subject: str | None
     session_id: str | None
     turn_id: str | None
     call_id: str | None
@@ -329,6 +331,7 @@ class Session(TypedDict):
     tenant: str
     workspace: str
     session_id: str
+    subject: str | None
     turns: int
     calls: int
     errors: int
@@ -359,6 +362,7 @@ class FileVersion(TypedDict):
     session_id: str | None
     turn_id: str | None
     call_id: str | None
+    subject: str | None
     created_at: str
 
 
@@ -396,6 +400,7 @@ class ApprovalFilter(TypedDict, total=False):
     status: str | None
     workspace: str | None
     session_id: str | None
+    subject: str | None
 
 
 class Approval(TypedDict):
@@ -404,6 +409,7 @@ class Approval(TypedDict):
     tenant: str
     workspace: str
     key_id: str | None
+    subject: str | None
     session_id: str
     turn_id: str
     call_id: str
@@ -412,6 +418,7 @@ class Approval(TypedDict):
     expires_at: str
     decided_at: str | None
     decided_by: str | None
+    decided_by_subject: str | None
     reason: str | None
     arguments: Any
     diff: str
@@ -422,6 +429,7 @@ class Lease(TypedDict):
     id: str
     session_id: str
     key_id: str | None
+    subject: str | None
     access: str
     expires_at: str
 

@@ -69,6 +69,16 @@ class Principal:
     def key_id(self) -> UUID | None:
         return self.key.id if self.key else None
 
+    @property
+    def identity(self) -> tuple[str, ...]:
+        """Whose a retry record or an approval is: a key's, or that of a key and a subject together."""
+        return (str(self.key_id),) if self.subject is None else (str(self.key_id), "for", self.subject)
+
+    @property
+    def sees_part(self) -> bool:
+        """Whether it is confined to some of its tenant's workspaces, or to one subject's rows."""
+        return self.token is not None or (self.key is not None and self.key.workspace_ids is not None)
+
 
 @dataclass(frozen=True, slots=True)
 class WorkspaceRef:

@@ -69,6 +69,7 @@ class Origin(Struct, frozen=True):
     session_id: str | None = None
     turn_id: str | None = None
     labels: Mapping[str, str] = {}
+    subject: str | None = None
     has_own_session: bool = True
     """False where a door made the session up."""
     approval_scope: str | None = None

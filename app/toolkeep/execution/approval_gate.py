@@ -92,8 +92,8 @@ def _may_keep(attempt: Attempt) -> bool:
 
 def _digest(attempt: Attempt) -> bytes:
     """No turn and no call ID: over MCP, and from a model that simply tries again, they differ each time."""
-    origin, key_id = attempt.context.origin, attempt.context.grant.principal.key_id
-    return retry_digest(str(key_id), origin.approval_scope or origin.session_id, attempt.operation.call_hash)
+    origin, caller = attempt.context.origin, attempt.context.grant.principal
+    return retry_digest(*caller.identity, origin.approval_scope or origin.session_id, attempt.operation.call_hash)
 
 
 async def _find_open(attempt: Attempt) -> Row | None:

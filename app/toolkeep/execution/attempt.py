@@ -51,8 +51,8 @@ class Attempt:
     def start(cls, context: RequestContext, operation: Operation, *, trusts_cache: bool = False) -> "Attempt":
         storage, policy, previewed = context.storage, context.policy, context.previewed
         stored = StoredTree(context.grant.workspace, context.db, storage.files, storage.blobs, trusts_cache)
-        session_id = None if context.own_rules else context.origin.session_id
-        guard = OverwriteGuard(stored, session_id, policy, previewed.reads if previewed else ())
+        session = None if context.own_rules else context.origin.session_id, context.origin.subject
+        guard = OverwriteGuard(stored, session, policy, previewed.reads if previewed else ())
         below = OverlayTree(stored, previewed) if previewed else stored
         return cls(context, operation, stored, PolicyTree(below, context.rules, guard, writable=operation.writes))
 

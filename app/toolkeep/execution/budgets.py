@@ -35,9 +35,10 @@ def calls_spent(most: int | None) -> ToolError:
 
 async def allowances(context: RequestContext, operations: Sequence[Operation]) -> list[Allowance]:
     """What the session can afford of each call, if those before it run."""
-    if not (context.origin.has_own_session and (session_id := context.origin.session_id)):
+    origin = context.origin
+    if not (origin.has_own_session and origin.session_id):
         return [Allowance(_NO_SESSION)] * len(operations)
-    calls, failing_call, failures = await counters.spent(context.storage.db, context.grant.workspace, session_id)
+    calls, failing_call, failures = await counters.spent(context.storage.db, context.grant.workspace, origin)
     most, repeats = context.policy.max_calls_per_session, context.policy.max_repeated_failures
     allowed = []
     for operation in operations:
@@ -69,6 +70,6 @@ def spending_of(outcome: Outcome, origin: Origin) -> Spending | None:
 
 async def refund(context: RequestContext, calls: int) -> None:
     if calls:
-        workspace = context.grant.workspace
-        plan = CommitPlan(workspace.tenant.id, workspace.id, session_id=context.origin.session_id)
+        workspace, origin = context.grant.workspace, context.origin
+        plan = CommitPlan(workspace.tenant.id, workspace.id, subject=origin.subject, session_id=origin.session_id)
         await context.storage.commits.commit(replace(plan, spendings=[Spending(calls=-calls)]))

@@ -57,7 +57,7 @@ async def commit(
     verdict = await _submit(context, plan)
     if plan.applies_changes and isinstance(verdict, Committed) and first.changes:
         written = {path: each.after and as_stored(each.after, verdict) for path, each in first.changes.changes.items()}
-        storage.blobs.cache.note_entries(context.grant.workspace, written, context.origin.session_id)
+        storage.blobs.cache.note_entries(context.grant.workspace, written, (plan.session_id, plan.subject))
         await storage.blobs.remember(context.db, dict(plan.blobs), if_room=is_transfer)
     return verdict
 

@@ -82,6 +82,8 @@ class Files:
             for version in found:
                 if version.from_path and not attempt.workspace.shows(version.from_path):
                     version.from_path = None
+                if self._grant.principal.token and version.subject != self.origin.subject:
+                    version.subject = version.session_id = version.turn_id = version.call_id = None
             page = Page[FileVersion].of(found, limit, lambda last: name_cursor(str(last.version)))
             return Answer({"versions": len(page.items)}, value=page)
 
@@ -166,7 +168,7 @@ class Files:
         return (await self._operate("link.create", asked, run, **options)).result
 
     def _retry_digest(self, route: str, idempotency_key: str | None) -> bytes | None:
-        return retry_digest(route, str(self._grant.principal.key_id), idempotency_key) if idempotency_key else None
+        return retry_digest(route, *self._grant.principal.identity, idempotency_key) if idempotency_key else None
 
     async def _read(self, name: str, arguments: dict[str, Any], run: Run) -> Any:
         outcome = await self._operate(name, arguments, run)

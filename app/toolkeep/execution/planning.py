@@ -44,6 +44,7 @@ def plan_commit(
         workspace_id=workspace.id,
         backend=workspace.backend,
         key_id=grant.principal.key_id,
+        subject=origin.subject,
         session_id=origin.session_id,
         # What was given up, or has happened outside, is recorded even if the key or the policy has changed.
         grant_stamp=None if first.state in ("sent", "not_run") else grant.stamp,

@@ -61,7 +61,8 @@ class ToolCalls(Struct, frozen=True):
         may_have_run = "__" in call.name and not call.refusal and (not tool or tool.why_not_offered(policy))
         if (writes or may_be_held or may_have_run or (tool and tool.outside_effects)) and not self.dry_run:
             # The hash does not show a repeated key, and the corrected call must not replay that failure.
-            digest = retry_digest(origin.session_id, origin.turn_id, call_id, call_hash, first_fault(arguments))
+            identity = origin.session_id, origin.turn_id, call_id, call_hash, first_fault(arguments)
+            digest = retry_digest(*identity, origin.subject) if origin.subject else retry_digest(*identity)
         return Operation(
             type="call",
             name=well_formed(call.name[:_LONGEST_NAME]),
@@ -112,6 +113,7 @@ class ToolCalls(Struct, frozen=True):
             session_id=origin.session_id or "",
             turn_id=origin.turn_id or "",
             call_id=operation.call_id,
+            subject=origin.subject,
             labels=origin.labels,
             dry_run=self.dry_run,
             policy=attempt.tree.policy,

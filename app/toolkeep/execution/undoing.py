@@ -34,7 +34,11 @@ class Undone(BaseModel):
 async def undo(
     storage: Storage, grant: Grant, origin: Origin, request: UndoRequest, idempotency_key: str | None = None
 ) -> Undone:
-    """The policy is for agents, and does not bind an undo, except that it guards `tool_paths`. The quota binds it."""
+    """The policy is for agents, and does not bind a key's undo, except that it guards `tool_paths`.
+
+    A token undoes only its subject's changes, within its path rules, and cannot force its way past a lease.
+    """
+    ignores_leases = request.dry_run or (request.force and not grant.principal.token)
     context = RequestContext(storage, grant, origin, UNRESTRICTED)
     job = Undo(context.db, request, force=request.force)
 
@@ -53,8 +57,8 @@ async def undo(
         writes=True,
         is_undo=True,
         dry_run=request.dry_run,
-        respects_leases=not (request.force or request.dry_run),
-        retry_digest=retry_digest("undo", str(grant.principal.key_id), idempotency_key) if is_repeatable else None,
+        respects_leases=not ignores_leases,
+        retry_digest=retry_digest("undo", *grant.principal.identity, idempotency_key) if is_repeatable else None,
         metadata=asked,
     )
     try:

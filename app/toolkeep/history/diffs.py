@@ -5,12 +5,13 @@ from itertools import chain
 
 from pydantic import BaseModel, Field
 
-from toolkeep.core.access import WorkspaceRef
+from toolkeep.core.access import Grant, WorkspaceRef
 from toolkeep.core.calls import FileOp, absent
 from toolkeep.core.limits import MIB
 from toolkeep.core.long_text import LongText
 from toolkeep.core.offload import offload
 from toolkeep.core.pages import Page, name_after, name_cursor
+from toolkeep.core.policy import PathRules
 from toolkeep.derived.preview import Difference, differences
 from toolkeep.derived.text_changes import TextChanges
 from toolkeep.derived.texts import Texts
@@ -45,15 +46,16 @@ class Diffs:
         self._texts = texts
 
     async def page(
-        self, workspace: WorkspaceRef, span: Span, *, binary: bool = False, limit: int, cursor: str | None
+        self, grant: Grant, span: Span, *, binary: bool = False, limit: int, cursor: str | None
     ) -> Page[FileChange]:
-        """In path order. A page of large files ends early."""
+        """In path order. A page of large files ends early. A token sees only what its path rules show."""
+        workspace, rules = grant.workspace, grant.path_rules if grant.principal.token else None
         rest: list[Difference] = []
         interleaved: set[str] = set()
         db = self._db.of(workspace.tenant.id)
-        async for paths, net in net_change_in_parts(db, workspace, span, name_after(cursor)):
+        async for paths, net in net_change_in_parts(db, grant, span, name_after(cursor)):
             found = await offload(len(net.states) * BYTES_PER_CHANGE, differences, net.changes)
-            rest += [each for each in found if each.path in paths]
+            rest += [each for each in found if each.path in paths and _is_shown(each, rules)]
             interleaved |= net.interleaved
             if len(rest) > limit:
                 break
@@ -93,3 +95,7 @@ class Diffs:
             return change
 
         return await offload(size, lambda: list(map(shown, chosen, comments)))
+
+
+def _is_shown(change: Difference, rules: PathRules | None) -> bool:
+    return rules is None or (rules.shows(change.path) and rules.shows(change.old_path))

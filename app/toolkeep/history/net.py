@@ -8,7 +8,7 @@ from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from toolkeep.core.access import WorkspaceRef
+from toolkeep.core.access import Grant
 from toolkeep.core.ids import Storable
 from toolkeep.core.offload import offload
 from toolkeep.history.versions import past_retention
@@ -48,20 +48,18 @@ class NetChange:
     """The latest version of each path that an undo was the last to change."""
 
 
-async def net_change(
-    db: TenantDb, workspace: WorkspaceRef, span: Span, paths: Collection[str] | None = None
-) -> NetChange:
+async def net_change(db: TenantDb, grant: Grant, span: Span, paths: Collection[str] | None = None) -> NetChange:
     """Its entries may have expired: see `require_kept`."""
     async with db.transaction() as tx:
-        rows = await version_rows.steps(tx, _made_by(workspace, span), paths)
+        rows = await version_rows.steps(tx, _made_by(grant, span), paths)
     return await offload(len(rows) * BYTES_PER_CHANGE, _summed, rows)
 
 
 async def net_change_in_parts(
-    db: TenantDb, workspace: WorkspaceRef, span: Span, after: str
+    db: TenantDb, grant: Grant, span: Span, after: str
 ) -> AsyncIterator[tuple[set[str], NetChange]]:
     """Runs of the span's paths, in order, each with a net change that is right for those paths."""
-    made_by = _made_by(workspace, span)
+    made_by = _made_by(grant, span)
     async with db.transaction() as tx:
         moves = await version_rows.moves(tx, made_by)
     while True:
@@ -69,7 +67,7 @@ async def net_change_in_parts(
             paths = await version_rows.changed_paths(tx, made_by, after, _PATHS_AT_ONCE)
         if paths:
             linked = await offload(len(moves) * BYTES_PER_CHANGE, _linked_by, moves, paths)
-            yield set(paths), await net_change(db, workspace, span, linked)
+            yield set(paths), await net_change(db, grant, span, linked)
         if len(paths) < _PATHS_AT_ONCE:
             return
         after = paths[-1]
@@ -80,8 +78,11 @@ def require_kept(entry: FileEntry | None) -> None:
         raise past_retention(entry.path)
 
 
-def _made_by(workspace: WorkspaceRef, span: Span) -> MadeBy:
-    return MadeBy(workspace.tenant.id, workspace.id, span.session_id, span.turn_id, span.audit_id)
+def _made_by(grant: Grant, span: Span) -> MadeBy:
+    """A token reaches only its subject's changes."""
+    workspace, token = grant.workspace, grant.principal.token
+    subject = token.subject if token else None
+    return MadeBy(workspace.tenant.id, workspace.id, span.session_id, span.turn_id, span.audit_id, subject)
 
 
 def _linked_by(moves: list[Row], paths: list[str]) -> set[str]:

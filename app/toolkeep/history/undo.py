@@ -1,8 +1,11 @@
 """The rules of an undo: which files go back to which state, and what stands in the way."""
 
+from collections.abc import Iterable
+
 from toolkeep.core.access import Grant
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.offload import offload, with_pauses
+from toolkeep.core.policy import PathRules
 from toolkeep.derived.preview import Difference, differences
 from toolkeep.history.net import NetChange, Span, net_change, require_kept, state_of
 from toolkeep.store.database import TenantDb
@@ -33,13 +36,15 @@ class Undo:
 
     async def look(self, grant: Grant, tree: PolicyTree) -> dict[str, FileEntry | None]:
         """Finds the span's net change and the conflicts. Returns what is now at each path that it left changed."""
-        self._net = await net_change(self._db, grant.workspace, self._span)
+        self._net = await net_change(self._db, grant, self._span)
         changes = list(self._net.changes.changes.values())
         now: dict[str, FileEntry | None] = {}
         for start in range(0, len(changes), _FILES_PER_PAUSE):
             some = changes[start : start + _FILES_PER_PAUSE]
             paths = [change.path for change in some if not _same(change.before, change.after)]
             now |= dict.fromkeys(paths) | await tree.find(paths)
+        if grant.principal.token:
+            await offload(self._size, _check_changes, grant.path_rules, now)
         self.conflicts = await offload(self._size, self._conflicts, now)
         return now
 
@@ -85,6 +90,11 @@ class Undo:
             return True
         by_undo = path in net.undone_to and (entry is None or entry.version == net.undone_to[path])
         return by_undo and state_of(entry) in net.states[path]
+
+
+def _check_changes(rules: PathRules, paths: Iterable[str]) -> None:
+    for path in paths:
+        rules.check_change(path)
 
 
 def _same(one: FileEntry | None, other: FileEntry | None) -> bool:

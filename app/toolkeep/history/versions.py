@@ -27,6 +27,7 @@ class FileVersion(BaseModel):
     session_id: str | None
     turn_id: str | None
     call_id: str | None
+    subject: str | None
     created_at: datetime
 
 

@@ -33,6 +33,7 @@ async def call_webhook(
             "session_id": context.session_id,
             "turn_id": context.turn_id,
             "call_id": context.call_id,
+            **({"subject": context.subject} if context.subject else {}),
             "name": tool.name,
             "arguments": arguments,
         }

@@ -48,6 +48,7 @@ async def page(
     status: str | None,
     workspace: str | None,
     session_id: str | None,
+    subject: str | None,
     before_id: UUID | None,
     limit: int,
 ) -> list[Row]:
@@ -57,6 +58,8 @@ async def page(
         query = query.where(workspaces.c.name == workspace)
     if session_id is not None:
         query = query.where(approvals.c.session_id == session_id)
+    if subject is not None:
+        query = query.where(approvals.c.subject == subject)
     if before_id is not None:
         query = query.where(approvals.c.approval_id < before_id)
     return await tx.rows(query.order_by(approvals.c.approval_id.desc()).limit(limit))
@@ -80,15 +83,14 @@ async def decide(
     *,
     status: str,
     reason: str | None,
-    decided_by: UUID | None,
+    decided_by: Principal,
     valid_for: timedelta,
 ) -> Row:
     """Returns the table's own columns."""
+    decider = {"decided_by": decided_by.key_id, "decided_by_subject": decided_by.subject}
     times = {"decided_at": sa.func.now(), "expires_at": sa.func.now() + valid_for}
     statement = approvals.update().filter_by(tenant_id=tenant_id, approval_id=approval_id)
-    return await tx.one(
-        statement.values(status=status, reason=reason, decided_by=decided_by, **times).returning(approvals)
-    )
+    return await tx.one(statement.values(status=status, reason=reason, **decider, **times).returning(approvals))
 
 
 async def release_some_held_blobs(tx: Transaction, tenant_id: UUID) -> bool:
@@ -111,6 +113,8 @@ def _visible_to(principal: Principal) -> sa.Select[Any]:
         query = query.where(approvals.c.tenant_id == principal.tenant.id)
     if principal.key and principal.key.workspace_ids is not None:
         query = query.where(approvals.c.workspace_id.in_(principal.key.workspace_ids))
+    if principal.token:
+        query = query.where(approvals.c.subject == principal.subject)
     return query
 
 

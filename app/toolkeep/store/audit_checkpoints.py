@@ -7,6 +7,7 @@ from uuid import UUID
 
 import sqlalchemy as sa
 
+from toolkeep.store.audit_rows import ROW_FORMAT
 from toolkeep.store.database import Row, Transaction
 from toolkeep.store.tables import audit_checkpoints as checkpoints
 
@@ -76,7 +77,9 @@ async def with_entries_between(
 
 
 async def insert_start(tx: Transaction, checkpoint: Mapping[str, Any], through_seq: int) -> None:
-    await tx.execute(checkpoints.insert().values(**checkpoint, entries=b"", through_seq=through_seq))
+    await tx.execute(
+        checkpoints.insert().values(**checkpoint, entries=b"", through_seq=through_seq, row_format=ROW_FORMAT)
+    )
 
 
 def _of(tenant_id: UUID) -> sa.Select[Any]:

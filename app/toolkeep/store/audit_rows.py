@@ -13,6 +13,11 @@ from toolkeep.store.tables import audit_events as events
 
 Column = sa.ColumnElement[Any]
 
+ADDED_FIELDS = ("subject",)
+"""A row's record leaves these out where they are null, so a row from before they existed keeps its digest."""
+ROW_FORMAT = 2
+"""Stored with each checkpoint. A migration that adds a field must refuse checkpoints of the formats before it."""
+
 # The columns that are hashed, in order. Logs outlive releases: a change here makes every earlier row fail verification.
 FIELDS = (
     *("id", "time", "type", "tenant", "tenant_id", "workspace", "workspace_id", "key_id"),
@@ -21,6 +26,7 @@ FIELDS = (
     *("result", "result_bytes", "result_sha256", "result_truncated"),
     *("call_hash", "status", "error_kind", "error", "effects", "effects_total"),
     *("committed", "dry_run", "replayed", "replay_of", "approval_id", "request_id", "labels", "duration_ms"),
+    *ADDED_FIELDS,
 )
 JSON_FIELDS = ("arguments", "result", "error", "effects", "labels")
 
@@ -49,6 +55,8 @@ def visible_to(principal: Principal) -> list[Column]:
     conditions: list[Column] = [events.c.tenant_id == principal.tenant.id] if principal.tenant else []
     if principal.key and principal.key.workspace_ids is not None:
         conditions.append(events.c.workspace_id.in_(principal.key.workspace_ids))
+    if principal.token:
+        conditions.append(events.c.subject == principal.subject)
     return conditions
 
 

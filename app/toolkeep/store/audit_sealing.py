@@ -6,7 +6,7 @@ from uuid import UUID
 
 import orjson
 
-from toolkeep.store.audit_rows import FIELDS, JSON_FIELDS
+from toolkeep.store.audit_rows import FIELDS, JSON_FIELDS, ROW_FORMAT
 from toolkeep.store.database import Row, Transaction
 
 _CLAIM = f"""
@@ -36,6 +36,12 @@ async def claim(tx: Transaction, tenant_ids: Sequence[UUID], settled: int, *, ea
 async def add_checkpoints(tx: Transaction, checkpoints: Sequence[NewCheckpoint]) -> None:
     """Stores checkpoints of rows that this transaction has claimed, and adds those rows to the sums."""
     rows = [
-        {**each.signed, "entries": f"\\x{each.entries.hex()}", "through_seq": each.through_seq} for each in checkpoints
+        {
+            **each.signed,
+            "entries": f"\\x{each.entries.hex()}",
+            "through_seq": each.through_seq,
+            "row_format": ROW_FORMAT,
+        }
+        for each in checkpoints
     ]
     await tx.execute("SELECT add_checkpoints_v1($1::text::json)", orjson.dumps(rows, default=str).decode())

@@ -112,10 +112,9 @@ class Search:
 
         Postgres knows little of how common a term is, and a join that it planned on a bad guess was quadratic.
         """
-        key = self._principal.key
         conditions = [*self._equal, *visible_to(self._principal)]
         by_event = self._within(events).where(*conditions)
-        narrowed = bool(self._equal) or (key is not None and key.workspace_ids is not None)
+        narrowed = bool(self._equal) or self._principal.sees_part
         walks = [(each := audit_terms.alias(), self._within(each).where(each.c.term == term)) for term in self._terms]
         chosen = None
         if walks:

@@ -8,15 +8,16 @@ from toolkeep.store.audit_checkpoints import BEHIND
 from toolkeep.store.audit_search import Place
 from toolkeep.store.database import Row, Transaction
 
-_KEY = "tenant_id, session_id, workspace_id"
-_COLUMNS = f"{_KEY}, tenant, workspace, turns, calls, errors, changes, started_at, last_at, last_seq"
+_KEY = "tenant_id, session_id, workspace_id, part"
+_COLUMNS = f"{_KEY}, tenant, workspace, subject, turns, calls, errors, changes, started_at, last_at, last_seq"
 
 # The sessions that have unsealed rows, with those rows added to their stored sums.
 _ACTIVE = f"""
-    SELECT n.tenant_id, n.session_id, n.workspace_id, n.tenant, n.workspace,
+    SELECT n.tenant_id, n.session_id, n.workspace_id, n.part, n.tenant, n.workspace,
+           coalesce(s.subject, n.subject) AS subject,
            (SELECT count(*) FROM unnest(n.turn_ids) AS turn (id) WHERE (
                 SELECT true FROM audit_turns
-                WHERE ({_KEY}, turn_id) = (n.tenant_id, n.session_id, n.workspace_id, turn.id)
+                WHERE ({_KEY}, turn_id) = (n.tenant_id, n.session_id, n.workspace_id, n.part, turn.id)
            ) IS NULL) + coalesce(s.turns, 0) AS turns,
            n.calls + coalesce(s.calls, 0) AS calls,
            n.errors + coalesce(s.errors, 0) AS errors,
@@ -24,7 +25,7 @@ _ACTIVE = f"""
            least(n.started_at, s.started_at) AS started_at, greatest(n.last_at, s.last_at) AS last_at, n.last_seq
     FROM {BEHIND} behind, session_sums_v1(behind.tenant_id, behind.sealed_seq, behind.last_seq) n
     LEFT JOIN LATERAL (
-        SELECT * FROM audit_sessions WHERE ({_KEY}) = (n.tenant_id, n.session_id, n.workspace_id) LIMIT 1
+        SELECT * FROM audit_sessions WHERE ({_KEY}) = (n.tenant_id, n.session_id, n.workspace_id, n.part) LIMIT 1
     ) s ON true
 """
 _WANTED = """
@@ -32,6 +33,7 @@ _WANTED = """
     AND ($3::text IS NULL OR workspace = $3) AND ($4::text IS NULL OR session_id = $4)
     AND ($5::timestamptz IS NULL OR last_at >= $5) AND ($6::timestamptz IS NULL OR last_at < $6)
     AND ($7::timestamptz IS NULL OR (last_at, last_seq) < ($7, $8::bigint))
+    AND part = coalesce(subject_key_v1($10), '')
 """
 _NEWEST = "ORDER BY last_at DESC, last_seq DESC LIMIT $9"
 # In one statement, so that a row which is being sealed meanwhile counts exactly once.
@@ -50,7 +52,8 @@ _FORGET = f"""
     )
     DELETE FROM audit_turns WHERE ctid = ANY(ARRAY(
         SELECT turn.ctid FROM gone, LATERAL (
-            SELECT ctid FROM audit_turns WHERE ({_KEY}) = (gone.tenant_id, gone.session_id, gone.workspace_id) OFFSET 0
+            SELECT ctid FROM audit_turns
+            WHERE ({_KEY}) = (gone.tenant_id, gone.session_id, gone.workspace_id, gone.part) OFFSET 0
         ) turn
     ))
 """
@@ -67,12 +70,18 @@ async def latest(
     *,
     workspace: str | None,
     session_id: str | None,
+    subject: str | None,
     since: datetime | None,
     until: datetime | None,
     before: Place | None,
     limit: int,
 ) -> list[Row]:
-    """Most recently active first. A filter of None matches every session."""
+    """Most recently active first. A filter of None matches every session. With a subject, only its rows count."""
+    if principal.token:
+        if subject not in (None, principal.subject):
+            return []
+        subject = principal.subject
     tenant, key = principal.tenant, principal.key
     reach = tenant.id if tenant else None, key.workspace_ids if key else None
-    return await tx.rows(_LATEST, *reach, workspace, session_id, since, until, *(before or (None, None)), limit)
+    wanted = workspace, session_id, since, until, *(before or (None, None))
+    return await tx.rows(_LATEST, *reach, *wanted, limit, subject)

@@ -5,11 +5,12 @@ from typing import NamedTuple
 from uuid import UUID
 
 from toolkeep.core.access import WorkspaceRef
+from toolkeep.core.calls import Origin
 from toolkeep.store.database import Database, Transaction
 
 _SPENT = """
     SELECT calls, failing_call, failures FROM session_budgets
-    WHERE tenant_id = $1 AND workspace_id = $2 AND session_id = $3
+    WHERE tenant_id = $1 AND workspace_id = $2 AND session_id = session_key_v1($3, $4)
 """
 _TAKE = """
     INSERT INTO call_rates AS rate (tenant_id, caught_up_at)
@@ -29,9 +30,9 @@ class Spent(NamedTuple):
     """How often in a row it has."""
 
 
-async def spent(db: Database, workspace: WorkspaceRef, session_id: str) -> Spent:
+async def spent(db: Database, workspace: WorkspaceRef, origin: Origin) -> Spent:
     async with db.transaction(workspace.tenant.id) as tx:
-        return Spent(*await tx.row(_SPENT, workspace.tenant.id, workspace.id, session_id) or ())
+        return Spent(*await tx.row(_SPENT, workspace.tenant.id, workspace.id, origin.session_id, origin.subject) or ())
 
 
 async def take_time(tx: Transaction, tenant_id: UUID, cost: timedelta, may_owe: timedelta) -> bool:

@@ -10,6 +10,8 @@ from toolkeep.store.database import Database, RolledBack, Row
 from toolkeep.store.versions import ENTRY_COLUMNS
 
 Seen = Literal["this_version", "another_version", "nothing"]
+Session = tuple[str | None, str | None]
+"""Its ID and its subject."""
 FileRow = Sequence[Any]
 """The fields of a `FileEntry`, in order."""
 
@@ -56,6 +58,7 @@ class _Lookup(NamedTuple):
     path: str | None = None
     version: int | None = None
     session_id: str | None = None
+    subject: str | None = None
 
 
 class FileRows:
@@ -107,9 +110,9 @@ class FileRows:
                 return None
             return [*map(tuple, await tx.rows(_CHANGED_AS_OF, *where, head.number, low + 1, high))]
 
-    async def seen_by(self, workspace: WorkspaceRef, session_id: str, path: str, version: int) -> Seen:
+    async def seen_by(self, workspace: WorkspaceRef, session: Session, path: str, version: int) -> Seen:
         """What the session has read or written of the file. Earlier versions with this `state` count as this one."""
-        asked = _Lookup(workspace.tenant.id, workspace.id, path, version, session_id)
+        asked = _Lookup(workspace.tenant.id, workspace.id, path, version, *session)
         seen: Seen = (await self._look_up(asked))["has_seen"]
         return seen
 

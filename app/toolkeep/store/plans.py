@@ -139,6 +139,7 @@ class CommitPlan(Struct, frozen=True):
     workspace_id: UUID | None = None
     backend: Backend | None = None
     key_id: UUID | None = None
+    subject: str | None = None
     session_id: str | None = None
 
     grant_stamp: str | None = None

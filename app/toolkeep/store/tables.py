@@ -194,6 +194,7 @@ file_versions = sa.Table(
     sa.Column("session_id", sa.Text),
     sa.Column("turn_id", sa.Text),
     sa.Column("call_id", sa.Text),
+    sa.Column("subject", sa.Text),
     _required("created_at", MOMENT),
     _holds_blob(),
     sa.Index("file_versions_blob", "sha256", "tenant_id", "backend", postgresql_where=_only_by("sha256")),
@@ -251,6 +252,7 @@ call_records = sa.Table(
     _key("workspace_id"),
     _key("digest", sa.LargeBinary),
     sa.Column("key_id", sa.Uuid),
+    sa.Column("subject", sa.Text),
     sa.Column("result", sa.LargeBinary),
     _required("backend", sa.Text),
     sa.Column("sha256", sa.LargeBinary),
@@ -268,11 +270,12 @@ approvals = sa.Table(
     _key("tenant_id"),
     _key("approval_id"),
     _required("workspace_id", sa.Uuid),
-    _required("digest", sa.LargeBinary),  # Of the key, the session and the call.
+    _required("digest", sa.LargeBinary),  # Of the key, the subject, the session and the call.
     _required("change_hash", sa.LargeBinary),
     _required("status", sa.Text),
     _required("is_open", sa.Boolean),  # Whether sending the call again still finds this row.
     sa.Column("key_id", sa.Uuid),
+    sa.Column("subject", sa.Text),
     _required("session_id", sa.Text),
     _required("turn_id", sa.Text),
     _required("call_id", sa.Text),
@@ -284,12 +287,14 @@ approvals = sa.Table(
     _required("expires_at", MOMENT),
     sa.Column("decided_at", MOMENT),
     sa.Column("decided_by", sa.Uuid),
+    sa.Column("decided_by_subject", sa.Text),
     sa.Column("reason", sa.Text),
     sa.Column("run_sha256", sa.LargeBinary),  # The record of a held script's run, which is one of its `held_blobs`.
     _holds_blob(),
     sa.Index("approvals_blob", "sha256", "tenant_id", "backend", postgresql_where=sa.text("sha256 IS NOT NULL")),
     sa.Index("approvals_call", "tenant_id", "workspace_id", "digest", unique=True, postgresql_where=sa.text("is_open")),
     sa.Index("approvals_id", "approval_id"),
+    sa.Index("approvals_subject", "tenant_id", "subject", "approval_id", postgresql_where=_only_by("subject")),
     sa.Index("approvals_status", "tenant_id", "status", "approval_id", postgresql_where=_only_by("status")),
 )
 
@@ -373,6 +378,7 @@ leases = sa.Table(
     _key("session_id", sa.Text),
     _required("lease_id", sa.Uuid),
     sa.Column("key_id", sa.Uuid),
+    sa.Column("subject", sa.Text),
     _required("access", sa.Text),
     _required("expires_at", MOMENT),
 )
@@ -383,7 +389,7 @@ session_budgets = sa.Table(
     metadata,
     _key("tenant_id"),
     _key("workspace_id"),
-    _key("session_id", sa.Text),
+    _key("session_id", sa.Text),  # From `session_key_v1`.
     _required("calls", sa.BigInteger),
     sa.Column("failing_call", sa.Text),
     _required("failures", sa.BigInteger),
@@ -450,13 +456,14 @@ audit_events = sa.Table(
     _required("request_id", sa.Text),
     _required("labels", JSON),
     _required("duration_ms", sa.Double),
+    sa.Column("subject", sa.Text),
     _required("terms", ARRAY(sa.LargeBinary), "'{}'"),  # Its rows in audit_terms, for retention to find.
     sa.Column("mac", sa.LargeBinary),
     sa.Index("audit_events_id", "id"),
     # A search across tenants merges the tenants' own ranges of these, so it needs no indexes of its own.
     sa.Index("audit_events_time", "tenant_id", "time", "seq"),
     _audit_index("workspace"),
-    *(_audit_index(name, f"{name} IS NOT NULL") for name in ("session_id", "turn_id", "key_id")),
+    *(_audit_index(name, f"{name} IS NOT NULL") for name in ("session_id", "turn_id", "key_id", "subject")),
     _audit_index("tool"),
     # A call that succeeds, which most rows are, pays for none of these.
     *(_audit_index(name, f"{name} IS NOT NULL") for name in ("error_kind", "parent_id")),
@@ -493,7 +500,14 @@ audit_checkpoints = sa.Table(
     _required("signature", sa.Text),
     _required("entries", sa.LargeBinary),
     _required("through_seq", sa.BigInteger),  # Of its last row. It would show how busy other tenants are.
+    _required("row_format", sa.SmallInteger),  # See audit_rows.ROW_FORMAT.
 )
+
+
+def _part() -> sa.Column[Any]:
+    """Empty in the sums of a whole session. Each subject's share has sums too, under its `subject_key_v1`."""
+    return sa.Column("part", sa.Text, primary_key=True, server_default=sa.text("''"))
+
 
 # These three sum up the sealed rows. Readers add the rows that are not sealed yet.
 audit_sessions = sa.Table(
@@ -502,13 +516,16 @@ audit_sessions = sa.Table(
     _key("tenant_id"),
     _key("session_id", sa.Text),
     _key("workspace_id"),
+    _part(),
     _required("tenant", sa.Text),
     _required("workspace", sa.Text),
+    sa.Column("subject", sa.Text),
     *(_required(name, sa.BigInteger) for name in ("turns", "calls", "errors", "changes")),
     _required("started_at", MOMENT),
     _required("last_at", MOMENT),
     _required("last_seq", sa.BigInteger),
     sa.Index("audit_sessions_id", "session_id"),
+    sa.Index("audit_sessions_part", "part", "tenant_id", "last_at", "last_seq", postgresql_where=sa.text("part <> ''")),
     sa.Index("audit_sessions_latest", "last_at", "last_seq"),
     sa.Index("audit_sessions_tenant", "tenant_id", "last_at", "last_seq"),
     sa.Index("audit_sessions_tenant_workspace", "tenant_id", "workspace", "last_at", "last_seq"),
@@ -521,6 +538,7 @@ audit_turns = sa.Table(
     _key("tenant_id"),
     _key("session_id", sa.Text),
     _key("workspace_id"),
+    _part(),
     _key("turn_id", sa.Text),
 )
 

@@ -19,7 +19,8 @@ _OF_PATH = f"FROM file_versions WHERE {_WORKSPACE} AND path = $3"
 _PAGE = f"""
     SELECT version, op, from_path, size, content_type, encode(sha256, 'hex') AS sha256, by_undo,
            coalesce(executable_bit, has_shebang) AS executable,
-           sha256 IS NULL AND op <> 'delete' AS expired, audit_id, session_id, turn_id, call_id, created_at
+           sha256 IS NULL AND op <> 'delete' AS expired, audit_id, session_id, turn_id, call_id, subject,
+           created_at
     {_OF_PATH} AND version < $4 ORDER BY version DESC LIMIT $5
 """
 _FIND = f"SELECT {', '.join(ENTRY_COLUMNS)} {_OF_PATH} AND version = $4"
@@ -74,6 +75,7 @@ class MadeBy(NamedTuple):
     session_id: str | None
     turn_id: str | None
     audit_id: UUID | None
+    subject: str | None
 
 
 async def page(tx: Transaction, tenant_id: UUID, workspace_id: UUID, path: str, below: int, limit: int) -> list[Row]:

@@ -74,7 +74,7 @@ class AdminChanges:
                 raise NoSuchTenant
             retry = None
             if actor.idempotency_key is not None:
-                scope = [None if founding else str(tenant.id), str(actor.principal.key_id), actor.idempotency_key]
+                scope = [None if founding else str(tenant.id), *actor.principal.identity, actor.idempotency_key]
                 retry = _Retry(self._sealer, scope, [action, arguments])
                 if (first := await retry.first_response(tx)) is not None:
                     return result_type.model_validate_json(first)

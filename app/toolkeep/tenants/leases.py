@@ -1,4 +1,4 @@
-"""Leases: one session of one key keeps all others from changing a workspace, or from using it at all."""
+"""Leases: one session keeps all others from changing a workspace, or from using it at all."""
 
 import math
 from datetime import datetime, timedelta
@@ -32,6 +32,7 @@ class Lease(BaseModel):
     id: UUID
     session_id: str
     key_id: UUID | None
+    subject: str | None = None
     access: LeaseAccess
     expires_at: datetime
 
@@ -51,34 +52,39 @@ class Leases:
 
     async def take(self, actor: Actor, grant: Grant, new: NewLease) -> Lease:
         """A holder that has a lease already keeps it, with the stronger access and the later end."""
-        workspace, holder = grant.workspace, (new.session_id, grant.principal.key_id)
+        workspace, holder = (
+            grant.workspace,
+            rows.Holder(new.session_id, grant.principal.key_id, grant.principal.subject),
+        )
         if new.access == "write" and grant.principal.key and grant.policy.read_only:
             raise RequestError(403, "read_only", "The policy is read-only, so this key can take a read lease only.")
 
         async def change(tx: Transaction) -> Changed[Lease]:
             if not await rows.lock_and_tidy(tx, workspace):
                 raise NoSuchWorkspace
-            if (left := await rows.longest_in_the_way(tx, workspace, *holder, new.access)) is not None:
+            if (left := await rows.longest_in_the_way(tx, workspace, holder, new.access)) is not None:
                 error = lease_in_the_way(math.ceil(left.total_seconds())).info
                 raise RequestError(409, error.code, error.message)
-            row = await rows.take(tx, workspace, *holder, new.access, new_id(), timedelta(seconds=new.ttl_seconds))
+            row = await rows.take(tx, workspace, holder, new.access, new_id(), timedelta(seconds=new.ttl_seconds))
             return Changed(Lease(**row), workspace.id, workspace.name, {"committed": False})
 
         arguments = {"workspace": workspace.name, **new.model_dump()}
         return await self._changes.make(actor, workspace.tenant, "lease.take", arguments, Lease, change)
 
     async def held(self, grant: Grant) -> list[Lease]:
+        """A token sees only its subject's."""
+        subject = grant.principal.subject if grant.principal.token else None
         async with self._changes.db.transaction(grant.workspace.tenant.id) as tx:
-            return [Lease(**row) for row in await rows.in_force(tx, grant.workspace)]
+            return [Lease(**row) for row in await rows.in_force(tx, grant.workspace, subject)]
 
     async def release(self, actor: Actor, grant: Grant, lease_id: str) -> None:
-        """Only the key that took a lease can release it, and the admin token."""
-        workspace, key_id = grant.workspace, grant.principal.key_id
+        """Only the key and subject that took a lease can release it, and the admin token."""
+        workspace, caller = grant.workspace, grant.principal
 
         async def change(tx: Transaction) -> Changed[_Released]:
             if lease := await rows.find(tx, workspace, parse_id(lease_id)):
-                if key_id is not None and lease["key_id"] != key_id:
-                    raise RequestError(403, "not_lease_holder", "The lease belongs to another key.")
+                if caller.key and (lease["key_id"], lease["subject"]) != (caller.key_id, caller.subject):
+                    raise RequestError(403, "not_lease_holder", "The lease belongs to another key or subject.")
                 await rows.release(tx, workspace, lease["id"])
             origin = replace(actor.origin, session_id=lease["session_id"] if lease else None)
             logged = {"committed": False, "origin": origin}

@@ -27,6 +27,8 @@ class Context:
     session_id: str
     turn_id: str
     call_id: str
+    subject: str | None
+    """The person for whom the call is made, if it came with a token."""
     labels: Mapping[str, str]
     dry_run: bool
     policy: Policy

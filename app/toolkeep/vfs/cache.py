@@ -13,6 +13,7 @@ from typing import Self, TypeVar
 from uuid import UUID
 
 from toolkeep.core.access import WorkspaceRef
+from toolkeep.store.files import Session
 from toolkeep.text.encoding import as_shown, is_binary
 from toolkeep.vfs.changes import FileEntry
 
@@ -62,7 +63,7 @@ class Listing(Item):
 @dataclass(slots=True)
 class Entry(Item):
     entry: FileEntry
-    written_by: str | None
+    written_by: Session | None
     """The session that wrote this version, if this process saw it do so."""
 
     @property
@@ -104,7 +105,7 @@ class Cache:
         return item
 
     def note_entries(
-        self, workspace: WorkspaceRef, entries: Mapping[str, FileEntry | None], written_by: str | None = None
+        self, workspace: WorkspaceRef, entries: Mapping[str, FileEntry | None], written_by: Session | None = None
     ) -> None:
         """None stands for no file. Many at once are not kept, since a call seldom comes back to one of those."""
         for path, entry in entries.items():

@@ -7,7 +7,7 @@ from operator import attrgetter
 from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.offload import offload
 from toolkeep.store.database import TenantDb
-from toolkeep.store.files import FileRows, Head, Seen
+from toolkeep.store.files import FileRows, Head, Seen, Session
 from toolkeep.vfs.blobs import Blobs
 from toolkeep.vfs.cache import Blob, Listing
 from toolkeep.vfs.changes import BYTES_PER_CHANGE, BYTES_PER_PATH, FileEntry
@@ -92,12 +92,12 @@ class StoredTree:
     async def snapshot(self) -> Snapshot:
         return Snapshot(self._ref, self._rows, await self._rows.head(self._ref))
 
-    async def seen_by(self, session_id: str, entry: FileEntry) -> Seen:
+    async def seen_by(self, session: Session, entry: FileEntry) -> Seen:
         """What the session has read or written of the file."""
         cached = self._cache.entry(self._ref, entry.path)
-        if cached and cached.written_by == session_id and cached.entry == entry:
+        if cached and cached.written_by == session and cached.entry == entry:
             return "this_version"
-        return await self._rows.seen_by(self._ref, session_id, entry.path, entry.version)
+        return await self._rows.seen_by(self._ref, session, entry.path, entry.version)
 
 
 def _patched(entries: list[FileEntry], changed: Files, inside: str) -> list[FileEntry]:

@@ -18,21 +18,22 @@ BEGIN
         WITH sums AS (
             SELECT * FROM session_sums_v1(added.tenant_id, after_seq, added.through_seq)
         ), new_turns AS (
-            INSERT INTO audit_turns (tenant_id, session_id, workspace_id, turn_id)
-            SELECT tenant_id, session_id, workspace_id, unnest(turn_ids) FROM sums
-            ON CONFLICT DO NOTHING RETURNING session_id, workspace_id
+            INSERT INTO audit_turns (tenant_id, session_id, workspace_id, part, turn_id)
+            SELECT tenant_id, session_id, workspace_id, part, unnest(turn_ids) FROM sums
+            ON CONFLICT DO NOTHING RETURNING session_id, workspace_id, part
         )
         INSERT INTO audit_sessions AS stored (
-            tenant_id, session_id, workspace_id, tenant, workspace,
+            tenant_id, session_id, workspace_id, part, tenant, workspace, subject,
             turns, calls, errors, changes, started_at, last_at, last_seq
         )
         -- A full join, though every new turn has its session, since Postgres never runs one as a nested loop.
-        SELECT tenant_id, session_id, workspace_id, tenant, workspace,
+        SELECT tenant_id, session_id, workspace_id, part, tenant, workspace, subject,
                coalesce(turns, 0), calls, errors, changes, started_at, last_at, last_seq
         FROM sums FULL JOIN (
-            SELECT session_id, workspace_id, count(*) AS turns FROM new_turns GROUP BY session_id, workspace_id
-        ) counted USING (session_id, workspace_id)
-        ON CONFLICT (tenant_id, session_id, workspace_id) DO UPDATE SET
+            SELECT session_id, workspace_id, part, count(*) AS turns FROM new_turns GROUP BY 1, 2, 3
+        ) counted USING (session_id, workspace_id, part)
+        ON CONFLICT (tenant_id, session_id, workspace_id, part) DO UPDATE SET
+            subject = coalesce(stored.subject, excluded.subject),
             turns = stored.turns + excluded.turns, calls = stored.calls + excluded.calls,
             errors = stored.errors + excluded.errors, changes = stored.changes + excluded.changes,
             started_at = least(stored.started_at, excluded.started_at),

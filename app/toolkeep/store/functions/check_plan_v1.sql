@@ -10,6 +10,16 @@ LANGUAGE sql STABLE AS $$
                   tenant.max_stored_bytes, '/', tenant.audit_payloads, '/', tenant.providers_revision)
 $$;
 
+-- Stands for a subject in the key of a row, in few bytes.
+CREATE FUNCTION subject_key_v1(subject text) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT left(encode(sha256(convert_to(subject, 'UTF8')), 'hex'), 32)
+$$;
+
+-- Two people who choose the same session ID share neither its budgets nor what it has read.
+CREATE FUNCTION session_key_v1(session_id text, subject text) RETURNS text LANGUAGE sql STABLE AS $$
+    SELECT coalesce(subject_key_v1(subject) || session_id, session_id)
+$$;
+
 -- A lease ends at its time, or with its key.
 CREATE FUNCTION leases_in_force_v1(tenant uuid, workspace uuid, moment timestamptz) RETURNS SETOF leases
 LANGUAGE sql STABLE AS $$
@@ -201,7 +211,7 @@ BEGIN
         IF FOUND THEN
             SELECT max(expires_at) INTO lease_ends FROM leases_in_force_v1(plan.tenant_id, plan.workspace_id, now())
             WHERE 'write' IN (access, plan.lease_access)
-              AND (session_id, key_id) IS DISTINCT FROM (plan.session_id, plan.key_id);
+              AND (session_id, key_id, subject) IS DISTINCT FROM (plan.session_id, plan.key_id, plan.subject);
         END IF;
         IF lease_ends IS NOT NULL THEN
             RETURN verdict_v1('leased', greatest(1, ceil(extract(epoch FROM lease_ends - clock_timestamp()))));
@@ -239,7 +249,8 @@ BEGIN
         calls := (SELECT sum(spending.calls) FROM unnest(plan.spendings) AS spending);
         IF calls > 0 AND plan.max_calls < calls + coalesce((
             SELECT used.calls FROM session_budgets AS used
-            WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND session_id = plan.session_id
+            WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id
+              AND session_id = session_key_v1(plan.session_id, plan.subject)
         ), 0) THEN
             RETURN verdict_v1('overtaken', NULL::text);
         END IF;

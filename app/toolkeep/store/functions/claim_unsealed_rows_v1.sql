@@ -8,7 +8,7 @@ RETURNS TABLE (
     result json, result_bytes bigint, result_sha256 text, result_truncated boolean,
     call_hash text, status text, error_kind text, error json, effects json, effects_total int,
     committed boolean, dry_run boolean, replayed boolean, replay_of uuid, approval_id uuid, request_id text,
-    labels json, duration_ms float8,
+    labels json, duration_ms float8, subject text,
     seq bigint, mac bytea, is_copy boolean, head_position bigint, head_hash text
 )
 LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_bitmapscan = off AS $$
@@ -40,7 +40,7 @@ BEGIN
                arguments, arguments_bytes, arguments_sha256, arguments_truncated,
                result, result_bytes, result_sha256, result_truncated,
                call_hash, status, error_kind, error, effects, effects_total,
-               committed, dry_run, replayed, replay_of, approval_id, request_id, labels, duration_ms,
+               committed, dry_run, replayed, replay_of, approval_id, request_id, labels, duration_ms, subject,
                seq, mac,
                -- As a sum, `seq` draws Postgres to no other index than that of the IDs.
                seq > (SELECT min(same_id.seq + 0) FROM audit_events same_id WHERE same_id.id = events.id),

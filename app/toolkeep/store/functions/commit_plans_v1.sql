@@ -55,7 +55,7 @@ END $$;
 
 -- A question about a workspace: with `session_id`, what a session has seen of a file; otherwise with `path`, that
 -- file's row; otherwise the workspace's latest change. `store/files.py` explains them.
-CREATE TYPE lookup_v1 AS (tenant_id uuid, workspace_id uuid, path text, version bigint, session_id text);
+CREATE TYPE lookup_v1 AS (tenant_id uuid, workspace_id uuid, path text, version bigint, session_id text, subject text);
 
 CREATE TYPE found_v1 AS (
     path text, sha256 bytea, size bigint, content_type text, is_binary boolean, version bigint, updated_at timestamptz,
@@ -67,24 +67,26 @@ DECLARE
     past record;
     content bytea;
     flipped boolean;
+    session text := session_key_v1(asked.session_id, asked.subject);
 BEGIN
     FOR past IN
-        SELECT version, sha256, session_id, (executable_bit <> has_shebang) IS TRUE AS is_flipped FROM file_versions
+        SELECT version, sha256, session_id, subject, (executable_bit <> has_shebang) IS TRUE AS is_flipped
+        FROM file_versions
         WHERE tenant_id = asked.tenant_id AND workspace_id = asked.workspace_id AND path = asked.path
           AND version <= asked.version ORDER BY version DESC LIMIT 16
     LOOP
         content := coalesce(content, past.sha256);
         flipped := coalesce(flipped, past.is_flipped);
         EXIT WHEN past.sha256 IS DISTINCT FROM content OR past.is_flipped <> flipped;
-        IF past.session_id = asked.session_id OR EXISTS (
+        IF session_key_v1(past.session_id, past.subject) = session OR EXISTS (
             SELECT FROM session_reads WHERE tenant_id = asked.tenant_id AND workspace_id = asked.workspace_id
-              AND digest = seen_digest_v1(asked.session_id, asked.path, past.version)
+              AND digest = seen_digest_v1(session, asked.path, past.version)
         ) THEN
             RETURN 'this_version';
         END IF;
     END LOOP;
     PERFORM FROM session_reads WHERE tenant_id = asked.tenant_id AND workspace_id = asked.workspace_id
-      AND digest = seen_digest_v1(asked.session_id, asked.path, 0);
+      AND digest = seen_digest_v1(session, asked.path, 0);
     RETURN CASE WHEN FOUND THEN 'another_version' ELSE 'nothing' END;
 END $$;
 

@@ -8,7 +8,7 @@ CREATE TYPE audit_row_v1 AS (
     result json, result_bytes bigint, result_sha256 text, result_truncated boolean,
     call_hash text, status text, error_kind text, error json, effects json, effects_total integer,
     committed boolean, dry_run boolean, replayed boolean, replay_of uuid, approval_id uuid, request_id text,
-    labels json, duration_ms double precision, terms bytea[], mac bytea
+    labels json, duration_ms double precision, subject text, terms bytea[], mac bytea
 );
 
 CREATE TYPE assumed_file_v1 AS (path text, version bigint, sha256 bytea);
@@ -44,7 +44,7 @@ CREATE TYPE seen_file_v1 AS (path text, version bigint);
 CREATE TYPE reservation_v1 AS (id uuid, lasts interval);
 
 CREATE TYPE commit_plan_v1 AS (
-    tenant_id uuid, workspace_id uuid, backend text, key_id uuid, session_id text,
+    tenant_id uuid, workspace_id uuid, backend text, key_id uuid, subject text, session_id text,
     -- Assumptions
     grant_stamp text, lease_access text, files assumed_file_v1[], retry_digest bytea, max_calls bigint,
     locks bigint[], reservation reservation_v1,

@@ -10,7 +10,7 @@ BEGIN
             id, time, type, tenant, tenant_id, workspace, workspace_id, key_id, session_id, turn_id, call_id,
             parent_id, tool, arguments, arguments_bytes, arguments_sha256, arguments_truncated, result, result_bytes,
             result_sha256, result_truncated, call_hash, status, error_kind, error, effects, effects_total, committed,
-            dry_run, replayed, replay_of, approval_id, request_id, labels, duration_ms, terms, mac
+            dry_run, replayed, replay_of, approval_id, request_id, labels, duration_ms, subject, terms, mac
         )
         SELECT (each).* FROM (SELECT unnest(new_rows) AS each, unnest(tenants) AS tenant) AS paired
         WHERE CASE WHEN tenant IS NOT NULL THEN set_config('toolkeep.tenant', tenant, true) END IS NOT NULL
@@ -42,14 +42,14 @@ BEGIN
 
     WITH history AS (
         INSERT INTO file_versions (tenant_id, workspace_id, version, change_number, backend, by_undo, audit_id,
-                                   session_id, turn_id, call_id, created_at, path, op, superseded_bytes, from_path,
-                                   sha256, size, content_type, is_binary, executable_bit, has_shebang)
+                                   session_id, turn_id, call_id, subject, created_at, path, op, superseded_bytes,
+                                   from_path, sha256, size, content_type, is_binary, executable_bit, has_shebang)
         SELECT plan.tenant_id, plan.workspace_id,
                1 + coalesce((SELECT version FROM file_versions
                              WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND path = each.path
                              ORDER BY version DESC LIMIT 1), 0),
                new_head, plan.backend, changes.by_undo, changes.audit_id, plan.session_id, changes.turn_id,
-               changes.call_id,
+               changes.call_id, plan.subject,
                moment + (row_number() OVER () - 1) * changes.dated_in_order::int * interval '1 microsecond', each.*
         FROM unnest(changes.versions) AS each
         RETURNING tenant_id, workspace_id, path, version, sha256, size, content_type, is_binary, created_at,
@@ -75,8 +75,9 @@ BEGIN
         WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND digest = plan.retry_digest;
     END IF;
     IF plan.retry_record IS DISTINCT FROM NULL THEN
-        INSERT INTO call_records (tenant_id, workspace_id, digest, key_id, backend, result, sha256, running_until)
-        VALUES (plan.tenant_id, plan.workspace_id, plan.retry_digest, plan.key_id, plan.backend,
+        INSERT INTO call_records (tenant_id, workspace_id, digest, key_id, subject, backend, result, sha256,
+                                  running_until)
+        VALUES (plan.tenant_id, plan.workspace_id, plan.retry_digest, plan.key_id, plan.subject, plan.backend,
                 (plan.retry_record).result, (plan.retry_record).sha256,
                 clock_timestamp() + (plan.retry_record).running_for);
     END IF;
@@ -91,10 +92,12 @@ BEGIN
         UPDATE approvals SET is_open = false, status = 'superseded'
         WHERE tenant_id = plan.tenant_id AND approval_id = request.supersedes AND is_open;
         INSERT INTO approvals (tenant_id, workspace_id, digest, approval_id, change_hash, status, is_open, key_id,
-                               session_id, turn_id, call_id, tool, backend, preview, sha256, run_sha256, expires_at)
+                               subject, session_id, turn_id, call_id, tool, backend, preview, sha256, run_sha256,
+                               expires_at)
         VALUES (plan.tenant_id, plan.workspace_id, request.digest, request.id, request.change_hash, 'pending', true,
-                plan.key_id, plan.session_id, request.turn_id, request.call_id, request.tool, plan.backend,
-                request.preview, request.sha256, request.run_sha256, clock_timestamp() + request.valid_for);
+                plan.key_id, plan.subject, plan.session_id, request.turn_id, request.call_id, request.tool,
+                plan.backend, request.preview, request.sha256, request.run_sha256,
+                clock_timestamp() + request.valid_for);
         INSERT INTO held_blobs (tenant_id, workspace_id, approval_id, backend, sha256)
         SELECT plan.tenant_id, plan.workspace_id, request.id, plan.backend, unnest(request.held_blobs);
     END LOOP;
@@ -120,8 +123,8 @@ DECLARE
 BEGIN
     FOREACH spending IN ARRAY plan.spendings LOOP
         INSERT INTO session_budgets AS used (tenant_id, workspace_id, session_id, calls, failing_call, failures)
-        VALUES (plan.tenant_id, plan.workspace_id, plan.session_id, greatest(spending.calls, 0), spending.latest_call,
-                CASE WHEN spending.has_failed THEN 1 ELSE 0 END)
+        VALUES (plan.tenant_id, plan.workspace_id, session_key_v1(plan.session_id, plan.subject),
+                greatest(spending.calls, 0), spending.latest_call, CASE WHEN spending.has_failed THEN 1 ELSE 0 END)
         ON CONFLICT (tenant_id, workspace_id, session_id) DO UPDATE SET
             calls = used.calls + spending.calls, updated_at = now(),
             failing_call = coalesce(spending.latest_call, used.failing_call),
@@ -142,16 +145,17 @@ $$;
 CREATE FUNCTION write_seen_v1(plan commit_plan_v1) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     file seen_file_v1;
+    session text := session_key_v1(plan.session_id, plan.subject);
     wanted bytea;
     noted_at timestamptz;
 BEGIN
     FOREACH file IN ARRAY plan.seen LOOP
-        wanted := seen_digest_v1(plan.session_id, file.path, coalesce(file.version, 0));
+        wanted := seen_digest_v1(session, file.path, coalesce(file.version, 0));
         SELECT created_at INTO noted_at FROM session_reads
         WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND digest = wanted;
         IF NOT FOUND OR noted_at < now() - interval '5 minutes' THEN
             INSERT INTO session_reads (tenant_id, workspace_id, digest)
-            SELECT DISTINCT plan.tenant_id, plan.workspace_id, seen_digest_v1(plan.session_id, seen.path, noted)
+            SELECT DISTINCT plan.tenant_id, plan.workspace_id, seen_digest_v1(session, seen.path, noted)
             FROM unnest(plan.seen) AS seen, unnest(ARRAY[0, coalesce(seen.version, 0)]) AS noted
             ORDER BY 3  -- One order for every writer, so that two of them cannot deadlock.
             ON CONFLICT (tenant_id, workspace_id, digest) DO UPDATE SET created_at = excluded.created_at;

@@ -1,8 +1,0 @@
-"""Keep erasures, and let them change audit rows"""
-
-revision = "0015"
-down_revision = "0014"
-
-
-def upgrade() -> None:
-    pass
