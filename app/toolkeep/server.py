@@ -51,7 +51,9 @@ from toolkeep.tenants.access import Authenticator, hash_token
 from toolkeep.tenants.changes import AdminChanges
 from toolkeep.tenants.keys import Keys
 from toolkeep.tenants.leases import Leases
+from toolkeep.tenants.signed_tokens import TokenSigner
 from toolkeep.tenants.tenants import Tenants
+from toolkeep.tenants.tokens import Tokens
 from toolkeep.tenants.workspaces import Workspaces
 from toolkeep.toolkit import Registry, Tool
 from toolkeep.toolkit.plugins import load_plugins
@@ -178,9 +180,11 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
         admin = AdminChanges(db, sealer, settings)
         guard = _guard(settings)
         catalog = TenantCatalog(registry, db, sealer, guard)
+        signer = TokenSigner(credentials.secret_keys)
+        authenticator = Authenticator(db, credentials.admin_token, signer)
         yield Services(
             storage=storage,
-            authenticator=Authenticator(db, credentials.admin_token),
+            authenticator=authenticator,
             catalog=catalog,
             executor=Executor(storage, catalog),
             audit=AuditReader(db, sealer, settings),
@@ -191,6 +195,7 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
             tenants=Tenants(admin),
             workspaces=Workspaces(admin, catalog, stores.keys(), settings, partial(_prepare, sandbox, registry)),
             keys=Keys(admin, catalog),
+            tokens=Tokens(authenticator, signer, storage.commits, catalog),
             leases=Leases(admin),
             links=Links(sealer),
             inbox=Inbox(admin, storage.blobs, settings),

@@ -73,6 +73,13 @@ class Space:
         bearer.id, bearer.token = key["id"], key["token"]
         return bearer
 
+    def person(self, subject, **body):
+        """The same workspace, with a token that the agent's key has made."""
+        made = self.agent.ok("POST", "/v1/tokens", {"subject": subject, **body})
+        bearer = Bearer(self.agent.server, made["token"])
+        bearer.token = made["token"]
+        return self.via(agent=bearer)
+
     def via(self, server=None, agent=None):
         """The same workspace, through another replica or with another key."""
         other = copy.copy(self)

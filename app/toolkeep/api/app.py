@@ -12,8 +12,9 @@ from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.types import ASGIApp
 
 from toolkeep import __version__
-from toolkeep.api import admin, approvals, audit, calls, files, health, history, leases, links, mcp, providers
+from toolkeep.api import admin, approvals, audit, calls, files, health, history, leases, links, mcp, providers, tokens
 from toolkeep.api.browsers import Cors
+from toolkeep.api.direct import DirectRoute
 from toolkeep.api.middleware import RequestLog
 from toolkeep.api.overload import Overload
 from toolkeep.api.problems import HANDLERS, Problem
@@ -39,12 +40,13 @@ class _Api(FastAPI):
     __call__ = Starlette.__call__  # All that FastAPI's adds is its own telemetry, which would hold file names.
 
     def build_middleware_stack(self) -> ASGIApp:
-        """A request passes the middleware, and then goes to the calls route or to FastAPI's router.
+        """A request passes the middleware, and then goes to a direct route or to FastAPI's router.
 
         FastAPI's own outer layers are left out. `RequestLog` answers for errors, and each route bounds its body.
         """
         router = ExceptionMiddleware(AsyncExitStackMiddleware(self.router), handlers=self.exception_handlers)
-        app: ASGIApp = calls.CallsRoute(otherwise=router)
+        app: ASGIApp = DirectRoute(tokens.router, tokens.create_token, otherwise=router)
+        app = DirectRoute(calls.router, calls.run_calls, otherwise=app)
         for layer, args, kwargs in reversed(self.user_middleware):
             app = layer(app, *args, **kwargs)
         return app
@@ -82,7 +84,7 @@ def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    for module in (calls, mcp, leases, approvals, files, history, audit, admin, providers, health):
+    for module in (calls, tokens, mcp, leases, approvals, files, history, audit, admin, providers, health):
         app.include_router(module.router)
     app.include_router(links.making)
     app.include_router(links.using)

@@ -1,20 +1,18 @@
 """The bodies of the calls routes."""
 
 import re
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, SkipValidation, StringConstraints, model_validator
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation, model_validator
 
 from toolkeep.core.calls import CallResult, absent
 from toolkeep.core.errors import quote
-from toolkeep.core.ids import ShortText, Storable
+from toolkeep.core.ids import LabelName, ShortText, Storable
 from toolkeep.core.json_values import RepeatedKeyObject
 from toolkeep.formats import FormatName
 from toolkeep.formats.base import Json, Style
 from toolkeep.formats.rendering import Render
 from toolkeep.toolkit.definitions import SkippedFile, ToolDefinition
-
-LabelName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_.-]{1,64}$")]
 
 _EXAMPLE_ARGUMENTS: Any = {"path": "a.md", "old_string": "x", "new_string": "y"}
 _EXAMPLE_RESULT: Any = {
@@ -76,7 +74,7 @@ class CallsRequest(BaseModel):
         },
     )
 
-    session_id: Storable = Field(min_length=1)
+    session_id: Storable | None = Field(None, min_length=1, description="Required, unless the token names one.")
     turn_id: Storable = Field(min_length=1)
     calls: SkipValidation[list[NativeCall] | list[Json] | None] = Field(
         None, description="Native calls or, with `format`, the provider's items untouched."

@@ -1,18 +1,16 @@
 """Tool definitions and calls."""
 
-from collections.abc import Awaitable
 from operator import attrgetter
 from typing import Annotated, Any
 
 from fastapi import Query, Response
-from fastapi.exceptions import RequestValidationError
 from pydantic import TypeAdapter, ValidationError
-from starlette.types import ASGIApp, Receive, Scope, Send
 
 from toolkeep.api import events
 from toolkeep.api.bodies import header
 from toolkeep.api.call_models import CallsRequest, CallsResponse, NativeCall, ToolList, ToolsQuery
-from toolkeep.api.routing import ApiRequest, ApiRoute, api_router
+from toolkeep.api.direct import Json
+from toolkeep.api.routing import ApiRequest, api_router
 from toolkeep.core.calls import Batch, Call, CallResult, Progress
 from toolkeep.core.errors import InvalidRequest
 from toolkeep.core.json_values import dump_json
@@ -53,11 +51,13 @@ async def run_calls(request: ApiRequest, workspace: str, body: CallsRequest) -> 
     After a 503 or a lost connection, send the same batch again: what has run already is replayed.
     """
     grant, executor = request.caller.grant("call"), request.services.executor
+    if (session_id := request.allowed_session(body.session_id)) is None:
+        raise InvalidRequest("session_id: is required.")
     streams = events.MEDIA_TYPE in (header(request, b"accept") or "")
     tools = await executor.tools(grant) if body.text is not None else []
     reply = await offload(request.body_size, _Reply, request, body, tools)
     batch = Batch(
-        request.origin(request.allowed_session(body.session_id), body.turn_id, body.labels),
+        request.origin(session_id, body.turn_id, body.labels),
         [sent.call for sent in reply.sent],
         sequential=body.sequential,
         dry_run=body.dry_run,
@@ -68,11 +68,11 @@ async def run_calls(request: ApiRequest, workspace: str, body: CallsRequest) -> 
     )
     if request.caller_is_remembered:
         if not streams and (results := await executor.run_remembered(grant, batch)) is not None:
-            return _Json(await reply.answer(results))
+            return Json(await reply.answer(results))
         await request.authenticate()  # Afresh, so the second pass does not come here.
         return await run_calls(request, workspace, body)
     if not streams:
-        return _Json(await reply.answer(await executor.run(grant, batch)))
+        return Json(await reply.answer(await executor.run(grant, batch)))
 
     admitted = await executor.admit(grant, batch)  # While a refusal can still be an HTTP error.
 
@@ -80,40 +80,6 @@ async def run_calls(request: ApiRequest, workspace: str, body: CallsRequest) -> 
         emit("done", await reply.answer(await admitted(lambda name, event: emit(name, reply.event(event)))))
 
     return events.EventStream(stream)
-
-
-class CallsRoute:
-    """Serves `run_calls` as a plain ASGI route, which spares each call FastAPI's routing and solving of parameters.
-
-    The router's entry only describes the route in the OpenAPI document, and refuses other methods.
-    """
-
-    def __init__(self, otherwise: ASGIApp) -> None:
-        self._otherwise = otherwise
-        (self._route,) = (each for each in router.routes if isinstance(each, ApiRoute) and each.endpoint is run_calls)
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("method") != "POST" or not (
-            found := self._route.path_regex.match(scope["path"].removeprefix(scope.get("root_path", "")))
-        ):
-            return await self._otherwise(scope, receive, send)
-        scope["route"], scope["path_params"] = self._route, found.groupdict()
-        response = await self._route.guard(ApiRequest(scope, receive), _run_calls, may_remember=True)
-        return await response(scope, receive, send)
-
-
-def _run_calls(request: ApiRequest) -> Awaitable[Response]:
-    try:
-        body = CallsRequest.model_validate(request.parsed)
-    except ValidationError as error:
-        raise RequestValidationError([fault | {"loc": ("body", *fault["loc"])} for fault in error.errors()]) from None
-    return run_calls(request, request.scope["path_params"]["workspace"], body)
-
-
-class _Json(Response):
-    def __init__(self, body: bytes) -> None:
-        self.status_code, self.body, self.background = 200, body, None
-        self.raw_headers = [(b"content-length", b"%d" % len(body)), (b"content-type", b"application/json")]
 
 
 class _Reply:

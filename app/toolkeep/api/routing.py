@@ -81,7 +81,7 @@ class ApiRequest(Request):
     async def authenticate(self, *, is_admin_route: bool = False, may_remember: bool = False) -> None:
         scheme, _, token = (header(self, b"authorization") or "").partition(" ")
         if scheme.lower() != "bearer" or not (token := token.strip()):
-            raise Unauthenticated("Send a key or the admin token as Authorization: Bearer TOKEN.")
+            raise Unauthenticated("Send a key, a token or the admin token as Authorization: Bearer TOKEN.")
         authenticator = self.services.authenticator
         tenant, workspace = header(self, b"toolkeep-tenant"), self.scope["path_params"].get("workspace")
         known = authenticator.remembered(token, tenant=tenant, workspace=workspace) if may_remember else None

@@ -22,6 +22,7 @@ from toolkeep.tenants.changes import AdminChanges
 from toolkeep.tenants.keys import Keys
 from toolkeep.tenants.leases import Leases
 from toolkeep.tenants.tenants import Tenants
+from toolkeep.tenants.tokens import Tokens
 from toolkeep.tenants.workspaces import Workspaces
 from toolkeep.toolkit.definitions import ToolDefinition
 from toolkeep.toolkit.registry import Catalog
@@ -48,6 +49,7 @@ class Services:
     tenants: Tenants
     workspaces: Workspaces
     keys: Keys
+    tokens: Tokens
     leases: Leases
     links: Links
     inbox: Inbox

@@ -1,11 +1,13 @@
 """Who is asking, and what they have been granted."""
 
+import time
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from typing import Literal
 from uuid import UUID
 
-from toolkeep.core.policy import PathRules, Policy
+from toolkeep.core.policy import PathRules, Policy, stored_policy
 
 Scope = Literal["call", "files", "audit", "review", "manage"]
 Backend = Literal["postgres", "s3"]
@@ -37,6 +39,7 @@ class Key:
     scopes: frozenset[str]
     workspace_ids: list[UUID] | None
     policy: Policy
+    expires_at: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,14 +47,23 @@ class Token:
     """What a short-lived token says. It only narrows the key that made it."""
 
     subject: str
-    expires_at: int
+    expires_at: float
     """In seconds since 1970."""
-    scopes: frozenset[str] | None = None
+    scopes: tuple[str, ...] | None = None
     workspace_ids: tuple[UUID, ...] | None = None
     policy: str | None = None
     """As JSON."""
     labels: tuple[tuple[str, str], ...] = ()
     session_id: str | None = None
+
+    @property
+    def has_expired(self) -> bool:
+        return time.time() >= self.expires_at
+
+    @property
+    def size(self) -> int:
+        """About how many bytes its parts of no fixed size take."""
+        return len(self.policy or "") + sum(len(name) + len(value) for name, value in self.labels)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,8 +112,12 @@ class Grant:
 
     @cached_property
     def policy(self) -> Policy:
-        key = self.principal.key
-        return self.workspace_policy.narrowed_by(key.policy) if key else self.workspace_policy
+        policy, key, token = self.workspace_policy, self.principal.key, self.principal.token
+        if key:
+            policy = policy.narrowed_by(key.policy)
+        if token and token.policy:
+            policy = policy.narrowed_by(stored_policy(token.policy))
+        return policy
 
     @cached_property
     def path_rules(self) -> PathRules:

@@ -29,6 +29,8 @@ def require_storable(text: str) -> str:
 Name = Annotated[str, StringConstraints(pattern=f"^{NAME_PATTERN}$")]
 Storable = Annotated[str, AfterValidator(require_storable)]
 ShortText = Annotated[str, StringConstraints(max_length=200), AfterValidator(require_storable)]
+Subject = Annotated[str, StringConstraints(min_length=1, max_length=255), AfterValidator(require_storable)]
+LabelName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_.-]{1,64}$")]
 
 
 def new_id() -> UUID:

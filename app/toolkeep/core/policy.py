@@ -135,6 +135,15 @@ class Policy(BaseModel):
         narrowed._only_key_caps_files = self.has_default_caps and narrowed.max_file_bytes is not None
         return narrowed
 
+    def field_laxer_than(self, key: Self) -> str | None:
+        """A field in which this policy asks for what the key's does not allow."""
+        for name in sorted(self.model_fields_set & key.model_fields_set & STRICTER.keys()):
+            if (asked := getattr(self, name)) is not None:
+                given = STRICTER[name](getattr(key, name), asked)
+                if any(each not in given for each in asked) if isinstance(asked, list) else asked != given:
+                    return name
+        return None
+
     @property
     def has_default_caps(self) -> bool:
         """Whether the workspace leaves `max_file_bytes` unset. A key's value lifts none of the default caps."""
@@ -214,6 +223,11 @@ class Policy(BaseModel):
             "descriptions": list(self.descriptions),
             "approval": [name for rule in self.approval for name in rule.tools or ()],
         }
+
+
+@lru_cache(maxsize=256)
+def stored_policy(stored: str) -> Policy:
+    return Policy.model_validate_json(stored)
 
 
 def names_tool(names: list[str], tool: str) -> bool:

@@ -9,14 +9,16 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 
+def derived_key(secret: str, use: str, size: int) -> bytes:
+    """Each use of the secret key has a key of its own."""
+    return HKDF(SHA256(), size, salt=None, info=f"toolkeep {use}".encode()).derive(secret.encode())
+
+
 class Sealer:
     """Seals with the first secret and opens with any. A sealed text opens only for the same `purpose`."""
 
     def __init__(self, secrets: Sequence[str]) -> None:
-        self._ciphers = [
-            AESSIV(HKDF(SHA256(), 64, salt=None, info=b"toolkeep sealing").derive(secret.encode()))
-            for secret in secrets
-        ]
+        self._ciphers = [AESSIV(derived_key(secret, "sealing", 64)) for secret in secrets]
 
     def seal(self, purpose: str, data: bytes) -> str:
         return _spelt(self._ciphers[0].encrypt(data, [purpose.encode()]))

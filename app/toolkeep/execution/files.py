@@ -161,7 +161,7 @@ class Files:
         """Its `data` is the link's terms. It counts as a writer, so that it gets a retry record."""
 
         async def run(attempt: Attempt) -> Answer:
-            return Answer(new.terms(attempt.workspace))
+            return Answer(new.terms(attempt.workspace, self._grant.principal.token))
 
         asked, digest = new.model_dump(exclude_none=True), self._retry_digest("link", idempotency_key)
         options: dict[str, Any] = {"writes": True, "respects_leases": False, "retry_digest": digest, "metadata": asked}

@@ -14,7 +14,7 @@ SETTINGS = [field.name for field in fields(TenantSettings)]
 
 _COLUMNS = f"""
     t.tenant_id, t.slug, t.suspended, {", ".join(f"t.{name}" for name in SETTINGS)},
-    k.key_id, k.scopes, k.workspace_ids, k.policy::text AS key_policy,
+    k.key_id, k.scopes, k.workspace_ids, k.policy::text AS key_policy, k.expires_at,
     k.revoked_at IS NOT NULL OR coalesce(k.expires_at <= now(), false) AS lapsed,
     w.workspace_id, w.name AS workspace, w.backend, w.policy::text AS policy,
     grant_stamp_v1(t, k.xmin, w.revision) AS stamp
@@ -23,13 +23,21 @@ _NAMED_WORKSPACE = """
     LEFT JOIN workspaces w ON w.tenant_id = t.tenant_id AND w.name = wanted.workspace AND w.deleted_at IS NULL
 """
 # For a day after a key lapses, its attempts are worth an audit row. After that it cannot even grow the log.
+_KEY_IS_KNOWN = """
+    t.deleted_at IS NULL AND coalesce(least(k.revoked_at, k.expires_at) > now() - interval '1 day', true)
+"""
 _BY_TOKEN = f"""
     SELECT n, found.*
     FROM unnest($1::bytea[], $2::text[]) WITH ORDINALITY AS wanted (token_hash, workspace, n), LATERAL (
         SELECT {_COLUMNS} FROM api_keys k JOIN tenants t USING (tenant_id) {_NAMED_WORKSPACE}
-        WHERE k.token_hash = wanted.token_hash AND t.deleted_at IS NULL
-          AND coalesce(least(k.revoked_at, k.expires_at) > now() - interval '1 day', true)
-        LIMIT 1
+        WHERE k.token_hash = wanted.token_hash AND {_KEY_IS_KNOWN} LIMIT 1
+    ) AS found
+"""
+_BY_KEY = f"""
+    SELECT n, found.*
+    FROM unnest($1::uuid[], $2::uuid[], $3::text[]) WITH ORDINALITY AS wanted (tenant, key, workspace, n), LATERAL (
+        SELECT {_COLUMNS} FROM api_keys k JOIN tenants t USING (tenant_id) {_NAMED_WORKSPACE}
+        WHERE k.tenant_id = wanted.tenant AND k.key_id = wanted.key AND {_KEY_IS_KNOWN} LIMIT 1
     ) AS found
 """
 _BY_TENANT = f"""
@@ -59,10 +67,14 @@ class GrantRows:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._by_token = Batcher(partial(self._find_many, _BY_TOKEN))
+        self._by_key = Batcher(partial(self._find_many, _BY_KEY))
         self._by_tenant = Batcher(partial(self._find_many, _BY_TENANT))
 
     async def by_token(self, token_hash: bytes, workspace: str | None) -> Row | None:
         return await self._by_token((token_hash, workspace))
+
+    async def by_key(self, tenant_id: UUID, key_id: UUID, workspace: str | None) -> Row | None:
+        return await self._by_key((tenant_id, key_id, workspace))
 
     async def by_tenant(self, slug: str, workspace: str | None) -> Row | None:
         return await self._by_tenant((slug, workspace))

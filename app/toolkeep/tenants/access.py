@@ -1,24 +1,25 @@
 """Turns a token into a principal, and a workspace's name into a grant."""
 
 import hmac
-from collections import OrderedDict
+import time
 from collections.abc import Callable
-from functools import lru_cache, partial
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 from uuid import UUID
 
-from toolkeep.core.access import Grant, Key, Principal, Scope, TenantRef, TenantSettings, WorkspaceRef
+from toolkeep.core.access import Grant, Key, Principal, Scope, TenantRef, TenantSettings, Token, WorkspaceRef
 from toolkeep.core.errors import RequestError
 from toolkeep.core.hashing import sha256
 from toolkeep.core.ids import is_name
-from toolkeep.core.limits import KIB, MIB
-from toolkeep.core.policy import Policy
+from toolkeep.core.policy import stored_policy
 from toolkeep.store import grants
 from toolkeep.store.database import Database, Row
 from toolkeep.store.grants import GrantRows
+from toolkeep.tenants.remembered import Remembered
+from toolkeep.tenants.signed_tokens import TokenSigner
 
-_REMEMBERED_BYTES = 8 * MIB  # Of policies as JSON, which is some 8,000 callers with ordinary ones.
-_LEAST_WEIGHT = KIB
+_AUDITED_AFTER_EXPIRY_SECONDS = 86_400  # As for a key. After that, an old token cannot even grow the log.
 
 _Asked = tuple[bytes, str | None, str | None]
 
@@ -26,6 +27,11 @@ _Asked = tuple[bytes, str | None, str | None]
 class Unauthenticated(RequestError):
     def __init__(self, message: str = "The token is unknown, revoked or expired.") -> None:
         super().__init__(401, "unauthenticated", message)
+
+
+class TokenExpired(Unauthenticated):
+    def __init__(self) -> None:
+        super().__init__("The token has expired. Ask for a new one.")
 
 
 class NoSuchTenant(RequestError):
@@ -51,15 +57,22 @@ class GrantRef(NamedTuple):
     key_id: UUID | None
     admin_mark: str | None
     """In place of a key. It tells the admin token from an earlier one."""
+    token: Token | None = None
 
 
 class Caller:
     """An authenticated principal, and the workspace that its request names if that is within its reach."""
 
     def __init__(
-        self, principal: Principal, grant: Grant | None = None, refusal: Callable[[], RequestError] | None = None
+        self,
+        principal: Principal,
+        grant: Grant | None = None,
+        refusal: Callable[[], RequestError] | None = None,
+        stamp: str | None = None,
     ) -> None:
         self.principal = principal
+        self.stamp = stamp
+        """As a grant's, also where the request names no workspace."""
         self._grant = grant
         self._refusal = refusal
 
@@ -75,7 +88,8 @@ class Caller:
     def require(self, scope: Scope) -> Principal:
         key = self.admit().key
         if key and scope not in key.scopes:
-            raise RequestError(403, "missing_scope", f"This needs a key with the {scope} scope.")
+            what = "token" if self.principal.token and scope != "manage" else "key"
+            raise RequestError(403, "missing_scope", f"This needs a {what} with the {scope} scope.")
         return self.principal
 
     def grant(self, scope: Scope) -> Grant:
@@ -112,49 +126,64 @@ class Caller:
 
 
 class Authenticator:
-    def __init__(self, db: Database, admin_token: str) -> None:
+    def __init__(self, db: Database, admin_token: str, signer: TokenSigner) -> None:
         self._rows = GrantRows(db)
+        self._signer = signer
         self._admin_hash = hash_token(admin_token)
         self._admin_mark = sha256(self._admin_hash).hex()[:16]
-        self._remembered: OrderedDict[_Asked, tuple[Caller, int]] = OrderedDict()
-        self._weight = 0
+        self._callers = Remembered[Caller]()
+        self._keys = Remembered[Row]()
+        """The rows of keys that have made tokens, so that a new token costs no query either."""
 
     def remembered(self, token: str, *, tenant: str | None, workspace: str | None) -> Caller | None:
-        """The key's holder as it was last found, which may be out of date: a commit must check its grant."""
+        """The caller as it was last found, which may be out of date: a commit must check its stamp."""
         asked = hash_token(token), tenant, workspace
-        if (known := self._remembered.get(asked)) is None:
-            return None
-        self._remembered.move_to_end(asked)
-        return known[0]
+        if caller := self._callers.get(asked):
+            return None if (signed := caller.principal.token) and signed.has_expired else caller
+        if (read := self._signer.read(token)) and (row := self._keys.get((read.key_id, workspace))):
+            return self._remember(asked, _caller(row, _refusal(row, tenant, read.token), read.token), row)
+        return None
 
     async def authenticate(
         self, token: str, *, tenant: str | None, workspace: str | None, is_admin_route: bool
     ) -> Caller:
         """Always asks Postgres. On an admin route the path names the tenant, so `tenant` need not even exist yet."""
-        return await self.recognise(
-            hash_token(token), tenant=tenant, workspace=workspace, is_admin_route=is_admin_route
-        )
+        token_hash = hash_token(token)
+        if (read := self._signer.read(token)) is None:
+            return await self.recognise(token_hash, tenant=tenant, workspace=workspace, is_admin_route=is_admin_route)
+        if time.time() > read.token.expires_at + _AUDITED_AFTER_EXPIRY_SECONDS:
+            raise TokenExpired
+        asked = token_hash, tenant, workspace
+        self._callers.forget(asked)
+        self._keys.forget((read.key_id, workspace))
+        row = await self._key_row(read.tenant_id, read.key_id, workspace)
+        if self._remember(asked, caller := _caller(row, _refusal(row, tenant, read.token), read.token), row):
+            self._keys.put((read.key_id, workspace), row, _policy_bytes(row))
+        return caller
 
     async def recognise(
         self, token_hash: bytes, *, tenant: str | None, workspace: str | None, is_admin_route: bool = False
     ) -> Caller:
-        """Only for the hash of a token that the caller has shown, now or when it signed in."""
-        workspace = workspace if workspace and is_name(workspace) else None
+        """Only for the hash of a key or the admin token that the caller has shown, now or when it signed in."""
         if hmac.compare_digest(token_hash, self._admin_hash):
-            return await self._operator(None if is_admin_route else tenant, workspace)
-        row = await self._rows.by_token(token_hash, workspace)
+            return await self._operator(None if is_admin_route else tenant, _if_name(workspace))
+        row = await self._rows.by_token(token_hash, _if_name(workspace))
         asked = token_hash, tenant, workspace
-        self._forget(asked)
+        self._callers.forget(asked)
         if row is None:
             raise Unauthenticated
-        caller = _caller(row, _refusal(row, tenant))
-        if caller.may_call:
-            self._remember(asked, caller, _LEAST_WEIGHT + len(row["policy"]) + len(row["key_policy"]))
+        self._remember(asked, caller := _caller(row, _refusal(row, tenant)), row)
         return caller
+
+    async def acting_as(self, tenant_id: UUID, key_id: UUID, token: Token | None, workspace: str | None) -> Caller:
+        """For one who has shown in another way that they may use the key, as far as `token` allows."""
+        row = await self._key_row(tenant_id, key_id, workspace)
+        return _caller(row, _refusal(row, None, token), token)
 
     def reference(self, grant: Grant) -> GrantRef:
         workspace, key_id = grant.workspace, grant.principal.key_id
-        return GrantRef(workspace.tenant.id, workspace.id, key_id, None if key_id else self._admin_mark)
+        admin_mark = None if key_id else self._admin_mark
+        return GrantRef(workspace.tenant.id, workspace.id, key_id, admin_mark, grant.principal.token)
 
     async def recall(self, ref: GrantRef) -> Caller:
         """The holder of that grant, as it is now. A suspended tenant is refused even if that is the operator."""
@@ -162,7 +191,7 @@ class Authenticator:
         if row is None or row["key_id"] != ref.key_id:
             raise Unauthenticated
         has_lapsed = ref.key_id is None and ref.admin_mark != self._admin_mark
-        return _caller(row, Unauthenticated if has_lapsed else _refusal(row, None))
+        return _caller(row, Unauthenticated if has_lapsed else _refusal(row, None), ref.token)
 
     async def _operator(self, tenant: str | None, workspace: str | None) -> Caller:
         if tenant is None:
@@ -171,21 +200,26 @@ class Authenticator:
             return _caller(row)
         raise NoSuchTenant
 
-    def _remember(self, asked: _Asked, caller: Caller, weight: int) -> None:
-        self._remembered[asked] = caller, weight
-        self._weight += weight
-        while self._weight > _REMEMBERED_BYTES:
-            self._forget(next(iter(self._remembered)))
+    async def _key_row(self, tenant_id: UUID, key_id: UUID, workspace: str | None) -> Row:
+        if row := await self._rows.by_key(tenant_id, key_id, _if_name(workspace)):
+            return row
+        raise Unauthenticated
 
-    def _forget(self, asked: _Asked) -> None:
-        if known := self._remembered.pop(asked, None):
-            self._weight -= known[1]
+    def _remember(self, asked: _Asked, caller: Caller, row: Row) -> Caller | None:
+        """Only a caller that a direct route can serve: one that may call, or a key that names no workspace."""
+        token, names_workspace = caller.principal.token, asked[2] is not None
+        if not (caller.may_call if names_workspace else token is None and caller.refusal() is None):
+            return None
+        self._callers.put(asked, caller, _policy_bytes(row) + (token.size if token else 0))
+        return caller
 
 
 async def current_grant(db: Database, old: Grant) -> Grant:
     """The same grant as it is now. If it is gone, the old one will do: its next commit is refused."""
     row = await grants.by_ids(db, old.workspace.tenant.id, old.principal.key_id, old.workspace.id)
-    return (_grant(row, _principal(row)) if row and row["key_id"] == old.principal.key_id else None) or old
+    if row is None or row["key_id"] != old.principal.key_id:
+        return old
+    return _grant(row, replace(_principal(row, old.principal.token), subject=old.principal.subject)) or old
 
 
 def tenant_gone(principal: Principal) -> RequestError:
@@ -196,24 +230,39 @@ def tenant_of(row: Row) -> TenantRef:
     return TenantRef(row["tenant_id"], row["slug"], TenantSettings(*(row[name] for name in grants.SETTINGS)))
 
 
-def _refusal(row: Row, tenant: str | None) -> Callable[[], RequestError] | None:
+def _if_name(text: str | None) -> str | None:
+    return text if text and is_name(text) else None
+
+
+def _policy_bytes(row: Row) -> int:
+    return len(row["policy"] or "") + len(row["key_policy"])
+
+
+def _refusal(row: Row, tenant: str | None, token: Token | None = None) -> Callable[[], RequestError] | None:
     if row["lapsed"]:
         return Unauthenticated
+    if token and token.has_expired:
+        return TokenExpired
     if tenant is not None and tenant != row["slug"]:
         return NoSuchTenant
     return partial(RequestError, 403, "tenant_suspended", "The tenant is suspended.") if row["suspended"] else None
 
 
-def _caller(row: Row, refusal: Callable[[], RequestError] | None = None) -> Caller:
-    principal = _principal(row)
-    return Caller(principal, _grant(row, principal), refusal)
+def _caller(row: Row, refusal: Callable[[], RequestError] | None = None, token: Token | None = None) -> Caller:
+    principal = _principal(row, token)
+    return Caller(principal, _grant(row, principal), refusal, row["stamp"])
 
 
-def _principal(row: Row) -> Principal:
+def _principal(row: Row, token: Token | None) -> Principal:
     if row["key_id"] is None:
         return Principal(tenant_of(row), None)
-    key = Key(row["key_id"], frozenset(row["scopes"]), row["workspace_ids"], stored_policy(row["key_policy"]))
-    return Principal(tenant_of(row), key)
+    scopes, reach = frozenset(row["scopes"]), row["workspace_ids"]
+    if token:
+        scopes = scopes.intersection(token.scopes or scopes) - {"manage"}
+        if token.workspace_ids is not None:
+            reach = [each for each in token.workspace_ids if reach is None or each in reach]
+    key = Key(row["key_id"], scopes, reach, stored_policy(row["key_policy"]), row["expires_at"])
+    return Principal(tenant_of(row), key, token.subject if token else None, token)
 
 
 def _grant(row: Row, principal: Principal) -> Grant | None:
@@ -222,8 +271,3 @@ def _grant(row: Row, principal: Principal) -> Grant | None:
         return None
     workspace = WorkspaceRef(principal.tenant, row["workspace_id"], row["workspace"], row["backend"])
     return Grant(principal, workspace, stored_policy(row["policy"]), row["stamp"])
-
-
-@lru_cache(maxsize=256)
-def stored_policy(stored: str) -> Policy:
-    return Policy.model_validate_json(stored)

@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from toolkeep.core.access import AuditPayloads, Backend, Scope
-from toolkeep.core.ids import Name, ShortText
+from toolkeep.core.ids import LabelName, Name, ShortText, Storable, Subject
 from toolkeep.core.policy import WORKSPACE_ONLY, Policy
 from toolkeep.core.times import Moment
 
@@ -139,10 +139,38 @@ class NewKey(BaseModel):
         narrowed = self.policy.model_fields_set if self.policy else set()
         if "manage" in self.scopes and (self.workspaces is not None or narrowed):
             raise ValueError("a key with the manage scope takes no workspaces or policy: it could lift them")
-        for name in WORKSPACE_ONLY:
-            if self.policy and getattr(self.policy, name):
-                raise ValueError(f"policy.{name} can be set on a workspace only")
+        _require_narrowing(self.policy)
         return self
+
+
+def _require_narrowing(policy: Policy | None) -> None:
+    for name in WORKSPACE_ONLY:
+        if policy and getattr(policy, name):
+            raise ValueError(f"policy.{name} can be set on a workspace only")
+
+
+class NewToken(BaseModel):
+    model_config = _body({"subject": "user-42", "ttl_seconds": 900, "scopes": ["call"]})
+
+    subject: Subject = Field(description="The person, as the host knows them. The log names it.")
+    ttl_seconds: float = Field(3600, gt=0, le=86_400)
+    scopes: list[Scope] | None = Field(None, min_length=1, description="Null means the key's, without manage.")
+    workspaces: list[Name] | None = Field(None, min_length=1, max_length=100, description="Null means the key's.")
+    policy: Policy | None = Field(None, description="Narrows the key's policy, in the fields that it sets.")
+    labels: dict[LabelName, ShortText] | None = Field(
+        None, max_length=16, description="Copied to each of its audit rows. A request cannot replace them."
+    )
+    session_id: Storable | None = Field(None, min_length=1, description="The only session that it may use.")
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        _require_narrowing(self.policy)
+        return self
+
+
+class CreatedToken(BaseModel):
+    token: str
+    expires_at: datetime
 
 
 class ApiKey(BaseModel):

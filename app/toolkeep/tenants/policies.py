@@ -14,12 +14,18 @@ _WORKSPACE_TOOL = re.compile(f"{WORKSPACE_PROVIDER}__[A-Za-z0-9_-]+")
 
 
 def to_store(policy: Policy | None, registry: Registry, before: Policy | None = None) -> dict[str, Any]:
-    """Only the fields that were set. A misspelt tool name or path rule is refused, since it would silently do nothing.
+    """Only the fields that were set."""
+    if policy is None:
+        return {}
+    check(policy, registry, before)
+    return policy.model_dump(mode="json", exclude_unset=True)
+
+
+def check(policy: Policy, registry: Registry, before: Policy | None = None) -> None:
+    """Refuses a misspelt tool name or path rule, since it would silently do nothing.
 
     What the policy had `before` may stay, such as the name of a tool whose provider has gone.
     """
-    if policy is None:
-        return {}
     providers = {f"{tool.name.partition('__')[0]}__*" for tool in registry if "__" in tool.name}
     providers.add(f"{WORKSPACE_PROVIDER}__*")
     for field, names in policy.named_tools().items():
@@ -27,8 +33,7 @@ def to_store(policy: Policy | None, registry: Registry, before: Policy | None = 
         if unknown := [name for name in names if not (name in registry or name in allowed or _comes_from_files(name))]:
             known = ", ".join(tool.name for tool in registry)
             raise InvalidRequest(f"policy.{field}: there is no tool {quote(unknown[0])}. The tools are {known}.")
-    _check_path_rules(policy, before or Policy())
-    return policy.model_dump(mode="json", exclude_unset=True)
+    _check_path_rules(policy, before)
 
 
 def _comes_from_files(name: str) -> bool:
@@ -36,8 +41,8 @@ def _comes_from_files(name: str) -> bool:
     return name == LOAD_SKILL or _WORKSPACE_TOOL.fullmatch(name) is not None
 
 
-def _check_path_rules(policy: Policy, before: Policy) -> None:
-    stored = {rule for listed in before.path_rules().values() for rule in listed}
+def _check_path_rules(policy: Policy, before: Policy | None) -> None:
+    stored = {rule for listed in before.path_rules().values() for rule in listed} if before else ()
     for place, listed in policy.path_rules().items():
         for index, rule in enumerate(listed):
             if rule not in stored and (mistake := rules.mistake_in(rule)):

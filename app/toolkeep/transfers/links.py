@@ -1,7 +1,8 @@
 """Links: URLs that get or put one file with no header.
 
 A link has no row. Its token is sealed, and names its maker and workspace by their internal IDs, which each use looks up
-afresh. So it holds nothing of the key's token, and never outlasts or outreaches the key.
+afresh. So it holds nothing of the key's token, and never outlasts or outreaches the key. A link that a
+short-lived token makes carries what that token says, and ends with it.
 """
 
 from datetime import UTC, datetime, timedelta
@@ -10,6 +11,7 @@ from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
+from toolkeep.core.access import Token
 from toolkeep.core.errors import InvalidRequest, RequestError
 from toolkeep.core.limits import Limits
 from toolkeep.core.sealing import Sealer
@@ -43,11 +45,13 @@ class NewLink(BaseModel):
         if self.version and self.method == "PUT":
             raise InvalidRequest("version: is only for a GET link.")
 
-    def terms(self, workspace: Workspace) -> dict[str, Any]:
+    def terms(self, workspace: Workspace, token: Token | None) -> dict[str, Any]:
         """The link as the audit log and the retry record keep it. Raises `ToolError` if the policy forbids it now."""
         path = workspace.changeable(self.path) if self.method == "PUT" else workspace.visible(self.path)
         seconds = self.ttl_seconds or min(_DEFAULT_SECONDS, workspace.limits.max_link_seconds)
         expires_at = datetime.now(UTC) + timedelta(seconds=seconds)
+        if token:
+            expires_at = min(expires_at, datetime.fromtimestamp(token.expires_at, UTC))
         return {"path": path, "method": self.method, "version": self.version, "expires_at": expires_at.isoformat()}
 
 

@@ -68,7 +68,7 @@ DECLARE
 BEGIN
     SELECT t.deleted_at IS NULL AS has_tenant, t.suspended,
            k.key_id IS NULL OR k.revoked_at IS NOT NULL OR k.expires_at <= clock_timestamp() AS key_lapsed,
-           w.workspace_id IS NOT NULL AND w.deleted_at IS NULL AS has_workspace,
+           plan.workspace_id IS NULL OR w.workspace_id IS NOT NULL AND w.deleted_at IS NULL AS has_workspace,
            grant_stamp_v1(t, k.xmin, w.revision) AS stamp
     INTO current FROM tenants AS t
     LEFT JOIN api_keys AS k ON k.tenant_id = plan.tenant_id AND k.key_id = plan.key_id
