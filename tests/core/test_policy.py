@@ -6,7 +6,8 @@ from toolkeep.core.policy import STRICTER, PathRules, Policy
 
 
 def test_every_field_that_a_key_can_set_has_a_rule_for_narrowing():
-    assert STRICTER.keys() == Policy.model_fields.keys() - {"descriptions", "skill_paths", "tool_paths"}
+    kept_as_lists = {"allow_paths"}
+    assert STRICTER.keys() | kept_as_lists == Policy.model_fields.keys() - {"descriptions", "skill_paths", "tool_paths"}
 
 
 @pytest.mark.parametrize(

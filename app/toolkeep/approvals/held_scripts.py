@@ -12,7 +12,7 @@ from toolkeep.core.calls import Part, ProcessEffect
 from toolkeep.core.errors import ToolError
 from toolkeep.core.limits import Limits
 from toolkeep.core.offload import offload
-from toolkeep.core.policy import SHELL, VISIBILITY, WORKSPACE_PROVIDER, PathRules, Policy, names_tool
+from toolkeep.core.policy import SHELL, WORKSPACE_PROVIDER, PathRules, Policy, names_tool
 from toolkeep.store.database import Row, TenantDb
 from toolkeep.toolkit import Output
 from toolkeep.vfs.blobs import Blobs, digest
@@ -76,7 +76,7 @@ async def keep(
 
     def record() -> bytes:
         run = Run(
-            visibility=tree.policy.model_dump(include=VISIBILITY),
+            visibility=tree.rules.view,
             found={path: _state(entry) for path, entry in stored.handed_out.items()},
             reads=list(staged.reads),
             changes=[_KeptChange(path, new.after, new.came_from, new.appends) for path, new in staged.changes.items()],
@@ -143,9 +143,9 @@ async def restage(run: Run, script: str, tree: PolicyTree, stored: StoredTree, l
 
 async def _saw_too_much(run: Run, tree: PolicyTree, stored: StoredTree) -> bool:
     """Whether the policy now hides something that the script could have put into its files or its output."""
-    if run.visibility == tree.policy.model_dump(include=VISIBILITY):
+    if run.visibility == tree.rules.view:
         return False
-    then = PathRules(tree.policy.model_copy(update=run.visibility))
+    then = PathRules.of_view(run.visibility)
     if tree.policy.redact_secrets and not then.policy.redact_secrets:
         return True
     files = await stored.entries("", "", None)

@@ -17,6 +17,7 @@ _LISTS = (
     "extra_tools",
     "excluded_tools",
     "allowed_tools",
+    "allow_paths",
     "deny_paths",
     "read_only_paths",
     "allowed_extensions",
@@ -46,6 +47,9 @@ def _groups(policy: Policy, registry: Registry) -> dict[str, list[Field]]:
             _field("tool_paths", "Folders of tools, one a line", "lines"),
         ],
         "Paths": [
+            _field(
+                "allow_paths", "Only these paths, one a line", "lines", "None" if policy.allow_paths == [] else "All"
+            ),
             _field("deny_paths", "Hidden paths, one a line", "lines"),
             _field("read_only_paths", "Read-only paths, one a line", "lines"),
             _field("allowed_extensions", "Allowed extensions", "words", "All, or a list such as .md, .csv"),

@@ -117,7 +117,7 @@ class Grant:
             policy = policy.narrowed_by(key.policy)
         if token and token.policy:
             policy = policy.narrowed_by(stored_policy(token.policy))
-        return policy
+        return policy.for_subject(self.principal.subject)
 
     @cached_property
     def path_rules(self) -> PathRules:

@@ -21,6 +21,9 @@ _TOKEN = re.compile(
 _CLASS_MEMBER = re.compile(rf"({_NAMED_CLASS})|\\?(.)(?:-\\?(.))?", re.DOTALL)
 _GROUPS = re.compile(r"[{[].*[]}]|[{[]", re.DOTALL)
 _WILDCARD = re.compile(r"\*\*+/?|[*?\\]")
+_NEEDS_ESCAPE = re.compile(r"^.|\W", re.DOTALL)
+_ESCAPED = re.compile(r"\\(.)", re.DOTALL)
+_PLAIN_NAME = re.compile(r"(?:[^*?[{\\]|\\.)*+", re.DOTALL)
 _ANY_FOLDERS = "(?:.*/)?"
 _REGEX_LENGTH = 32 * 1024  # Patterns this long together fit in the memory that RE2 allows one, whatever they hold.
 
@@ -59,6 +62,16 @@ def inside(folder: str, test: PathTest) -> PathTest:
 def is_anchored(glob: str) -> bool:
     """Whether the glob says where its files are. If not, a rule or a filter applies it at any depth."""
     return "/" in glob.rstrip("/")
+
+
+def escaped(text: str) -> str:
+    """A glob that matches only this text. Its first letter is escaped too, so that `/workspace` is not the root."""
+    return _NEEDS_ESCAPE.sub(r"\\\g<0>", text)
+
+
+def as_plain_text(name: str) -> str:
+    """The one name that this segment of a glob matches, or nothing if it may match others."""
+    return _ESCAPED.sub(r"\1", name) if _PLAIN_NAME.fullmatch(name) else ""
 
 
 def tokens_of(glob: str) -> list[tuple[str, bool]]:

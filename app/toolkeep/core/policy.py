@@ -1,14 +1,15 @@
-"""What a workspace, narrowed by a key, lets an agent see and do."""
+"""What a workspace, narrowed by a key and a token, lets an agent see and do."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Collection
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PrivateAttr, StringConstraints
 
 from toolkeep.core import globs, rules
+from toolkeep.core.allowed_paths import AllowedPaths
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.ids import ShortText, require_storable
 from toolkeep.core.limits import GIB, KIB, MIB, Limits
@@ -24,9 +25,8 @@ WORKSPACE_PROVIDER = "workspace"
 WORKSPACE_ONLY = ("descriptions", "skill_paths", "tool_paths")
 """The fields that a key cannot set."""
 
-VISIBILITY = {"hide_hidden_paths", "allowed_extensions", "deny_paths", "redact_secrets"}
-"""The fields that decide what a script sees of the files."""
-
+_VISIBILITY = {"hide_hidden_paths", "allowed_extensions", "deny_paths", "redact_secrets"}
+_PLACES_IN_A_MESSAGE = 8
 _ESCAPE = re.compile(r"""\\[][*?{}(),;|!^$~"' -]""")
 _NEEDS_SHELL = "it is under tool_paths, which only a caller who is offered bash may change"
 _NOT_A_FOLDER = re.compile(r"""[*?\\,;"]|^~/|^[A-Za-z]:/""")
@@ -85,7 +85,7 @@ class ApprovalRule(BaseModel):
 
 
 class Policy(BaseModel):
-    """On a key, only the fields that are set count, and they can only narrow the workspace's policy."""
+    """On a key or a token, only the fields that are set count, and they can only narrow the workspace's policy."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
 
@@ -93,6 +93,9 @@ class Policy(BaseModel):
     disable_extended: bool = Field(False, description="Removes grep, glob, edit_file, multi_edit, move_file.")
     hide_hidden_paths: bool = Field(False, description="Hides paths with a segment that starts with . or _")
     allowed_extensions: list[Extension] | None = Field(None, max_length=256, description="Hides all other files.")
+    allow_paths: Globs | None = Field(
+        None, description="If set, globs of the only paths that are shown. ${subject} is the caller's subject."
+    )
     deny_paths: Globs = Field([], description="Globs of paths that are hidden.")
     read_only_paths: Globs = Field([], description="Globs of paths that cannot be changed.")
     max_file_bytes: int | None = Field(
@@ -125,6 +128,8 @@ class Policy(BaseModel):
     )
 
     _only_key_caps_files: bool = PrivateAttr(False)
+    _narrower_lists: tuple[list[str], ...] = PrivateAttr(())
+    """The `allow_paths` of the key and the token. Globs have no intersection, so each list is kept."""
 
     def narrowed_by(self, key: Self) -> Self:
         """The stricter value of each field that the key sets."""
@@ -133,7 +138,40 @@ class Policy(BaseModel):
             update={name: STRICTER[name](getattr(self, name), getattr(key, name)) for name in fields}
         )
         narrowed._only_key_caps_files = self.has_default_caps and narrowed.max_file_bytes is not None
+        if key.allow_paths is not None:
+            narrowed._narrower_lists += (key.allow_paths,)
         return narrowed
+
+    def for_subject(self, subject: str | None) -> Self:
+        """With the subject in place of `${subject}`.
+
+        If there is none to put there, a rule that allows is dropped, and one that protects covers every name.
+        """
+        if not any(rules.SUBJECT in rule for each in (*self.path_rules().values(), *self.allow_lists) for rule in each):
+            return self
+        glob = rules.subject_glob(subject)
+
+        def protecting(listed: list[str]) -> list[str]:
+            return [rule.replace(rules.SUBJECT, glob or "*") for rule in listed]
+
+        def allowing(listed: list[str]) -> list[str]:
+            return protecting([rule for rule in listed if glob or rules.SUBJECT not in rule])
+
+        held = [rule.model_copy(update={"paths": rule.paths and protecting(rule.paths)}) for rule in self.approval]
+        own = self.model_copy(
+            update={
+                "allow_paths": self.allow_paths and allowing(self.allow_paths),
+                "deny_paths": protecting(self.deny_paths),
+                "read_only_paths": protecting(self.read_only_paths),
+                "approval": held,
+            }
+        )
+        own._narrower_lists = tuple(map(allowing, self._narrower_lists))
+        return own
+
+    @property
+    def allow_lists(self) -> tuple[list[str], ...]:
+        return self._narrower_lists if self.allow_paths is None else (self.allow_paths, *self._narrower_lists)
 
     def field_laxer_than(self, key: Self) -> str | None:
         """A field in which this policy asks for what the key's does not allow."""
@@ -213,7 +251,8 @@ class Policy(BaseModel):
     def path_rules(self) -> dict[str, list[str]]:
         """Each list of globs, by its place in the policy."""
         approvals = {f"approval[{index}].paths": rule.paths or [] for index, rule in enumerate(self.approval)}
-        return {"deny_paths": self.deny_paths, "read_only_paths": self.read_only_paths, **approvals}
+        protecting = {"deny_paths": self.deny_paths, "read_only_paths": self.read_only_paths, **approvals}
+        return {"allow_paths": self.allow_paths or [], **protecting}
 
     def named_tools(self) -> dict[str, list[str]]:
         return {
@@ -287,7 +326,23 @@ class PathRules:
         self._denied = rules.covering(tuple(policy.deny_paths))
         self._needs_shell = policy.is_tool_file if policy.tool_paths and not policy.offers_shell else None
         self._protected = rules.covering(tuple(policy.read_only_paths))
-        self.shows_all = not (self._hide_hidden or policy.deny_paths or self._extensions is not None)
+        self._allowed = AllowedPaths(lists) if (lists := policy.allow_lists) else None
+        self.shows_all = not (self._hide_hidden or policy.deny_paths or self._extensions is not None or lists)
+
+    @property
+    def view(self) -> dict[str, Any]:
+        """All that decides what a script sees of the files, as JSON has it."""
+        return self.policy.model_dump(include=_VISIBILITY) | {"allow_lists": list(self.policy.allow_lists)}
+
+    @classmethod
+    def of_view(cls, view: dict[str, Any]) -> Self:
+        policy = Policy.model_construct(**{name: view[name] for name in _VISIBILITY})
+        policy._narrower_lists = tuple(view["allow_lists"])
+        return cls(policy)
+
+    def roots(self, folder: str) -> list[str]:
+        """The files and folders that hold all that is shown of this folder."""
+        return [place.removesuffix("/") for place in self._allowed.places_in(folder)] if self._allowed else [folder]
 
     def shows(self, path: str) -> bool:
         return self._why_file_is_removed(path) is None
@@ -298,6 +353,8 @@ class PathRules:
 
     def check_folder(self, path: str) -> None:
         if path:
+            if self._allowed and not self._allowed.reaches(path):
+                self._refuse(path, self._outside)
             self._refuse(path, self._why_removed(f"{path}/"))
 
     def check_change(self, path: str, *, writable: bool = True) -> None:
@@ -312,7 +369,18 @@ class PathRules:
             return "names that start with . or _ are hidden"
         return "it is off limits" if self._denied(path) else None
 
+    @cached_property
+    def _outside(self) -> str:
+        """It names only places that pass every list: one list alone may name other people's folders."""
+        roots = self.roots("")
+        if roots == [""]:
+            return "it matches no rule of allow_paths"
+        named = ", ".join(map(quote, roots[:_PLACES_IN_A_MESSAGE])) + ", …" * (len(roots) > _PLACES_IN_A_MESSAGE)
+        return f"it is outside allow_paths, whose paths are in {named}" if roots else "allow_paths allows you no path"
+
     def _why_file_is_removed(self, path: str) -> str | None:
+        if self._allowed and not self._allowed.allows(path):
+            return self._outside
         if self._extensions is not None and not base_name(path).lower().endswith(self._extensions):
             return f"the allowed extensions are {', '.join(dict.fromkeys(self._extensions)) or 'none'}"
         return self._why_removed(path)

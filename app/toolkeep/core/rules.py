@@ -5,6 +5,7 @@ A rule protects files, so one that can be read in two ways covers both.
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -12,6 +13,9 @@ from toolkeep.core import globs
 from toolkeep.core.glob_lists import globs_in
 from toolkeep.core.paths import MOUNT, segments_of
 
+SUBJECT = "${subject}"
+
+_LIKE_SUBJECT = re.compile(r"\$?\{+\s*subject\s*\}+|\$subject\b|\$\{(?:sub|user\w*)\}", re.IGNORECASE)
 _WINDOWS_SEPARATOR = re.compile(r"(?<=[\w*])\\(?=\*)")
 _EXCEPTION = re.compile(r"(?:^|[/{,])!|(?<!\\)!\(")
 _REGEX_ANCHOR = re.compile(r"^\^|[^\\]\$\Z")
@@ -23,12 +27,21 @@ def covering(rules: tuple[str, ...]) -> globs.PathTest:
     return globs.with_contents(dict.fromkeys(glob for rule in rules for glob in _readings(rule)), ignore_case=True)
 
 
+def subject_glob(subject: str | None) -> str | None:
+    """What stands for `${subject}` in a rule. None if there is no subject, or if it could name another's folder."""
+    if not subject or "/" in subject or subject in (".", "..") or not unicodedata.is_normalized("NFC", subject):
+        return None
+    return globs.escaped(subject)
+
+
 def mistake_in(rule: str) -> str | None:
     """Why a rule may not be saved, and what to write in its place. Such a rule still loads if it is stored."""
+    if other := _LIKE_SUBJECT.search(rule.replace(SUBJECT, "/")):
+        return f"has {other[0]}, which would be one name for everyone. Write {SUBJECT}"
     meant = globs_in(rule)
     if any(map(_EXCEPTION.search, meant)):
         return (
-            "makes an exception with !, which rules cannot do. Name only the paths to protect. "
+            "makes an exception with !, which rules cannot do. Name only the paths that it is for. "
             r"For a name that starts with !, write \!"
         )
     if _REGEX_ANCHOR.search(rule):

@@ -10,7 +10,6 @@ from uuid import UUID
 from toolkeep import __version__
 from toolkeep.core.json_values import canonical_json
 from toolkeep.core.offload import offload
-from toolkeep.core.policy import VISIBILITY
 from toolkeep.sandbox.jobs import File
 from toolkeep.store.files import Head
 from toolkeep.toolkit import Workspace
@@ -31,7 +30,7 @@ class ShellSource:
         self._known: Files = dict(snapshot.staged)
         self.tenant = snapshot.ref.tenant.id.hex
         # A runner may outlive an upgrade of the service, and the next release may mask more.
-        rules = canonical_json([__version__, workspace.policy.model_dump(include=VISIBILITY)])
+        rules = canonical_json([__version__, workspace.view])
         self.view = f"{snapshot.ref.id.hex}-{hashlib.sha256(rules).hexdigest()[:32]}"
         self.version = _version(snapshot)
 

@@ -9,10 +9,11 @@ from toolkeep.core.policy import PathRules
 from toolkeep.vfs.cache import Blob
 from toolkeep.vfs.changes import BYTES_PER_PATH, Change, ChangeSet, FileEntry
 from toolkeep.vfs.overwrites import OverwriteGuard
-from toolkeep.vfs.snapshot import Snapshot
+from toolkeep.vfs.snapshot import Files, Snapshot
 from toolkeep.vfs.trees import OverlayTree, Tree
 
 _LISTING_PAGE = 2000
+_MOST_ROOTS = 16  # Each costs a query.
 
 
 class PolicyTree:
@@ -38,6 +39,27 @@ class PolicyTree:
         self.rules.check_folder(folder)
         if self.rules.shows_all:
             return await self._overlay.entries(folder, after, limit)
+        roots = self.rules.roots(folder)
+        if roots == [folder] or len(roots) > _MOST_ROOTS:
+            return await self._shown_in(folder, after, limit)
+        return await self._shown_at(roots, folder, after, limit)
+
+    async def _shown_at(self, roots: list[str], folder: str, after: str, limit: int | None) -> list[FileEntry]:
+        """Lists only where `allow_paths` leads, so that one person's listing does not grow with the others' files."""
+        snapshot = await self.snapshot() if limit is None and len(roots) > 1 else None
+        found: Files = dict(await self.find(roots))
+        for root in roots:
+            found |= {entry.path: entry for entry in await self._shown_in(root, after, limit)}
+        if snapshot:  # Takes back what has committed between the listings.
+            found |= await snapshot.differences(None) or {}
+        inside = f"{folder}/" if folder else ""
+
+        def in_order() -> list[FileEntry]:
+            return sorted(each for path, each in found.items() if each and path > after and path.startswith(inside))
+
+        return (await offload(len(found) * BYTES_PER_PATH, in_order))[:limit]
+
+    async def _shown_in(self, folder: str, after: str, limit: int | None) -> list[FileEntry]:
         page_size = limit and max(limit, _LISTING_PAGE)
         found: list[FileEntry] = []
         while True:

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Awaitable, Collection, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.limits import Limits
@@ -204,6 +204,11 @@ class Workspace:
     def redacted(self, text: bytes) -> bytes:
         """Masks before anything is paged, cut or searched, so that no part of a secret shows on its own."""
         return mask_bytes(text) if self.policy.redact_secrets else text
+
+    @property
+    def view(self) -> dict[str, Any]:
+        """Callers for whom this is equal see the same of a workspace."""
+        return self._tree.rules.view
 
     def shows(self, path: str) -> bool:
         return self._tree.rules.shows(path)
