@@ -37,6 +37,9 @@ from toolkeep.jobs.indexing import Indexer
 from toolkeep.jobs.purge import Purger
 from toolkeep.jobs.timer import Timer
 from toolkeep.mcp.endpoint import McpEndpoint
+from toolkeep.oidc.code_flow import CodeFlow
+from toolkeep.oidc.documents import issuer_guard
+from toolkeep.oidc.issuers import Issuers
 from toolkeep.remote.catalog import TenantCatalog
 from toolkeep.remote.providers import Providers
 from toolkeep.s3.bucket import Bucket
@@ -54,6 +57,7 @@ from toolkeep.tenants.leases import Leases
 from toolkeep.tenants.signed_tokens import TokenSigner
 from toolkeep.tenants.tenants import Tenants
 from toolkeep.tenants.tokens import Tokens
+from toolkeep.tenants.trust import Trusts
 from toolkeep.tenants.workspaces import Workspaces
 from toolkeep.toolkit import Registry, Tool
 from toolkeep.toolkit.plugins import load_plugins
@@ -96,6 +100,7 @@ def create_app(settings: Settings, registry: Registry | None = None) -> FastAPI:
     """The service as an ASGI application, on an external database. `registry` replaces the installed tools."""
     tools = installed_tools(settings) if registry is None else registry
     credentials = Credentials.of(settings)
+    settings.check_oidc_is_complete()
     app = build_app(partial(_open_services, settings, credentials, tools), settings)
     add_console(app, Sealer(credentials.secret_keys))
     return app
@@ -182,6 +187,7 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
         catalog = TenantCatalog(registry, db, sealer, guard)
         signer = TokenSigner(credentials.secret_keys)
         authenticator = Authenticator(db, credentials.admin_token, signer)
+        trusts = Trusts(db, Issuers(issuer_guard(parse_networks(settings.egress_allow)), settings), settings.public_url)
         yield Services(
             storage=storage,
             authenticator=authenticator,
@@ -194,7 +200,9 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
             admin=admin,
             tenants=Tenants(admin),
             workspaces=Workspaces(admin, catalog, stores.keys(), settings, partial(_prepare, sandbox, registry)),
-            keys=Keys(admin, catalog),
+            keys=Keys(admin, catalog, trusts),
+            trusts=trusts,
+            sign_on=CodeFlow(settings) if settings.oidc_issuer else None,
             tokens=Tokens(authenticator, signer, storage.commits, catalog),
             leases=Leases(admin),
             links=Links(sealer),

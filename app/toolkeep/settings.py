@@ -8,12 +8,13 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from toolkeep.core.errors import SetupError
 from toolkeep.egress.addresses import parse_networks, parse_url
+from toolkeep.oidc.options import OidcOptions
 from toolkeep.sandbox.options import SandboxOptions
 
 _SHORTEST_SECRET = 32
 
 
-class Settings(BaseSettings, SandboxOptions):
+class Settings(BaseSettings, OidcOptions, SandboxOptions):
     model_config = SettingsConfigDict(env_prefix="TOOLKEEP_", env_ignore_empty=True)
 
     database_url: SecretStr | None = None

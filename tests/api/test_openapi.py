@@ -28,7 +28,7 @@ def test_every_json_body_has_an_example_that_fits_its_schema(document):
 
 def test_errors_are_declared_as_problem_documents(document):
     operations = [op for path in document["paths"].values() for op in path.values()]
-    responses = [op["responses"] for op in operations if op["operationId"] != "mcp"]  # It has JSON-RPC's too.
+    responses = [op["responses"] for op in operations if not op["operationId"].startswith("mcp")]  # JSON-RPC's.
     types = {kind for each in responses for status in each if int(status) >= 400 for kind in each[status]["content"]}
     assert types == {"application/problem+json"}
 

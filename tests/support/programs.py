@@ -1,4 +1,4 @@
-"""Programs that the tests run, from conda-forge or, where it has none, from Debian."""
+"""Programs that the tests run, from conda-forge or, where it has none, from Debian or npm."""
 
 import fcntl
 import os
@@ -72,6 +72,21 @@ def helm():
 
 def docker_compose():
     return _program("docker-compose", "5.5", "docker-compose")
+
+
+def node():
+    return _program("nodejs", "24", "node")
+
+
+def oidc_provider():
+    """A folder from which Node can import npm's package of that name."""
+    package = "oidc-provider@9.16.1"
+    folder, programs = conda.default_programs_dir() / package, node().parent
+    command = [programs / "npm", "install", "--prefix", folder, "--ignore-scripts", "--no-package-lock", "--no-audit"]
+    environment = os.environ | {"PATH": f"{programs}:{os.environ['PATH']}", "npm_config_update_notifier": "false"}
+    if not conda.is_installed(folder):
+        conda.build_once(folder, lambda: subprocess.run([*command, package], env=environment, check=True))
+    return folder
 
 
 def promtool():

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import Query
 
+from toolkeep.api.addresses import service_url
 from toolkeep.api.routing import ApiRequest, IdempotencyKey, Paging, api_router
 from toolkeep.core.access import Principal, TenantRef
 from toolkeep.core.pages import Page
@@ -114,7 +115,8 @@ async def check_stored_content(request: ApiRequest, tenant: str, workspace: str)
 async def create_key(
     request: ApiRequest, tenant: str, body: NewKey | None = None, idempotency_key: IdempotencyKey = None
 ) -> CreatedKey:
-    return await request.services.keys.create(*await _managing(request, tenant, idempotency_key), body or NewKey())
+    actor, owner = await _managing(request, tenant, idempotency_key)
+    return await request.services.keys.create(actor, owner, body or NewKey(), service_url(request))
 
 
 @router.get("/{tenant}/keys")

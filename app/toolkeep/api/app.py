@@ -12,7 +12,21 @@ from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.types import ASGIApp
 
 from toolkeep import __version__
-from toolkeep.api import admin, approvals, audit, calls, files, health, history, leases, links, mcp, providers, tokens
+from toolkeep.api import (
+    admin,
+    approvals,
+    audit,
+    calls,
+    files,
+    health,
+    history,
+    leases,
+    links,
+    mcp,
+    providers,
+    tokens,
+    trusted_mcp,
+)
 from toolkeep.api.browsers import Cors
 from toolkeep.api.direct import DirectRoute
 from toolkeep.api.middleware import RequestLog
@@ -88,4 +102,5 @@ def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]
         app.include_router(module.router)
     app.include_router(links.making)
     app.include_router(links.using)
+    app.include_router(trusted_mcp.router)
     return app

@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _FOR_BROWSERS = re.compile(
     r"/v1/workspaces/[^/]+/(?:(?P<mcp>mcp\Z)|(?P<files>(?:files|versions|archive|links)(?:/|\Z)))|/links/(?P<link>)"
+    r"|(?:/\.well-known/oauth-protected-resource)?/mcp/(?P<trusted_mcp>)"
 )
 _EXPOSED = ["Retry-After", "WWW-Authenticate", "X-Request-Id"]
 _EXPOSED_OF_FILES = ["Accept-Ranges", "Content-Disposition", "Content-Length", "Content-Range", "ETag"]
@@ -39,7 +40,7 @@ class Cors:
         found = _FOR_BROWSERS.match(scope.get("path", "").removeprefix(scope.get("root_path", "")))
         if found is None:
             return self._app(scope, receive, send)
-        origins = self._mcp if found.lastgroup == "mcp" else self._files
+        origins = self._mcp if found.lastgroup in ("mcp", "trusted_mcp") else self._files
         return origins(scope, receive, _with_link_headers(send) if found.lastgroup == "link" else send)
 
 

@@ -1,12 +1,12 @@
 """Making links, and the routes that take a link in place of a token."""
 
-import re
 from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Response
 from pydantic import BaseModel, Field
 
+from toolkeep.api.addresses import service_url
 from toolkeep.api.bodies import file_body
 from toolkeep.api.downloads import send_file
 from toolkeep.api.files import GET_FILE, HEAD_FILE, PUT_FILE, Conditional, Ranged, WorkspaceFiles, store_file
@@ -18,8 +18,6 @@ from toolkeep.execution.audit_events import record_refusal
 from toolkeep.execution.files import FileInfo, Files
 from toolkeep.transfers.downloads import Download
 from toolkeep.transfers.links import Link, NewLink
-
-_HOST = re.compile(r"(?:[\w.-]+|\[[0-9a-f:.]+\])(?::\d+)?", re.ASCII | re.IGNORECASE)
 
 
 class CreatedLink(BaseModel):
@@ -67,25 +65,8 @@ async def create_link(
     services, made = request.services, await files.allow_link(body, idempotency_key)
     grant = services.authenticator.reference(request.caller.grant("files"))
     link, token = services.links.make(made.audit_id, grant, made.data or {})
-    url = f"{services.public_url or _as_addressed(request)}/links/{token}"
+    url = f"{service_url(request)}/links/{token}"
     return CreatedLink(url=url, expires_at=link.expires_at)
-
-
-def _as_addressed(request: ApiRequest) -> str:
-    """The service's URL as its caller spelt it, in front of any proxy.
-
-    These headers need no trust: a false one spoils only the answer to its own sender.
-    """
-
-    def first(header: str) -> str:
-        return request.headers.get(header, "").partition(",")[0].strip()
-
-    pairs = (pair.strip().lower().partition("=") for pair in first("forwarded").split(";"))
-    forwarded = {name: value.strip('"') for name, _, value in pairs}
-    base = request.base_url
-    schemes = (forwarded.get("proto"), first("x-forwarded-proto").lower(), base.scheme)
-    host = next(filter(_HOST.fullmatch, (forwarded.get("host", ""), first("x-forwarded-host"))), base.netloc)
-    return f"{'https' if 'https' in schemes else 'http'}://{host}{base.path.rstrip('/')}"
 
 
 async def _files(request: LinkRequest, token: Annotated[str, Path(description="From the link's `url`.")]) -> Files:

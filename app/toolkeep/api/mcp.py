@@ -25,6 +25,14 @@ router = api_router("/v1/workspaces/{workspace}", "Calls", 413, 429)
 _LAST_WITH_BATCHES = "2025-03-26"
 _JSON_RPC = {"content": {"application/json": {"schema": {"type": ["object", "array"]}}}}
 _ANSWER = {"content": _JSON_RPC["content"] | {events.MEDIA_TYPE: {"schema": {"type": "string"}}}}
+# How the route is described, here and at the URL of a key that trusts an issuer.
+REQUEST_BODY = {"requestBody": {"required": True, **_JSON_RPC}}
+RESPONSES: dict[int | str, dict[str, Any]] = {
+    200: _ANSWER,
+    202: {"description": "A notification was accepted"},
+    400: _JSON_RPC,
+    406: _JSON_RPC,
+}
 
 
 class McpQuery(BaseModel):
@@ -41,12 +49,7 @@ class _Meta(BaseModel):
     call_id: Storable | None = None
 
 
-@router.post(
-    "/mcp",
-    response_class=Response,
-    responses={200: _ANSWER, 202: {"description": "A notification was accepted"}, 400: _JSON_RPC, 406: _JSON_RPC},
-    openapi_extra={"requestBody": {"required": True, **_JSON_RPC}},
-)
+@router.post("/mcp", response_class=Response, responses=RESPONSES, openapi_extra=REQUEST_BODY)
 async def mcp(
     request: ApiRequest,
     workspace: str,

@@ -55,6 +55,12 @@ class ApiRequest(Request):
     def limits(self) -> Limits:
         return self.services.storage.limits
 
+    @property
+    def bearer(self) -> str:
+        """The token in the Authorization header, or nothing."""
+        scheme, _, token = (header(self, b"authorization") or "").partition(" ")
+        return token.strip() if scheme.lower() == "bearer" else ""
+
     def origin(
         self, session_id: str | None = None, turn_id: str | None = None, labels: dict[str, str] | None = None
     ) -> Origin:
@@ -79,8 +85,7 @@ class ApiRequest(Request):
             raise InvalidRequest(f"{name}: is over the limit in characters, {self.limits.cite('max_id_length')}.")
 
     async def authenticate(self, *, is_admin_route: bool = False, may_remember: bool = False) -> None:
-        scheme, _, token = (header(self, b"authorization") or "").partition(" ")
-        if scheme.lower() != "bearer" or not (token := token.strip()):
+        if not (token := self.bearer):
             raise Unauthenticated("Send a key, a token or the admin token as Authorization: Bearer TOKEN.")
         authenticator = self.services.authenticator
         tenant, workspace = header(self, b"toolkeep-tenant"), self.scope["path_params"].get("workspace")

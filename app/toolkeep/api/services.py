@@ -16,6 +16,7 @@ from toolkeep.core.calls import Call, CallResult
 from toolkeep.execution.executor import Executor
 from toolkeep.execution.storage import Storage
 from toolkeep.history.diffs import Diffs
+from toolkeep.oidc.code_flow import CodeFlow
 from toolkeep.remote.providers import Providers
 from toolkeep.tenants.access import Authenticator
 from toolkeep.tenants.changes import AdminChanges
@@ -23,6 +24,7 @@ from toolkeep.tenants.keys import Keys
 from toolkeep.tenants.leases import Leases
 from toolkeep.tenants.tenants import Tenants
 from toolkeep.tenants.tokens import Tokens
+from toolkeep.tenants.trust import Trusts
 from toolkeep.tenants.workspaces import Workspaces
 from toolkeep.toolkit.definitions import ToolDefinition
 from toolkeep.toolkit.registry import Catalog
@@ -49,6 +51,8 @@ class Services:
     tenants: Tenants
     workspaces: Workspaces
     keys: Keys
+    trusts: Trusts
+    sign_on: CodeFlow | None
     tokens: Tokens
     leases: Leases
     links: Links

@@ -208,6 +208,7 @@ def list_keys(remote: Remote) -> None:
             "WORKSPACES": lambda key: "all" if key["workspaces"] is None else key["workspaces"],
             "EXPIRES": lambda key: local_time(key["expires_at"]),
             "REVOKED": lambda key: local_time(key["revoked_at"]),
+            "MCP URL": lambda key: key.get("mcp_url"),
         },
         if_empty=f"There are no keys. Make one with: toolkeep keys create -t {remote.tenant}",
     )
@@ -224,14 +225,21 @@ def create_key(
     workspace: Annotated[list[str] | None, typer.Option(help="Only this workspace. Repeatable.")] = None,
     policy: PolicyJson = None,
     expires: Annotated[str | None, typer.Option(help="A span such as 30d, or a time.")] = None,
+    trusts: Annotated[
+        str | None, typer.Option(metavar="ISSUER", help="An OIDC issuer whose tokens MCP clients can bring.")
+    ] = None,
+    claims: Annotated[str | None, typer.Option(help="Claims that those tokens need, as JSON or @FILE.")] = None,
 ) -> None:
     """Create a key, and print its token."""
+    if claims is not None and trusts is None:
+        raise typer.BadParameter("it needs --trusts, with the issuer's URL.", param_hint="--claims")
     fields = only_given(
         name=name,
         scopes=scope or None,
         workspaces=workspace or None,
         policy=json_object(policy, "--policy"),
         expires_at=moment(expires, "--expires", ahead=True),
+        trusts=None if trusts is None else only_given(issuer=trusts, claims=json_object(claims, "--claims")),
     )
     remote.show(remote.client.create_key(remote.tenant, **fields))
     if not remote.as_json:

@@ -44,6 +44,7 @@ _OBJECTS_PER_COLLECTION = 20_000
 def run_service(host: str, port: int, data_dir: Path | None, workers: int) -> None:
     settings = _start(data_dir)
     installed_tools(settings)  # A faulty plug-in or setting shows now, as a message.
+    settings.check_oidc_is_complete()
     if bucket := open_bucket(settings):
         bucket.close()
     with tracing.started():

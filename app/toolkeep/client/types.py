@@ -71,6 +71,11 @@ class WorkspaceFields(TypedDict, total=False):
     quota: QuotaSetting | None
 
 
+class Trust(TypedDict):
+    issuer: str
+    claims: NotRequired[Json | None]
+
+
 class Key(TypedDict):
     id: str
     name: str | None
@@ -80,6 +85,8 @@ class Key(TypedDict):
     created_at: str
     expires_at: str | None
     revoked_at: str | None
+    trusts: Trust | None
+    mcp_url: str | None
 
 
 class CreatedKey(Key):
@@ -92,6 +99,7 @@ class KeyFields(TypedDict, total=False):
     workspaces: list[str] | None
     policy: Json | None
     expires_at: datetime | str | None
+    trusts: Trust | None
 
 
 class Error(TypedDict):

@@ -16,6 +16,7 @@ from toolkeep.console.pages import (
     providers,
     reference,
     sessions,
+    sign_on,
     tenants,
     workspaces,
 )
@@ -23,7 +24,7 @@ from toolkeep.console.rendering import HOME, STATIC
 from toolkeep.core.sealing import Sealer
 
 # The entrance is last, since it answers for every address that is left.
-_PARTS = (overview, audit, sessions, changes, files, approvals, tenants, workspaces, keys, providers, entrance)
+_PARTS = (overview, audit, sessions, changes, files, approvals, tenants, workspaces, keys, providers, sign_on, entrance)
 
 
 def add_console(app: FastAPI, sealer: Sealer) -> None:

@@ -103,11 +103,9 @@ async def _public(page: _Page, visit: Visit) -> Response:
 
 
 async def _guarded(page: _Page, visit: Visit) -> Response:
-    if (token_hash := await visit.signed_in_with()) is None:
+    if (holder := await visit.signed_in_with()) is None:
         raise Unauthenticated
-    visit.caller = await visit.services.authenticator.recognise(
-        token_hash, tenant=visit.param("tenant"), workspace=visit.workspace
-    )
+    visit.caller = await visit.recognise(holder, tenant=visit.param("tenant"), workspace=visit.workspace)
     visit.state.identify(visit.caller.principal.tenant)
     LANE.set(visit.services.storage.lane_of(visit.caller.principal.tenant))
     try:

@@ -1,6 +1,7 @@
 """One request to the console."""
 
 import secrets
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -11,13 +12,15 @@ from starlette.responses import RedirectResponse, Response
 from toolkeep.api import admin
 from toolkeep.api.problems import Problem, problem_for
 from toolkeep.api.routing import ApiRequest, Paging
-from toolkeep.console.cookies import SIGNED_IN, Cookies
+from toolkeep.console.cookies import SIGNED_IN, Cookies, Person
+from toolkeep.console.people import caller_for
 from toolkeep.console.rendering import HEADERS, html, link
 from toolkeep.core.access import Grant, Scope
 from toolkeep.core.errors import InvalidRequest, RequestError
 from toolkeep.core.offload import in_thread
 from toolkeep.execution.audit_events import record_refusal
 from toolkeep.store import sign_ins
+from toolkeep.tenants.access import Caller, Unauthenticated
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -36,6 +39,8 @@ class Visit(ApiRequest):
     sent = FormData()
     is_admitted = False
     in_workspace = False
+    own_tenants: Sequence[str] = ()
+    """Those in which a person has a role."""
 
     @property
     def posted(self) -> bool:
@@ -68,12 +73,21 @@ class Visit(ApiRequest):
         """The form's Idempotency-Key, which makes a second click harmless."""
         return self.field("once")[:255] or None
 
-    async def signed_in_with(self) -> bytes | None:
-        """The hash of the token that the cookie stands for, unless its sign-in has ended."""
+    async def signed_in_with(self) -> bytes | Person | None:
+        """The person, or the hash of the token, that the cookie stands for, unless its sign-in has ended."""
         if (sign_in := self.jar.open(self.cookies.get(SIGNED_IN, ""))) is None:
             return None
         async with self.services.storage.db.across_tenants() as tx:
-            return None if await sign_ins.has_ended(tx, sign_in.id) else sign_in.token_hash
+            return None if await sign_ins.has_ended(tx, sign_in.id) else sign_in.holder
+
+    async def recognise(self, holder: bytes | Person, *, tenant: str | None, workspace: str | None) -> Caller:
+        if isinstance(holder, bytes):
+            return await self.services.authenticator.recognise(holder, tenant=tenant, workspace=workspace)
+        if self.services.sign_on is None:
+            raise Unauthenticated
+        access = self.services.sign_on.roles.access_of(holder.marks)
+        self.own_tenants = list(access.scopes_by_tenant)
+        return await caller_for(self.services.authenticator, holder.subject, access, tenant, workspace)
 
     async def end_sign_in(self) -> None:
         """Makes every copy of the cookie useless, on every replica."""

@@ -35,7 +35,8 @@ class TenantRef:
 
 @dataclass(frozen=True, slots=True)
 class Key:
-    id: UUID
+    id: UUID | None
+    """None for a person's role in a tenant, which is like a key with no row."""
     scopes: frozenset[str]
     workspace_ids: list[UUID] | None
     policy: Policy

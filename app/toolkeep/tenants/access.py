@@ -12,7 +12,7 @@ from toolkeep.core.access import Grant, Key, Principal, Scope, TenantRef, Tenant
 from toolkeep.core.errors import RequestError
 from toolkeep.core.hashing import sha256
 from toolkeep.core.ids import is_name
-from toolkeep.core.policy import stored_policy
+from toolkeep.core.policy import Policy, stored_policy
 from toolkeep.store import grants
 from toolkeep.store.database import Database, Row
 from toolkeep.store.grants import GrantRows
@@ -180,6 +180,17 @@ class Authenticator:
         row = await self._key_row(tenant_id, key_id, workspace)
         return _caller(row, _refusal(row, None, token), token)
 
+    async def signed_in(
+        self, subject: str, scopes: frozenset[str] | None, tenant: str | None, workspace: str | None
+    ) -> Caller:
+        """A person whom the operator's issuer vouches for: with `scopes` in this tenant or, with None, an operator."""
+        key = None if scopes is None else Key(None, scopes, None, Policy())
+        if tenant is None and key is None:
+            return Caller(Principal(None, None, subject))
+        row = await self._tenant_row(tenant or "", _if_name(workspace))
+        principal = Principal(tenant_of(row), key, subject)
+        return Caller(principal, _grant(row, principal), _refusal(row, None) if key else None, row["stamp"])
+
     def reference(self, grant: Grant) -> GrantRef:
         workspace, key_id = grant.workspace, grant.principal.key_id
         admin_mark = None if key_id else self._admin_mark
@@ -196,8 +207,11 @@ class Authenticator:
     async def _operator(self, tenant: str | None, workspace: str | None) -> Caller:
         if tenant is None:
             return Caller(Principal(None, None))
+        return _caller(await self._tenant_row(tenant, workspace))
+
+    async def _tenant_row(self, tenant: str, workspace: str | None) -> Row:
         if is_name(tenant) and (row := await self._rows.by_tenant(tenant, workspace)):
-            return _caller(row)
+            return row
         raise NoSuchTenant
 
     async def _key_row(self, tenant_id: UUID, key_id: UUID, workspace: str | None) -> Row:
@@ -219,7 +233,9 @@ async def current_grant(db: Database, old: Grant) -> Grant:
     row = await grants.by_ids(db, old.workspace.tenant.id, old.principal.key_id, old.workspace.id)
     if row is None or row["key_id"] != old.principal.key_id:
         return old
-    return _grant(row, replace(_principal(row, old.principal.token), subject=old.principal.subject)) or old
+    if row["key_id"] is None:  # The operator, or a person, whose role is in no row.
+        return _grant(row, replace(old.principal, tenant=tenant_of(row))) or old
+    return _grant(row, _principal(row, old.principal.token)) or old
 
 
 def tenant_gone(principal: Principal) -> RequestError:

@@ -50,19 +50,20 @@ SEAT: ContextVar[Seat] = ContextVar("seat")
 
 
 @contextmanager
-def standing_aside() -> Iterator[bool]:
+def standing_aside(waiter: Hashable | None = None) -> Iterator[bool]:
     """Frees the seat of a request that only waits, or the reviewer whom it waits for might find none.
 
-    False means that too many are waiting already.
+    False means that too many are waiting already. `waiter` is whose share it waits in, if not that of its holder.
     """
     seat = SEAT.get()
-    if not seat.waiting.has_room_for(seat.holder):
+    waiter = waiter or seat.holder
+    if not seat.waiting.has_room_for(waiter):
         yield False
         return
     seat.working.leave(seat.holder)
-    seat.waiting.enter(seat.holder)
+    seat.waiting.enter(waiter)
     try:
         yield True
     finally:  # Even into a full room: part of its batch may have run.
-        seat.waiting.leave(seat.holder)
+        seat.waiting.leave(waiter)
         seat.working.enter(seat.holder)

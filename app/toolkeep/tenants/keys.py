@@ -15,15 +15,17 @@ from toolkeep.tenants import policies
 from toolkeep.tenants.access import hash_token
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed
 from toolkeep.tenants.models import ApiKey, CreatedKey, NewKey
+from toolkeep.tenants.trust import Trusts
 from toolkeep.toolkit.registry import Catalog
 
 
 class Keys:
-    def __init__(self, changes: AdminChanges, catalog: Catalog) -> None:
+    def __init__(self, changes: AdminChanges, catalog: Catalog, trusts: Trusts) -> None:
         self._changes = changes
         self._catalog = catalog
+        self._trusts = trusts
 
-    async def create(self, actor: Actor, tenant: TenantRef, new: NewKey) -> CreatedKey:
+    async def create(self, actor: Actor, tenant: TenantRef, new: NewKey, service_url: str) -> CreatedKey:
         policy = policies.to_store(new.policy, await self._catalog(tenant))
 
         async def change(tx: Transaction) -> Changed[CreatedKey]:
@@ -38,8 +40,10 @@ class Keys:
                 "policy": policy,
                 "expires_at": new.expires_at,
             }
+            if new.trusts:
+                columns["trusts"] = await self._trusts.to_store(tx, tenant, new.trusts, new.workspaces, service_url)
             row = await key_rows.insert(tx, tenant.id, new_id(), columns)
-            return Changed(CreatedKey(**dict(_key(row)), token=token))
+            return Changed(CreatedKey(**dict(self._key(tenant, row)), token=token))
 
         arguments = new.model_dump(mode="json", exclude_unset=True)
         return await self._changes.make(actor, tenant, "key.create", arguments, CreatedKey, change)
@@ -48,15 +52,24 @@ class Keys:
         after = id_after(cursor)
         async with self._changes.db.transaction(tenant.id) as tx:
             rows = await key_rows.page(tx, tenant.id, after, limit + 1)
-        return Page[ApiKey].of([_key(row) for row in rows], limit, lambda last: name_cursor(str(last.id)))
+        keys = [self._key(tenant, row) for row in rows]
+        return Page[ApiKey].of(keys, limit, lambda last: name_cursor(str(last.id)))
 
     async def revoke(self, actor: Actor, tenant: TenantRef, key_id: str) -> ApiKey:
         async def change(tx: Transaction) -> Changed[ApiKey]:
             if (parsed := parse_id(key_id)) and (row := await key_rows.revoke(tx, tenant.id, parsed)):
-                return Changed(_key(row))
+                return Changed(self._key(tenant, row))
             raise RequestError(404, "key_not_found", "There is no such key.")
 
         return await self._changes.make(actor, tenant, "key.revoke", {"id": key_id}, ApiKey, change)
+
+    def _key(self, tenant: TenantRef, row: Row) -> ApiKey:
+        names = None if row["workspace_ids"] is None else row["workspace_names"]
+        fields = {**dict(row), "id": row["key_id"], "workspaces": names}
+        if row["trusts"]:
+            resource = self._trusts.resource(tenant, row["key_id"], row["trusts"])
+            fields |= {"trusts": resource.trust, "mcp_url": resource.url}
+        return ApiKey.model_validate(fields)
 
 
 async def _workspace_ids(tx: Transaction, tenant: TenantRef, names: list[str]) -> list[UUID]:
@@ -65,8 +78,3 @@ async def _workspace_ids(tx: Transaction, tenant: TenantRef, names: list[str]) -
     if missing := set(names) - ids.keys():
         raise InvalidRequest(f"workspaces: there is no workspace {min(missing)}. Create it first.")
     return list(ids.values())
-
-
-def _key(row: Row) -> ApiKey:
-    names = None if row["workspace_ids"] is None else row["workspace_names"]
-    return ApiKey.model_validate({**dict(row), "id": row["key_id"], "workspaces": names})

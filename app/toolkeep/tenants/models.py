@@ -10,6 +10,7 @@ from toolkeep.core.access import AuditPayloads, Backend, Scope
 from toolkeep.core.ids import LabelName, Name, ShortText, Storable, Subject
 from toolkeep.core.policy import WORKSPACE_ONLY, Policy
 from toolkeep.core.times import Moment
+from toolkeep.tenants.trust import Trust
 
 Amount = Annotated[int, Field(ge=0, le=2**53)]
 Days = Annotated[float, Field(gt=0, le=36_500)]
@@ -133,9 +134,12 @@ class NewKey(BaseModel):
     )
     policy: Policy | None = Field(None, description="Narrows each workspace's policy, in the fields that it sets.")
     expires_at: Moment | None = None
+    trusts: Trust | None = Field(None, description="An OIDC issuer whose JWTs act as this key's tokens, at `mcp_url`.")
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:
+        if self.trusts and "call" not in self.scopes:
+            raise ValueError("a key that trusts an issuer needs the call scope, which is all that MCP uses")
         narrowed = self.policy.model_fields_set if self.policy else set()
         if "manage" in self.scopes and (self.workspaces is not None or narrowed):
             raise ValueError("a key with the manage scope takes no workspaces or policy: it could lift them")
@@ -182,6 +186,8 @@ class ApiKey(BaseModel):
     created_at: datetime
     expires_at: datetime | None
     revoked_at: datetime | None
+    trusts: Trust | None = None
+    mcp_url: str | None = Field(None, description="With `trusts`: where its tokens work, and their audience.")
 
 
 class CreatedKey(ApiKey):

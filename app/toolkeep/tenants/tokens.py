@@ -31,12 +31,13 @@ class Tokens:
     async def create(self, caller: Caller, new: NewToken, origin: Origin) -> CreatedToken | None:
         """None means that the key or its tenant has changed since `caller` was found, and that nothing was made."""
         tenant, key = _maker(caller)
+        assert key.id  # Only the console has keys with none.
         expires_at = round(time.time() + new.ttl_seconds, 3)
         token = Token(
             subject=new.subject,
             expires_at=min(expires_at, key.expires_at.timestamp()) if key.expires_at else expires_at,
             scopes=_scopes(new, key),
-            workspace_ids=await self._workspace_ids(tenant, key, new.workspaces) if new.workspaces else None,
+            workspace_ids=await self._workspace_ids(tenant, key.id, new.workspaces) if new.workspaces else None,
             policy=await self._policy(tenant, key, new),
             labels=tuple(new.labels.items()) if new.labels else (),
             session_id=new.session_id,
@@ -62,10 +63,10 @@ class Tokens:
         plan = CommitPlan(tenant.id, key_id=key.id, grant_stamp=caller.stamp, audit_events=[event])
         return created if isinstance(await self._commits.commit(plan), Committed) else None
 
-    async def _workspace_ids(self, tenant: TenantRef, key: Key, names: list[str]) -> tuple[UUID, ...]:
+    async def _workspace_ids(self, tenant: TenantRef, key_id: UUID, names: list[str]) -> tuple[UUID, ...]:
         """Like a key, a token holds internal IDs, and so does not reach a later workspace that takes the same name."""
         names = list(dict.fromkeys(names))
-        found = await asyncio.gather(*(self._authenticator.acting_as(tenant.id, key.id, None, name) for name in names))
+        found = await asyncio.gather(*(self._authenticator.acting_as(tenant.id, key_id, None, name) for name in names))
         ids = []
         for name, caller in zip(names, found, strict=True):
             if caller.workspace is None:

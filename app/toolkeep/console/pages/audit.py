@@ -38,6 +38,7 @@ _FIELDS = [
     Field("session_id", "Session"),
     Field("turn_id", "Turn"),
     Field("key_id", "Key ID"),
+    Field("subject", "Subject"),
     Field("label", "Label", placeholder="NAME:VALUE"),
 ]
 

@@ -22,12 +22,25 @@ def destination(visit: Visit) -> str:
     return wanted if _OUR_PAGE.fullmatch(wanted) else HOME
 
 
-async def sign_in_form(visit: Visit, refusal: RequestError | None = None) -> Response:
+def visitor_of(visit: Visit) -> str:
     given = visit.cookies.get(VISITOR, "")
-    visitor = given if re.fullmatch("[0-9a-f]{32}", given) else secrets.token_hex(16)
+    return given if re.fullmatch("[0-9a-f]{32}", given) else secrets.token_hex(16)
+
+
+async def sign_in_form(visit: Visit, refusal: RequestError | None = None, *, sign_on_to: str | None = None) -> Response:
+    """With `sign_on_to`, the refusal is of a single sign-on that was to lead to that page."""
+    visitor = visitor_of(visit)
     status, error = (refusal.status, refusal.message) if refusal else (200, None)
-    onward = visit.here() if visit.param("tenant") else destination(visit)
-    response = html("sign_in.html", status, proof=visit.jar.proof(visitor), error=error, onward=onward)
+    onward = sign_on_to or (visit.here() if visit.param("tenant") else destination(visit))
+    response = html(
+        "sign_in.html",
+        status,
+        proof=visit.jar.proof(visitor),
+        onward=None if onward == HOME else onward,
+        has_sign_on=visit.services.sign_on is not None,
+        error=None if sign_on_to else error,
+        sign_on_error=error if sign_on_to else None,
+    )
     set_cookie(visit, response, VISITOR, visitor)
     return response
 
@@ -39,7 +52,7 @@ async def sign_in(visit: Visit) -> Response:
     token_hash = hash_token(visit.field("token").strip())
     try:
         require_proof(visit, VISITOR)
-        (await visit.services.authenticator.recognise(token_hash, tenant=None, workspace=None)).admit()
+        (await visit.recognise(token_hash, tenant=None, workspace=None)).admit()
     except RequestError as refusal:
         return await sign_in_form(visit, refusal)
     await visit.end_sign_in()  # The browser is about to lose its old cookie, and could never sign that out.

@@ -44,6 +44,8 @@ async def new(visit: Visit) -> Response:
         Field("workspaces", "Workspaces", "words" if spaces.next_cursor else "checks", reach, names),
         Field("expires_at", "Expires", "date", "Optional. At the start of this day, in UTC."),
         Field("policy", "Policy", "json", "Optional. It narrows each workspace's.", placeholder='{"read_only": true}'),
+        Field("trusts.issuer", "Trusted issuer", help="Optional. MCP clients can bring this OIDC issuer's tokens."),
+        Field("trusts.claims", "Claims that those tokens need", "json", "Optional.", placeholder='{"groups": "staff"}'),
     ]
     form = Form(visit, fields, {"scopes": ["call"], "workspaces": [visit.workspace] if visit.workspace else None})
     if visit.posted and not form.typed["scopes"]:
@@ -106,4 +108,7 @@ def _snippets(visit: Visit, key: CreatedKey, workspace: str) -> dict[str, str]:
         )
         server = {"url": f"{url}/v1/workspaces/{workspace}/mcp", "headers": {"Authorization": f"Bearer {key.token}"}}
         snippets["MCP client"] = json.dumps({"mcpServers": {"toolkeep": {"type": "http", **server}}}, indent=2)
+    if key.mcp_url:
+        server = {"type": "http", "url": key.mcp_url}
+        snippets["MCP client, with single sign-on"] = json.dumps({"mcpServers": {"toolkeep": server}}, indent=2)
     return snippets

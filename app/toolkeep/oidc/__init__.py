@@ -1,0 +1,1 @@
+"""OpenID Connect: issuers and their keys, what their tokens claim, and the sign-in of people."""
