@@ -268,3 +268,11 @@ async def test_a_header_must_agree_with_the_argument_that_it_mirrors(outbound, c
             await client.list_tools()
             await client.call_tool("crm__act", eu)
         assert [call["arguments"] for call in hook.calls] == [eu, eu]
+
+
+async def test_a_token_works_here_too(any_space, connect):
+    ws = any_space(files={"users/ann/a": "hers", "users/bob/a": "his"}, allow_paths=["users/${subject}/"])
+    async with connect(ws.person("ann").agent) as client:
+        hers, his = [await client.call_tool("read_file", {"path": f"users/{name}/a"}) for name in ("ann", "bob")]
+    assert "hers" in hers.content[0].text and his.is_error
+    assert [row["subject"] for row in ws.audit(tool="read_file")] == ["ann", "ann"]
