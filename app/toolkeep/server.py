@@ -20,6 +20,7 @@ from toolkeep.audit.export import AuditExports
 from toolkeep.audit.proofs import AuditProofs
 from toolkeep.audit.reader import AuditReader
 from toolkeep.audit.statistics import AuditStatistics
+from toolkeep.audit.usage import Usage
 from toolkeep.console.app import add_console
 from toolkeep.core.access import Backend
 from toolkeep.core.errors import SetupError, StorageUnavailable
@@ -36,6 +37,7 @@ from toolkeep.jobs.cleanup import Cleaner
 from toolkeep.jobs.indexing import Indexer
 from toolkeep.jobs.purge import Purger
 from toolkeep.jobs.timer import Timer
+from toolkeep.jobs.usage import count_usage
 from toolkeep.mcp.endpoint import McpEndpoint
 from toolkeep.oidc.code_flow import CodeFlow
 from toolkeep.oidc.documents import issuer_guard
@@ -178,6 +180,7 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
             _cleanup(db, objects, settings),
             Timer("index", indexer.run_once, settings.index_interval_seconds),
             Timer("seal", partial(seal_logs, db, chain), settings.seal_interval_seconds),
+            Timer("usage", partial(count_usage, db), settings.seal_interval_seconds),
             Timer("audit retention", partial(expire_logs, chain), settings.purge_interval_seconds),
         ):
             stack.push_async_callback(_stop, asyncio.create_task(timer.run_forever()))
@@ -197,6 +200,7 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
             audit_proofs=AuditProofs(db, chain, audit_keys),
             audit_exports=AuditExports(db, chain, audit_keys, settings),
             audit_statistics=AuditStatistics(db),
+            usage=Usage(db),
             admin=admin,
             tenants=Tenants(admin),
             workspaces=Workspaces(admin, catalog, stores.keys(), settings, partial(_prepare, sandbox, registry)),

@@ -10,6 +10,7 @@ from tests.support.postgres import new_database, sql, tenant_id
 from tests.support.servers import SECRETS, ServerProcess
 from tests.support.spaces import MAIN, Space
 from tests.support.upstreams import add_provider, hook_tool
+from tests.support.waiting import eventually
 from toolkeep.core.errors import SetupError
 from toolkeep.core.ids import new_id
 from toolkeep.store.database import NO_TENANT, Database
@@ -74,6 +75,9 @@ def populated(request, cluster):
                 "pending",
             ]
             assert ws.admin.ok("POST", "/v1/audit/verify")["ok"]
+            ws.operator.ok("POST", f"{ws.home}/workspaces", {"name": "brief"})
+            ws.operator.ok("DELETE", f"{ws.home}/workspaces/brief")  # Its purge has the tenant's usage counted.
+        eventually(lambda: len(sql(as_superuser, "SELECT FROM audit_usage_progress")) == 2)
     ids = [tenant_id(as_superuser, ws) for ws in spaces]
     sql(as_superuser, "INSERT INTO discarded_objects SELECT unnest($1::uuid[]), gen_random_uuid()", ids)
     sql(as_superuser, "INSERT INTO held_blobs SELECT tenant_id, tenant_id, tenant_id, sha256, backend FROM blobs")

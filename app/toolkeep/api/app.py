@@ -26,6 +26,7 @@ from toolkeep.api import (
     providers,
     tokens,
     trusted_mcp,
+    usage,
 )
 from toolkeep.api.browsers import Cors
 from toolkeep.api.direct import DirectRoute
@@ -98,7 +99,7 @@ def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    for module in (calls, tokens, mcp, leases, approvals, files, history, audit, admin, providers, health):
+    for module in (calls, tokens, mcp, leases, approvals, files, history, audit, usage, admin, providers, health):
         app.include_router(module.router)
     app.include_router(links.making)
     app.include_router(links.using)

@@ -12,6 +12,7 @@ from toolkeep.audit.export import AuditExports
 from toolkeep.audit.proofs import AuditProofs
 from toolkeep.audit.reader import AuditReader
 from toolkeep.audit.statistics import AuditStatistics
+from toolkeep.audit.usage import Usage
 from toolkeep.core.calls import Call, CallResult
 from toolkeep.execution.executor import Executor
 from toolkeep.execution.storage import Storage
@@ -47,6 +48,7 @@ class Services:
     audit_proofs: AuditProofs
     audit_exports: AuditExports
     audit_statistics: AuditStatistics
+    usage: Usage
     admin: AdminChanges
     tenants: Tenants
     workspaces: Workspaces

@@ -1,11 +1,8 @@
 """Streams the log as JSON Lines or CSV, a page at a time."""
 
-import csv
-import io
-from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Any, Literal
+from typing import Literal
 
 from toolkeep.audit.chain import Chain
 from toolkeep.audit.checkpoints import EMPTY_HASH, AuditKeys, Checkpoint, now
@@ -13,6 +10,7 @@ from toolkeep.audit.export_file import checkpoint_line
 from toolkeep.audit.models import AuditFilter
 from toolkeep.audit.records import FIELDS, stored_record
 from toolkeep.audit.search import search_for
+from toolkeep.audit.spreadsheets import csv_lines
 from toolkeep.audit.walk import PAGE_ROWS, Link, Walk
 from toolkeep.core.access import Principal, TenantRef
 from toolkeep.core.limits import Limits
@@ -23,10 +21,6 @@ from toolkeep.store.audit_search import Search
 from toolkeep.store.database import Database, Row
 
 ExportFormat = Literal["jsonl", "csv"]
-
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
-# A cell's own apostrophe gets one too, so that taking one off always gives the value back.
-_GUARDED_STARTS = ("\t", "\r", "\n", "'")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +72,7 @@ class AuditExports:
 async def _matching(search: Search, settled: int, format: ExportFormat) -> AsyncIterator[bytes]:
     render: Callable[[Sequence[Row]], bytes] = _csv_lines if format == "csv" else _json_lines
     if format == "csv":
-        yield _csv([FIELDS])
+        yield csv_lines([FIELDS])
     for part in await search.by_tenant():  # Merging them by time would make it ten times slower.
         after = None
         while rows := await part.by_time(STORED, ascending=True, limit=PAGE_ROWS, after=after, through=settled):
@@ -92,19 +86,4 @@ def _json_lines(items: Sequence[Link | Row]) -> bytes:
 
 
 def _csv_lines(rows: Sequence[Row]) -> bytes:
-    return _csv(map(_cell, row[: len(FIELDS)]) for row in rows)
-
-
-def _csv(rows: Iterable[Iterable[Any]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(rows)
-    return text.getvalue().encode()
-
-
-def _cell(value: Any) -> Any:
-    if isinstance(value, str):
-        guarded = value.startswith(_GUARDED_STARTS) or value.lstrip().startswith(_FORMULA_STARTS)
-        return f"'{value}" if guarded else value
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    return value.isoformat().replace("+00:00", "Z") if isinstance(value, datetime) else value
+    return csv_lines(row[: len(FIELDS)] for row in rows)

@@ -28,6 +28,10 @@ def require_all_workspaces(principal: Principal) -> None:
 
 def whole_log_of(principal: Principal) -> TenantRef:
     require_all_workspaces(principal)
+    return tenant_of(principal)
+
+
+def tenant_of(principal: Principal) -> TenantRef:
     if principal.tenant is None:
         raise RequestError(422, "tenant_required", "With the admin token, name a tenant in Toolkeep-Tenant.")
     return principal.tenant

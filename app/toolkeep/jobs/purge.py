@@ -15,7 +15,7 @@ from toolkeep.core.limits import Limits
 from toolkeep.jobs.failures import Failures
 from toolkeep.s3.objects import Objects
 from toolkeep.store import audit_log as log_rows
-from toolkeep.store import purging
+from toolkeep.store import purging, usage_counting
 from toolkeep.store.database import Database, Transaction
 from toolkeep.store.objects import some_discarded, tenants_with_discarded
 from toolkeep.vfs.collection import remove_discarded
@@ -37,9 +37,11 @@ class Purger:
             workspaces, tenants = await purging.deleted_workspaces(tx), await purging.deleted_tenants(tx)
         # Every call writes its audit row and then checks that its workspace and tenant still exist. So once
         # the calls that are writing now have ended, nothing more can be written for those listed above.
-        if (workspaces or tenants) and await log_rows.settled_position(self._db) is not None:
+        if (workspaces or tenants) and (settled := await log_rows.settled_position(self._db)) is not None:
             for tenant_id, workspace_id in workspaces:
                 with failures.noted(), suppress(_NotNow):
+                    # Usage takes the bytes of a large change from the workspace's history, so it is counted first.
+                    await self._repeat(tenant_id, partial(usage_counting.count_some, settled=settled))
                     await self._purge_workspace(tenant_id, workspace_id)
             for tenant in tenants:
                 with failures.noted(), suppress(_NotNow):

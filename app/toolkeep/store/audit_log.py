@@ -7,7 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from toolkeep.core.errors import StorageUnavailable
-from toolkeep.store import tables
+from toolkeep.store import tables, usage_counting
 from toolkeep.store.database import Database, Transaction
 from toolkeep.store.erase import erase_batch
 
@@ -78,7 +78,9 @@ async def lock_chain(tx: Transaction, tenant_id: UUID, *, wait: bool = True) -> 
 
 
 async def erase_through(tx: Transaction, tenant_id: UUID, seq: int, position: int) -> None:
-    """Erases the tenant's rows up to `seq`, and its checkpoints up to `position`."""
+    """Erases the tenant's rows up to `seq`, and its checkpoints up to `position`. Their usage is counted first."""
+    while await usage_counting.count_some(tx, tenant_id, seq):
+        pass
     await tx.execute(_ALLOW_ERASING)
     await tx.execute(_ERASE_THROUGH, tenant_id, seq)
     await tx.execute("DELETE FROM audit_checkpoints WHERE tenant_id = $1 AND position <= $2", tenant_id, position)
@@ -87,6 +89,7 @@ async def erase_through(tx: Transaction, tenant_id: UUID, seq: int, position: in
 async def erase_some(tx: Transaction, tenant_id: UUID) -> bool:
     """Erases a batch of a deleted tenant's rows, or of what was made of them, and says whether there were any."""
     await lock_chain(tx, tenant_id)
+    await usage_counting.lock(tx, tenant_id)
     await tx.execute(_ALLOW_ERASING)
     for table in _TABLES:
         if await erase_batch(tx, table, tenant_id=tenant_id):

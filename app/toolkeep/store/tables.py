@@ -556,3 +556,50 @@ audit_counts = sa.Table(
     _required("total_ms", sa.Double),
     sa.Index("audit_counts_period", "step", "start"),
 )
+
+
+def _amounts() -> list[sa.Column[Any]]:
+    return [_required(name, sa.BigInteger) for name in ("calls", "errors", "microseconds", "bytes_written")]
+
+
+# These three hold usage, and outlive the log's retention: see store.usage_counting.
+audit_usage_progress = sa.Table(
+    "audit_usage_progress",
+    metadata,
+    _key("tenant_id"),
+    _required("through_seq", sa.BigInteger),  # The watermark.
+    _required("position", sa.BigInteger, "0"),  # Of the last checkpoint, when the job last caught up.
+    sa.Column("caught_up_at", MOMENT),
+)
+
+# The sums of like calls in a quarter of an hour.
+audit_usage_quarters = sa.Table(
+    "audit_usage_quarters",
+    metadata,
+    _key("tenant_id"),
+    _key("start", MOMENT),
+    _key("digest", sa.LargeBinary),  # Of the workspace, key, tool, subject and labels, which may be long or null.
+    sa.Column("workspace_id", sa.Uuid),
+    sa.Column("key_id", sa.Uuid),
+    *_amounts(),
+    sa.Column("workspace", sa.Text),
+    _required("tool", sa.Text),
+    sa.Column("subject", sa.Text),
+    _required("labels", JSONB),
+    sa.Index("audit_usage_quarters_subject", "tenant_id", "subject", "start", postgresql_where=_only_by("subject")),
+)
+
+# A day's sums for each group of each `group_by`: once for each workspace, and once for the whole tenant.
+audit_usage_days = sa.Table(
+    "audit_usage_days",
+    metadata,
+    _key("tenant_id"),
+    _key("workspace_id"),
+    _key("group_by", BYTEWISE),
+    _key("start", MOMENT),
+    _key("name", BYTEWISE),
+    *_amounts(),
+    sa.Index(
+        "audit_usage_days_workspace", "name", "tenant_id", "start", postgresql_where=sa.text("group_by = 'workspace'")
+    ),
+)
