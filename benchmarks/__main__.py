@@ -13,6 +13,7 @@ from benchmarks.page import ROOT, record
 # Each has `measure(quick)`, which returns a Report.
 TARGETS = (
     "throughput",
+    "people",
     "batches",
     "search",
     "scale",

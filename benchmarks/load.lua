@@ -54,7 +54,8 @@ end
 function response(status, _, body)
   answered = answered + 1
   local faulty = holds(body, '"status":"error"') or holds(body, '"status":"pending"') or holds(body, '"replayed":true')
-  if status == 200 and holds(body, '"status":"ok"') and holds(body, expected) and not faulty then
+  local succeeded = status == 201 or (status == 200 and holds(body, '"status":"ok"'))
+  if succeeded and holds(body, expected) and not faulty then
     io.write(string.format("ok %.6f %.6f\n", sent_at, now()))
   else
     io.write(string.format("failed %d %s\n", status, body:sub(1, 1000)))

@@ -35,15 +35,17 @@ class Outcome:
 class Load:
     """Each connection sends the calls as one batch, over and over, each time in a new turn.
 
-    The targets are dealt out to the connections. If there are too few, connections share them.
+    The targets are dealt out to the connections. If there are too few, connections share them. For another
+    `route` than the calls', `calls` is the whole body.
     """
 
-    def __init__(self, url, targets, calls, *, connections=CONNECTIONS, expect=""):
+    def __init__(self, url, targets, calls, *, connections=CONNECTIONS, expect="", route="calls"):
         if not shutil.which("wrk"):
             raise SystemExit("This needs wrk. On Debian: apt-get install wrk")
-        self._id = uuid.uuid4().hex[:12]
+        self._id, self._route = uuid.uuid4().hex[:12], route
         self._url, self._targets, self._connections, self._expect = url, targets, connections, expect
-        self._body = json.dumps({"session_id": "s{N}", "turn_id": "{NEW}", "calls": as_calls(*calls)})
+        body = {"session_id": "s{N}", "turn_id": "{NEW}", "calls": as_calls(*calls)} if route == "calls" else calls
+        self._body = json.dumps(body)
 
     def first_mark(self, connection):
         """What `{OLD}` is in a connection's first request."""
@@ -69,7 +71,7 @@ class Load:
         with targets_file.open("w") as file:
             for number in range(max(self._connections, len(self._targets))):
                 workspace, token = self._targets[number % len(self._targets)]
-                print(number % self._connections, f"{workspace}/calls", token, file=file)
+                print(number % self._connections, f"{workspace}/{self._route}", token, file=file)
         command = [
             *("wrk", f"--threads={self._connections}", f"--connections={self._connections}"),
             *(f"--duration={seconds}s", "--timeout=120s", f"--script={Path(__file__).with_suffix('.lua')}"),
