@@ -4,7 +4,6 @@ import asyncio
 import csv
 import io
 import random
-from collections import defaultdict
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -13,6 +12,7 @@ from benchmarks.usage import add_calls
 from tests.support.postgres import sql, tenant_id
 from tests.support.spaces import Bearer, Space, as_calls
 from tests.support.upstreams import Hook, Site, add_hook, hook_tool
+from tests.support.usage import GROUPS, counted, usage
 from tests.support.waiting import eventually
 from toolkeep.audit.chain import Chain
 from toolkeep.audit.checkpoints import now
@@ -21,37 +21,7 @@ from toolkeep.jobs.purge import Purger
 from toolkeep.jobs.usage import count_usage
 from toolkeep.store import usage_counting
 
-GROUPS = {
-    "day": lambda row: row["time"][:10],
-    "workspace": lambda row: row["workspace"],
-    "tool": lambda row: row["tool"],
-    "key": lambda row: row["key_id"],
-    "subject": lambda row: row["subject"],
-    "label:team": lambda row: row["labels"].get("team"),
-}
 END = datetime(2026, 3, 4, tzinfo=UTC)
-
-
-def usage(reader, group_by="tool", limit=1000, **params):
-    """Calls, errors, microseconds and bytes, by group."""
-    items = reader.items("/v1/usage", limit, group_by=group_by, **params)
-    groups = [item["group"] for item in items]
-    assert groups == sorted(set(groups), key=lambda group: (group is not None, group))
-    return {
-        item["group"]: [item["calls"], item["errors"], round(item["duration_ms"] * 1000), item["bytes_written"]]
-        for item in items
-    }
-
-
-def counted(rows, group_by="tool"):
-    sums = defaultdict(lambda: [0] * 4)
-    for row in rows:
-        if row["type"] == "call" and row["status"] != "pending" and not row["replayed"]:
-            written = sum(each.get("bytes_after", 0) for each in row["effects"]) if row["committed"] else 0
-            amounts = 1, row["status"] == "error", round(row["duration_ms"] * 1000), written
-            group = GROUPS[group_by](row)
-            sums[group] = [*map(sum, zip(sums[group], amounts, strict=True))]
-    return sums
 
 
 def without_time(sums):

@@ -30,6 +30,7 @@ SENT_AS = {
     "WorkspaceFields": ("NewWorkspace", {"name", "from_workspace"}),
 }
 QUERY_OF = {"ApprovalFilter": "/v1/approvals", "AuditFilter": "/v1/audit", "SessionFilter": "/v1/sessions"}
+QUERY_OF["UsageFilter"] = "/v1/usage"
 NOT_JSON = {"Attribution", "Download", "Event", "FileHead", "FileOptions"}
 JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null", list: "array"}
 JSON_TYPES |= {dict: "object", Mapping: "object", datetime: "string"}
@@ -98,4 +99,4 @@ def test_every_field_and_filter_of_a_request_can_be_given(document):
         assert get_type_hints(TYPES[name]).keys() == named(document, schema)["properties"].keys() - apart, name
     for name, path in QUERY_OF.items():
         query = {each["name"] for each in document["paths"][path]["get"]["parameters"] if each["in"] == "query"}
-        assert get_type_hints(TYPES[name]).keys() == query - {"limit", "cursor", "order"}, name
+        assert get_type_hints(TYPES[name]).keys() == query - {"limit", "cursor", "order", "group_by", "format"}, name

@@ -70,7 +70,7 @@ def test_every_link_works_and_what_strangers_wrote_stays_text(console, ws):
     [
         ("call", ["Tools"], "/tools?workspace=main"),
         ("files", ["Files"], "/files?workspace=main"),
-        ("audit", ["Sessions", "Audit log"], ""),
+        ("audit", ["Sessions", "Audit log", "Usage"], ""),
         ("review", ["Approvals1"], ""),
         ("manage", ["Workspaces", "Keys"], ""),
     ],

@@ -194,7 +194,7 @@ def export(
     """Write rows as JSON Lines or CSV, oldest first. One tenant's whole log as JSON Lines can be verified."""
     format = format or ("csv" if output and output.suffix.lower() == ".csv" else "jsonl")
     where = _filter(context.params)
-    with _destination(output) as file:
+    with destination(output, "--output") as file:
         verifiable = remote.client.export_audit(file, format=format, **where)
     if output and remote.as_json:
         show_json({"file": str(output), "verifiable": verifiable})
@@ -203,12 +203,12 @@ def export(
 
 
 @contextmanager
-def _destination(output: Path | None) -> Iterator[IO[bytes]]:
+def destination(output: Path | None, option: str) -> Iterator[IO[bytes]]:
     """Nothing arrives until the download is complete, so a failure replaces no file and a retry repeats no row."""
     if output and str(output) != "-" and (output.is_file() or not output.exists()):
         output = output.resolve()
         if not output.parent.is_dir():
-            raise typer.BadParameter(f"there is no folder {output.parent}.", param_hint="--output")
+            raise typer.BadParameter(f"there is no folder {output.parent}.", param_hint=option)
         with tempfile.TemporaryDirectory(dir=output.parent, prefix=".toolkeep-") as folder:
             with Path(folder, "export").open("wb") as file:
                 yield file

@@ -20,6 +20,7 @@ from toolkeep.cli import (
     leases,
     providers,
     sandbox,
+    usage,
 )
 from toolkeep.cli.terminal import warn
 from toolkeep.client import ApiError, ToolkeepError, Unreachable
@@ -93,6 +94,7 @@ for command in (
     history.versions,
     admin.fork,
     checking.check,
+    usage.usage,
 ):
     app.command()(command)
 app.add_typer(admin.tenants, name="tenants")

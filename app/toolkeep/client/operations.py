@@ -292,3 +292,14 @@ class Operations(Administration, Oversight):
     @paged
     def sessions(self, **where: Unpack[t.SessionFilter]) -> Request[t.Session]:
         return Request("GET", "/v1/sessions", params=where)
+
+    @paged
+    def usage(self, group_by: str = "day", **where: Unpack[t.UsageFilter]) -> Request[t.UsageItem]:
+        """Sums of tool calls by `day` (in UTC), `workspace`, `tool`, `key`, `subject` or `label:NAME`."""
+        return Request("GET", "/v1/usage", params={"group_by": group_by, "limit": 1000, **where})
+
+    @single
+    def export_usage(self, into: IO[bytes], group_by: str = "day", **where: Unpack[t.UsageFilter]) -> Request[None]:
+        """Writes the same to a file, as CSV."""
+        params = {"group_by": group_by, "format": "csv", **where}
+        return Request("GET", "/v1/usage", params=params, sink=into, read=lambda _: None)

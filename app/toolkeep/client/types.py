@@ -242,6 +242,20 @@ class SessionFilter(TypedDict, total=False):
     until: datetime | str | None
 
 
+class UsageFilter(TypedDict, total=False):
+    workspace: str | None
+    since: datetime | str | None
+    until: datetime | str | None
+
+
+class UsageItem(TypedDict):
+    group: str | None
+    calls: int
+    errors: int
+    duration_ms: float
+    bytes_written: int
+
+
 class AuditFilter(SessionFilter, total=False):
     turn_id: str | None
     tool: str | None

@@ -18,13 +18,28 @@ from toolkeep.console.pages import (
     sessions,
     sign_on,
     tenants,
+    usage,
     workspaces,
 )
 from toolkeep.console.rendering import HOME, STATIC
 from toolkeep.core.sealing import Sealer
 
 # The entrance is last, since it answers for every address that is left.
-_PARTS = (overview, audit, sessions, changes, files, approvals, tenants, workspaces, keys, providers, sign_on, entrance)
+_PARTS = (
+    overview,
+    audit,
+    usage,
+    sessions,
+    changes,
+    files,
+    approvals,
+    tenants,
+    workspaces,
+    keys,
+    providers,
+    sign_on,
+    entrance,
+)
 
 
 def add_console(app: FastAPI, sealer: Sealer) -> None:
