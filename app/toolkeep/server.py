@@ -71,6 +71,10 @@ from toolkeep.vfs.blobs import Blobs, BlobStore
 from toolkeep.vfs.cache import Cache
 from toolkeep.vfs.postgres_store import PostgresStore
 from toolkeep.vfs.s3_store import S3Store
+from toolkeep.webhooks.collecting import Collector
+from toolkeep.webhooks.posting import Poster
+from toolkeep.webhooks.sending import Sender
+from toolkeep.webhooks.subscriptions import Webhooks
 
 __all__ = ["Settings", "create_app", "installed_tools"]
 
@@ -187,6 +191,7 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
         sealer = Sealer(credentials.secret_keys)
         admin = AdminChanges(db, sealer, settings)
         guard = _guard(settings)
+        collector = await stack.enter_async_context(_sending_events(db, Poster(guard, sealer), settings))
         catalog = TenantCatalog(registry, db, sealer, guard)
         signer = TokenSigner(credentials.secret_keys)
         authenticator = Authenticator(db, credentials.admin_token, signer)
@@ -213,6 +218,7 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
             inbox=Inbox(admin, storage.blobs, settings),
             diffs=Diffs(db, blobs, texts),
             providers=Providers(admin, registry, sealer, guard),
+            webhooks=Webhooks(admin, sealer, guard, collector),
             mcp=await stack.enter_async_context(McpEndpoint(settings.max_body_bytes).running()),
             allowed_origins={origin.strip().rstrip("/").lower() for origin in settings.allowed_origins.split(",")},
             public_url=settings.public_url,
@@ -242,6 +248,19 @@ async def _open_objects(db: Database, settings: Settings) -> AsyncIterator[Objec
         for job in (watch.run_forever(), _warn_if_unreachable(bucket)):
             stack.push_async_callback(_stop, asyncio.create_task(job))
         yield Objects(bucket, guard)
+
+
+@asynccontextmanager
+async def _sending_events(db: Database, poster: Poster, settings: Settings) -> AsyncIterator[Collector]:
+    """The sender is woken for new events. Its own interval is for retries, and for what other processes left."""
+    sender = Sender(db, poster, lambda: sending.wake())
+    sending: Timer = Timer("deliveries", sender.run_once, 2 * settings.event_interval_seconds)
+    collector = Collector(db, sending.wake)
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(sender.close)
+        for timer in (sending, Timer("events", collector.run_once, settings.event_interval_seconds)):
+            stack.push_async_callback(_stop, asyncio.create_task(timer.run_forever()))
+        yield collector
 
 
 async def _leave_last_mark(guard: BucketGuard) -> None:

@@ -43,6 +43,7 @@ class Settings(BaseSettings, OidcOptions, SandboxOptions):
     allowed_origins: str = ""
     public_url: str | None = None
     seal_interval_seconds: float = Field(5, gt=0)
+    event_interval_seconds: float = Field(0.5, gt=0, le=3600)
     purge_interval_seconds: float = Field(10, gt=0)
     index_interval_seconds: float = Field(10, gt=0, le=365 * 24 * 3600)
     cleanup_interval_seconds: float = Field(3600, gt=0, le=365 * 24 * 3600)

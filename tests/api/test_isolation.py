@@ -7,7 +7,7 @@ from tests.support.spaces import MAIN, Bearer, as_calls
 
 ALL_SCOPES = ["call", "files", "audit", "review", "manage"]
 SCOPE_OF_TAG = {"Calls": "call", "Files": "files", "Audit": "audit", "Admin": "manage", "Providers": None}
-SCOPE_OF_TAG |= {"Leases": "call", "Approvals": "review"}
+SCOPE_OF_TAG |= {"Leases": "call", "Approvals": "review", "Webhooks": None}
 SCOPE_OF_OPERATION = {"list_versions": "files", "list_changes": "audit", "undo_changes": "review"}
 SCOPE_OF_OPERATION["check_stored_content"] = None
 QUERIES = {"list_changes": "?session_id=earlier"}
@@ -19,6 +19,8 @@ BODIES = {
     "create_key": {},
     "create_provider": {"name": "planted", "type": "mcp", "url": "http://127.0.0.1/"},
     "update_provider": {},
+    "create_webhook": {"url": "http://127.0.0.1/", "events": ["files.changed"]},
+    "update_webhook": {},
     "run_calls": {"session_id": "s", "turn_id": "t", "calls": as_calls(("read_file", {"path": "plan.md"}))},
     "mcp": {
         "jsonrpc": "2.0",
@@ -46,7 +48,7 @@ def routes(server):
 def requests(routes, ws, workspace="main"):
     names = {"tenant": ws.tenant, "workspace": workspace, "path": "plan.md", "key_id": ws.agent.id}
     names["provider"] = "crm"
-    names["audit_id"] = names["lease_id"] = ws.audit()[-1]["id"]
+    names["audit_id"] = names["lease_id"] = names["webhook_id"] = ws.audit()[-1]["id"]
     names["approval_id"] = ws.admin.items("/v1/approvals")[0]["id"]
     return [
         (verb, path.format(**names) + QUERIES.get(op["operationId"], ""), BODIES.get(op["operationId"]), op)
@@ -63,7 +65,7 @@ def with_history(ws):
 
 
 def state(ws):
-    parts = [ws.operator.ok("GET", ws.home + part) for part in ("", "/workspaces", "/keys", "/providers")]
+    parts = [ws.operator.ok("GET", ws.home + part) for part in ("", "/workspaces", "/keys", "/providers", "/webhooks")]
     return parts, ws.audit()
 
 

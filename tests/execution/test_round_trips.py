@@ -19,7 +19,7 @@ TENANTS = 24
 @pytest.fixture(scope="module")
 def counted(cluster):
     """A server whose jobs run once, at its start."""
-    jobs = {f"TOOLKEEP_{job}_INTERVAL_SECONDS": 3600 for job in ("SEAL", "PURGE", "CLEANUP", "INDEX")}
+    jobs = {f"TOOLKEEP_{job}_INTERVAL_SECONDS": 3600 for job in ("SEAL", "PURGE", "CLEANUP", "INDEX", "EVENT")}
     with (
         tempfile.TemporaryDirectory(dir="/tmp") as folder,
         CountingRelay(Path(folder), new_database(cluster)) as relay,

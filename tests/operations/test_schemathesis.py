@@ -22,9 +22,10 @@ def test_generated_requests_find_no_500_and_no_undeclared_shape(cluster, tmp_pat
             ws.data("edit_file", path="notes.md", old_string="END", new_string="more END")
         paths = server.http.get("/openapi.json").json()["paths"]
         operations = [(path, each) for path in paths for each in paths[path].values()]
-        # A provider's URL is connected to, so the routes that take one are left out.
-        left_out = [each["operationId"] for path, each in operations if "/providers" in path and "requestBody" in each]
-        assert len(left_out) == 2
+        # A provider's or a webhook's URL is connected to, so the routes that take one are left out.
+        outbound = [each for path, each in operations if "/providers" in path or "/webhooks" in path]
+        left_out = [each["operationId"] for each in outbound if "requestBody" in each]
+        assert len(left_out) == 4
         command = [
             *(*schemathesis(), "--config-file", Path(__file__).with_name("schemathesis.toml"), "run"),
             *(f"{server.url}/openapi.json", f"--header=Authorization: Bearer {server.admin_token}", *extent),
@@ -35,7 +36,7 @@ def test_generated_requests_find_no_500_and_no_undeclared_shape(cluster, tmp_pat
         ran = subprocess.run(command, env=clean_environment(), cwd=tmp_path, capture_output=True, text=True)
     print(ran.stdout, ran.stderr)
     assert ran.returncode == 0
-    assert f"Tested: {len(operations) - 2}\n" in ran.stdout
+    assert f"Tested: {len(operations) - len(left_out)}\n" in ran.stdout
     done = {row[0] for row in sql(database, "SELECT tool FROM audit_events WHERE status = 'ok' AND session_id <> 's'")}
     assert done, "no request got as far as a workspace"
-    assert not sql(database, "SELECT FROM providers")
+    assert not sql(database, "SELECT FROM providers UNION ALL SELECT FROM webhooks")

@@ -27,6 +27,7 @@ from toolkeep.api import (
     tokens,
     trusted_mcp,
     usage,
+    webhooks,
 )
 from toolkeep.api.browsers import Cors
 from toolkeep.api.direct import DirectRoute
@@ -99,7 +100,21 @@ def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    for module in (calls, tokens, mcp, leases, approvals, files, history, audit, usage, admin, providers, health):
+    for module in (
+        calls,
+        tokens,
+        mcp,
+        leases,
+        approvals,
+        files,
+        history,
+        audit,
+        usage,
+        admin,
+        providers,
+        webhooks,
+        health,
+    ):
         app.include_router(module.router)
     app.include_router(links.making)
     app.include_router(links.using)

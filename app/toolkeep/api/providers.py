@@ -13,7 +13,7 @@ from toolkeep.tenants.changes import Actor
 router = api_router("/v1/admin/tenants/{tenant}/providers", "Providers", 409, 413, 502)
 
 
-async def _acting(request: ApiRequest, tenant: str, idempotency_key: str | None = None) -> tuple[Actor, TenantRef]:
+async def as_operator(request: ApiRequest, tenant: str, idempotency_key: str | None = None) -> tuple[Actor, TenantRef]:
     principal = request.caller.operator(tenant)
     owner = await request.services.admin.find_tenant(principal, tenant)
     return Actor(principal, request.origin(), idempotency_key), owner
@@ -24,25 +24,25 @@ async def create_provider(
     request: ApiRequest, tenant: str, body: NewProvider, idempotency_key: IdempotencyKey = None
 ) -> ChangedProvider:
     """An MCP server is asked for its tools now, and must answer."""
-    return await request.services.providers.create(*await _acting(request, tenant, idempotency_key), body)
+    return await request.services.providers.create(*await as_operator(request, tenant, idempotency_key), body)
 
 
 @router.get("")
 async def list_providers(request: ApiRequest, tenant: str, paging: Annotated[Paging, Query()]) -> Page[Provider]:
-    _, owner = await _acting(request, tenant)
+    _, owner = await as_operator(request, tenant)
     return await request.services.providers.page(owner, paging.limit, paging.cursor)
 
 
 @router.get("/{provider}")
 async def get_provider(request: ApiRequest, tenant: str, provider: str) -> Provider:
-    _, owner = await _acting(request, tenant)
+    _, owner = await as_operator(request, tenant)
     return await request.services.providers.get(owner, provider)
 
 
 @router.patch("/{provider}")
 async def update_provider(request: ApiRequest, tenant: str, provider: str, body: ProviderPatch) -> ChangedProvider:
     """With a new `url` or `headers`, an MCP server is asked for its tools again, and must answer."""
-    return await request.services.providers.update(*await _acting(request, tenant), provider, body)
+    return await request.services.providers.update(*await as_operator(request, tenant), provider, body)
 
 
 @router.post("/{provider}/refresh")
@@ -50,9 +50,9 @@ async def refresh_provider(
     request: ApiRequest, tenant: str, provider: str, idempotency_key: IdempotencyKey = None
 ) -> Provider:
     """Asks an MCP server for its tools again, and seals the credentials under the current secret key."""
-    return await request.services.providers.refresh(*await _acting(request, tenant, idempotency_key), provider)
+    return await request.services.providers.refresh(*await as_operator(request, tenant, idempotency_key), provider)
 
 
 @router.delete("/{provider}", status_code=204)
 async def delete_provider(request: ApiRequest, tenant: str, provider: str) -> None:
-    await request.services.providers.delete(*await _acting(request, tenant), provider)
+    await request.services.providers.delete(*await as_operator(request, tenant), provider)

@@ -156,7 +156,7 @@ class ApiRoute(APIRoute):
             usable = isinstance(given, str) and len(given) <= request.limits.max_id_length and "\0" not in given
             ids.append(given if usable else None)
         sent = {"path": request.path_params["path"]} if "path" in request.path_params else body
-        if "Providers" in self.tags:  # Its body holds credentials.
+        if {"Providers", "Webhooks"}.intersection(self.tags):  # Its body holds credentials.
             sent = None
         route = f"{request.method} {self.path_format}"
         await record_refusal(

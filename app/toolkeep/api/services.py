@@ -30,6 +30,7 @@ from toolkeep.tenants.workspaces import Workspaces
 from toolkeep.toolkit.definitions import ToolDefinition
 from toolkeep.toolkit.registry import Catalog
 from toolkeep.transfers.links import Links
+from toolkeep.webhooks.subscriptions import Webhooks
 
 McpDoor = Callable[
     [Scope, Any, Callable[[], Awaitable[list[ToolDefinition]]], Callable[[Call], Awaitable[CallResult]]],
@@ -61,6 +62,7 @@ class Services:
     inbox: Inbox
     diffs: Diffs
     providers: Providers
+    webhooks: Webhooks
     mcp: McpDoor
     allowed_origins: Collection[str]
     public_url: str | None

@@ -18,6 +18,7 @@ from toolkeep.store import audit_checkpoints, audit_sealing, audit_sessions
 from toolkeep.store.audit_log import erase_through, lock_chain, present_end
 from toolkeep.store.audit_sealing import NewCheckpoint
 from toolkeep.store.database import Database, Row, Transaction
+from toolkeep.store.webhooks import oldest_cursor
 
 TENANTS_AT_ONCE = 50
 """Each takes a lock, and Postgres allows for 64 in the average transaction."""
@@ -82,14 +83,18 @@ class Chain:
     async def expire_some(self, tenant_id: UUID, before: datetime) -> bool:
         """Replaces the oldest checkpoints and their rows by a signed start, and says whether it did.
 
-        It goes by the time of signing, which the database's owner cannot set back.
+        It goes by the time of signing, which the database's owner cannot set back. Rows stay until the tenant's
+        webhooks have made their events of them.
         """
         async with self._db.transaction(tenant_id) as tx:
             if not await lock_chain(tx, tenant_id, wait=False) or not await audit_checkpoints.is_live(tx, tenant_id):
                 return False
             last, count, doubted = None, 0, False
+            cursor = await oldest_cursor(tx, tenant_id)
             for row in await audit_checkpoints.oldest_with_rows(tx, tenant_id, _CHECKPOINTS_EXPIRED_AT_ONCE):
                 if row["time"] >= before or count >= _ROWS_EXPIRED_AT_ONCE:
+                    break
+                if cursor is not None and row["through_seq"] > cursor:
                     break
                 if checkpoint_of(row).is_signed_by(self._keys.public_keys):
                     last, count = row, count + row["rows"]

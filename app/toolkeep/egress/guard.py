@@ -19,6 +19,7 @@ from toolkeep.egress.transport import GuardedTransport
 USER_AGENT = f"Toolkeep/{__version__}"
 
 _CONNECT_SECONDS = 10
+_LOOK_UP_SECONDS = 3
 _LOOKUPS_PER_TENANT = 4
 
 
@@ -33,6 +34,15 @@ class Guard:
         """Whether the URL spells out an address that is not allowed. A name is checked on each request."""
         address = literal_address(url)
         return address is not None and not is_allowed(address, self._allowed)
+
+    async def refuses(self, tenant: str, url: httpx2.URL) -> bool:
+        """As `refuses_outright`, and also for a name that now resolves only to such addresses."""
+        try:
+            async with asyncio.timeout(_LOOK_UP_SECONDS):
+                await self._addresses(tenant, url)
+        except (NotSent, TimeoutError) as error:
+            return isinstance(error, AddressNotAllowed)
+        return False
 
     @asynccontextmanager
     async def transport(self, tenant: str, seconds: float) -> AsyncIterator[GuardedTransport]:

@@ -15,6 +15,7 @@ from toolkeep.vfs.collection import collect_blobs, collect_orphans, remove_disca
 _KEEP_READS = timedelta(days=30)
 _KEEP_IDLE_BUDGETS = timedelta(days=90)  # A session that comes back after this has its whole budget again.
 _KEEP_APPROVALS = timedelta(days=7)
+_KEEP_DELIVERIES = timedelta(days=7)
 _KEEP_SIGN_OUTS = timedelta(days=1)  # Past the cookie's own end, in case a replica's clock is behind.
 
 
@@ -32,6 +33,7 @@ class Cleaner:
             "session_reads": _KEEP_READS,
             "session_budgets": _KEEP_IDLE_BUDGETS,
             "approvals": _KEEP_APPROVALS,
+            "deliveries": _KEEP_DELIVERIES,
         }
 
     async def run_once(self) -> None:

@@ -1,4 +1,4 @@
-"""Erases deleted workspaces and tenants, in short steps that any replica can pick up."""
+"""Erases deleted workspaces, webhooks and tenants, in short steps that any replica can pick up."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -15,7 +15,7 @@ from toolkeep.core.limits import Limits
 from toolkeep.jobs.failures import Failures
 from toolkeep.s3.objects import Objects
 from toolkeep.store import audit_log as log_rows
-from toolkeep.store import purging, usage_counting
+from toolkeep.store import purging, usage_counting, webhooks
 from toolkeep.store.database import Database, Transaction
 from toolkeep.store.objects import some_discarded, tenants_with_discarded
 from toolkeep.vfs.collection import remove_discarded
@@ -35,6 +35,7 @@ class Purger:
         failures = Failures()
         async with self._db.across_tenants() as tx:
             workspaces, tenants = await purging.deleted_workspaces(tx), await purging.deleted_tenants(tx)
+            with_deleted_webhooks = await webhooks.tenants_with_deleted(tx)
         # Every call writes its audit row and then checks that its workspace and tenant still exist. So once
         # the calls that are writing now have ended, nothing more can be written for those listed above.
         if (workspaces or tenants) and (settled := await log_rows.settled_position(self._db)) is not None:
@@ -46,6 +47,9 @@ class Purger:
             for tenant in tenants:
                 with failures.noted(), suppress(_NotNow):
                     await self._purge_tenant(tenant)
+        for tenant_id in with_deleted_webhooks:
+            with failures.noted(), suppress(_NotNow):
+                await self._repeat(tenant_id, webhooks.erase_some_deleted)
         if self._objects:
             async with self._db.across_tenants() as tx:
                 waiting = await tenants_with_discarded(tx)
@@ -68,7 +72,7 @@ class Purger:
             workspace_ids = await purging.workspace_ids(tx, tenant.id)
         for workspace_id in workspace_ids:
             await self._purge_workspace(tenant.id, workspace_id)
-        for step in (purging.erase_some_blobs, purging.erase_some_keys):
+        for step in (purging.erase_some_blobs, webhooks.erase_some, purging.erase_some_keys):
             await self._repeat(tenant.id, step)
         if self._objects:
             await remove_discarded(self._db, self._objects, tenant.id)

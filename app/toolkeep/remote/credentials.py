@@ -1,6 +1,7 @@
-"""What it takes to reach a provider. It is stored sealed, and kept out of whatever the provider says."""
+"""What it takes to reach a provider or a webhook. It is stored sealed, and kept out of whatever a provider says."""
 
 import base64
+import hashlib
 import re
 import secrets
 from functools import cached_property
@@ -10,7 +11,7 @@ from uuid import UUID
 from httpx2 import URL
 from pydantic import BaseModel, Field
 
-from toolkeep.core.json_values import map_strings
+from toolkeep.core.json_values import canonical_json, map_strings
 from toolkeep.core.sealing import Sealer
 from toolkeep.egress.transport import basic_token
 from toolkeep.text.secrets import MASK
@@ -56,6 +57,15 @@ class Credentials(BaseModel):
 
 def new_secret() -> str:
     return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+
+
+def with_fingerprint(sealer: Sealer, tenant_id: UUID, body: BaseModel) -> dict[str, Any]:
+    """The body for the log. A keyed fingerprint stands for its credentials, so a reused Idempotency-Key shows."""
+    arguments = body.model_dump(exclude_unset=True)
+    if hidden := {name: arguments.pop(name) for name in ("url", "headers", "secret") if name in arguments}:
+        keyed = sealer.seal(f"fingerprint {tenant_id}", canonical_json(hidden))
+        arguments |= {"sets": list(hidden), "fingerprint": hashlib.sha256(keyed.encode()).hexdigest()[:16]}
+    return arguments
 
 
 def _purpose(tenant_id: UUID, provider: str) -> str:

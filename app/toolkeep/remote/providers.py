@@ -1,6 +1,5 @@
 """Adds, changes, refreshes and removes a tenant's providers."""
 
-import hashlib
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -8,7 +7,6 @@ from httpx2 import URL
 
 from toolkeep.core.access import TenantRef
 from toolkeep.core.errors import InvalidRequest, RequestError
-from toolkeep.core.json_values import canonical_json
 from toolkeep.core.offload import checkpoint, in_thread
 from toolkeep.core.pages import Page, name_after, name_cursor
 from toolkeep.core.policy import WORKSPACE_PROVIDER
@@ -17,7 +15,7 @@ from toolkeep.egress.addresses import without_credentials
 from toolkeep.egress.errors import AddressNotAllowed
 from toolkeep.egress.guard import Guard
 from toolkeep.remote import records
-from toolkeep.remote.credentials import Credentials, new_secret
+from toolkeep.remote.credentials import Credentials, new_secret, with_fingerprint
 from toolkeep.remote.faults import Fault
 from toolkeep.remote.mcp_tools import list_tools, sort_out
 from toolkeep.remote.models import MOST_HEADERS, ChangedProvider, NewProvider, Provider, ProviderPatch, ToolSpec
@@ -75,7 +73,8 @@ class Providers:
 
             return write
 
-        provider = await self._make(actor, tenant, "provider.create", self._to_audit(tenant, new), prepare)
+        arguments = with_fingerprint(self._sealer, tenant.id, new)
+        provider = await self._make(actor, tenant, "provider.create", arguments, prepare)
         return await self._with_secret(tenant, provider, generates)
 
     async def page(self, tenant: TenantRef, limit: int, cursor: str | None) -> Page[Provider]:
@@ -125,7 +124,7 @@ class Providers:
 
             return write
 
-        arguments = {"name": name} | self._to_audit(tenant, patch)
+        arguments = {"name": name} | with_fingerprint(self._sealer, tenant.id, patch)
         for _ in range(_TRIES):
             try:
                 return await self._make(actor, tenant, action, arguments, prepare)
@@ -204,14 +203,6 @@ class Providers:
             raise RequestError(status, fault.code, credentials.hidden_in(f"The provider {name} {fault}.")) from None
         tools, skipped = await in_thread(sort_out, name, entries, credentials)
         return {"tools": [tool.model_dump() for tool in tools], "skipped": [each.model_dump() for each in skipped]}
-
-    def _to_audit(self, tenant: TenantRef, body: NewProvider | ProviderPatch) -> dict[str, Any]:
-        """A keyed fingerprint stands for the credentials, so that a reused Idempotency-Key is still found out."""
-        arguments = body.model_dump(exclude_unset=True)
-        if hidden := {name: arguments.pop(name) for name in ("url", "headers", "secret") if name in arguments}:
-            keyed = self._sealer.seal(f"fingerprint {tenant.id}", canonical_json(hidden))
-            arguments |= {"sets": list(hidden), "fingerprint": hashlib.sha256(keyed.encode()).hexdigest()[:16]}
-        return arguments
 
     async def _with_secret(self, tenant: TenantRef, provider: Provider, generated: bool) -> ChangedProvider:
         """The secret comes from the row, so that a repeat shows the same one although no retry record holds it."""

@@ -39,20 +39,24 @@ async def call_webhook(
         }
     )
     # The same call has the same ID each time that it is sent.
-    message_id, now = f"msg_{hashlib.sha256(body).hexdigest()[:32]}", datetime.now(UTC)
-    headers = credentials.headers | {
-        "Content-Type": "application/json",
-        "Accept": "application/json",
-        "webhook-id": message_id,
-        "webhook-timestamp": str(int(now.timestamp())),
-        "webhook-signature": Webhook(credentials.secret).sign(message_id, now, body),
-    }
+    message_id = f"msg_{hashlib.sha256(body).hexdigest()[:32]}"
+    headers = credentials.headers | {"Content-Type": "application/json", "Accept": "application/json"}
+    headers |= signature_headers(credentials.secret, message_id, body)
     url = httpx2.URL(credentials.url)
     try:
         response = await guard.request(context.tenant, context.policy.call_timeout_seconds, url, headers, body)
     except EgressError as error:
         raise Fault.of(error) from None
     return await offload(len(response.content), _read, response, credentials, guard.limits)
+
+
+def signature_headers(secret: str, message_id: str, body: bytes) -> dict[str, str]:
+    now = datetime.now(UTC)
+    return {
+        "webhook-id": message_id,
+        "webhook-timestamp": str(int(now.timestamp())),
+        "webhook-signature": Webhook(secret).sign(message_id, now, body),
+    }
 
 
 def _read(response: httpx2.Response, credentials: Credentials, limits: Limits) -> Reply:

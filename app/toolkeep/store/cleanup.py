@@ -10,7 +10,9 @@ from toolkeep.store import tables
 from toolkeep.store.database import Transaction
 from toolkeep.store.erase import erase_batch
 
-Expiring = Literal["call_records", "request_records", "session_reads", "session_budgets", "approvals", "ended_sign_ins"]
+Expiring = Literal[
+    "call_records", "request_records", "session_reads", "session_budgets", "approvals", "deliveries", "ended_sign_ins"
+]
 
 _AGE_COUNTS_FROM: dict[Expiring, sa.Column[datetime]] = {
     "call_records": tables.call_records.c.created_at,
@@ -18,6 +20,7 @@ _AGE_COUNTS_FROM: dict[Expiring, sa.Column[datetime]] = {
     "session_reads": tables.session_reads.c.created_at,
     "session_budgets": tables.session_budgets.c.updated_at,
     "approvals": tables.approvals.c.expires_at,
+    "deliveries": tables.deliveries.c.created_at,
     "ended_sign_ins": tables.ended_sign_ins.c.expires_at,
 }
 _CLAIM = """

@@ -130,6 +130,44 @@ providers = sa.Table(
     _belongs_to_tenant(),
 )
 
+webhooks = sa.Table(
+    "webhooks",
+    metadata,
+    _key("tenant_id"),
+    _key("webhook_id"),
+    _required("url", sa.Text),  # As it is shown. The whole of it is among the credentials.
+    _required("credentials", sa.Text),  # Sealed.
+    _required("events", ARRAY(sa.Text)),
+    _required("after_seq", sa.BigInteger),  # The last audit row that has been looked at for it.
+    _now("created_at"),
+    _now("updated_at"),
+    sa.Column("deleted_at", MOMENT),
+    _belongs_to_tenant(),
+    sa.Index("webhooks_deleted", "deleted_at", postgresql_where=sa.text("deleted_at IS NOT NULL")),
+)
+
+# One event for one webhook: see store.deliveries. `body` is the text that is signed and sent.
+deliveries = sa.Table(
+    "deliveries",
+    metadata,
+    _key("tenant_id"),
+    _key("webhook_id"),
+    _key("event_id"),
+    _required("body", JSON),
+    _required("status", sa.Text, "'pending'"),
+    _required("attempts", sa.Integer, "0"),
+    sa.Column("response_status", sa.Integer),
+    sa.Column("error", sa.Text),
+    _now("created_at"),
+    sa.Column("last_attempt_at", MOMENT),
+    sa.Column("next_attempt_at", MOMENT),
+    sa.ForeignKeyConstraint(
+        ["tenant_id", "webhook_id"], ["webhooks.tenant_id", "webhooks.webhook_id"], ondelete="CASCADE"
+    ),
+    sa.Index("deliveries_age", "tenant_id", "created_at", postgresql_where=_only_by("created_at")),
+    sa.Index("deliveries_due", "webhook_id", "next_attempt_at", postgresql_where=_only_by("next_attempt_at")),
+)
+
 blobs = sa.Table(
     "blobs",
     metadata,
@@ -290,7 +328,11 @@ approvals = sa.Table(
     sa.Column("decided_by_subject", sa.Text),
     sa.Column("reason", sa.Text),
     sa.Column("run_sha256", sa.LargeBinary),  # The record of a held script's run, which is one of its `held_blobs`.
+    _required("announced", sa.Text, "'nothing'"),  # As events: then its 'request', and then its 'end'.
     _holds_blob(),
+    sa.Index(
+        "approvals_unannounced", "announced", "status", "expires_at", postgresql_where=sa.text("announced <> 'end'")
+    ),
     sa.Index("approvals_blob", "sha256", "tenant_id", "backend", postgresql_where=sa.text("sha256 IS NOT NULL")),
     sa.Index("approvals_call", "tenant_id", "workspace_id", "digest", unique=True, postgresql_where=sa.text("is_open")),
     sa.Index("approvals_id", "approval_id"),

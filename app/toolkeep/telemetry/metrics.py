@@ -36,6 +36,7 @@ _CALL_SECONDS = Histogram("toolkeep_call_duration_seconds", "How long tool calls
 SHED = Counter("toolkeep_requests_shed", "Requests refused for want of a seat.", ["code"])
 STORAGE_FAILURES = Counter("toolkeep_storage_failures", "Times that a store failed or did not answer.", ["store"])
 JOB_RUNS = Counter("toolkeep_job_runs", "Runs of background jobs.", ["name", "outcome"])
+DELIVERY_ATTEMPTS = Counter("toolkeep_delivery_attempts", "Attempts to send an event to a webhook.", ["outcome"])
 IN_FLIGHT = Gauge("toolkeep_requests_in_flight", "Requests that hold a seat.", multiprocess_mode="livesum")
 WAITING = Gauge("toolkeep_requests_waiting", "Requests that wait for an approval.", multiprocess_mode="livesum")
 _SEATS = Gauge("toolkeep_seats", "The most requests that the workers take at once.", multiprocess_mode="livesum")
@@ -56,6 +57,8 @@ def start(installed_tools: Iterable[str], seats: int) -> None:
         SHED.labels(code)
     for store in ("postgres", "s3", "damaged_blob"):
         STORAGE_FAILURES.labels(store)
+    for outcome in ("delivered", "retried", "failed"):
+        DELIVERY_ATTEMPTS.labels(outcome)
     for tool in (*_installed, LOAD_SKILL, WORKSPACE_PROVIDER, "remote"):
         _CALLS.labels(tool, "error", "tool_crashed")
     _CALLS.labels("remote", "error", "outcome_unknown")

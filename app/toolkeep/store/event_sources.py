@@ -1,0 +1,130 @@
+"""What events are made from: audit rows past a webhook's cursor, and approvals that have not been announced."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+from uuid import UUID
+
+from toolkeep.store.database import Row, Transaction
+
+ROWS_AT_ONCE = 500
+
+_UNANNOUNCED = """
+    announced <> 'end' AND (
+        announced = 'nothing'
+        OR (announced = 'request' AND status IN ('approved', 'denied', 'expired', 'superseded'))
+        OR (announced = 'request' AND status = 'pending' AND expires_at <= now())
+    )
+"""
+_LOOK = f"""
+    SELECT (SELECT last_value FROM audit_events_seq_seq WHERE EXISTS (SELECT FROM webhooks)),
+           EXISTS (SELECT FROM approvals WHERE {_UNANNOUNCED})
+"""
+_BEHIND = """
+    SELECT tenant_id, webhook_id FROM webhooks w JOIN tenants t USING (tenant_id)
+    WHERE w.deleted_at IS NULL AND t.deleted_at IS NULL AND (
+        SELECT seq FROM audit_events WHERE tenant_id = w.tenant_id AND seq > w.after_seq ORDER BY seq LIMIT 1
+    ) <= $1
+"""
+# The cursor rests on a committed row: after a crash, Postgres may draw uncommitted numbers again.
+_ADVANCE = f"""
+    WITH locked AS (
+        SELECT w.* FROM unnest($1::uuid[], $2::uuid[]) AS asked (tenant_id, webhook_id), LATERAL (
+            SELECT tenant_id, webhook_id, after_seq FROM webhooks
+            WHERE tenant_id = asked.tenant_id AND webhook_id = asked.webhook_id AND deleted_at IS NULL
+            FOR NO KEY UPDATE SKIP LOCKED
+        ) AS w
+    )
+    UPDATE webhooks w SET after_seq = span.through_seq FROM locked, LATERAL (
+        SELECT max(seq) AS through_seq, count(*) AS rows FROM (
+            SELECT seq FROM audit_events WHERE tenant_id = locked.tenant_id AND seq > locked.after_seq AND seq <= $3
+            ORDER BY seq LIMIT {ROWS_AT_ONCE}
+        ) AS next_rows
+    ) AS span
+    WHERE w.tenant_id = locked.tenant_id AND w.webhook_id = locked.webhook_id AND span.rows > 0
+    RETURNING w.tenant_id, w.webhook_id, locked.after_seq, span.through_seq, 'files.changed' = ANY(w.events),
+              'call.refused' = ANY(w.events), span.rows
+"""
+# Each OFFSET 0 keeps the outer conditions out of a look-up, where they could make Postgres choose another index.
+_NOTABLE = """
+    SELECT span.webhook_id, e.tenant_id, id, time, type, tenant, workspace, key_id, subject, session_id, turn_id,
+           call_id, parent_id, tool, committed, error_kind, error ->> 'code' AS error_code, changed.*,
+           CASE WHEN committed AND changed.paths IS NULL THEN effects END AS effects
+    FROM unnest($1::uuid[], $2::uuid[], $3::bigint[], $4::bigint[], $5::boolean[], $6::boolean[])
+        AS span (tenant_id, webhook_id, after_seq, through_seq, wants_changes, wants_refusals)
+    CROSS JOIN LATERAL (
+        SELECT * FROM (
+            SELECT * FROM audit_events
+            WHERE tenant_id = span.tenant_id AND seq > span.after_seq AND seq <= span.through_seq ORDER BY seq OFFSET 0
+        ) AS passed
+        WHERE workspace IS NOT NULL AND type <> 'admin' AND NOT dry_run AND NOT replayed AND CASE
+            WHEN committed THEN span.wants_changes AND parent_id IS NULL
+            ELSE span.wants_refusals
+                AND (error_kind IN ('permission', 'budget') OR error ->> 'code' = 'workspace_locked')
+        END
+    ) AS e
+    CROSS JOIN LATERAL (
+        SELECT count(*) AS paths_total, (array_agg(path ORDER BY path))[:$7] AS paths,
+               (array_agg(op = 'delete' ORDER BY path))[:$7] AS are_deleted
+        FROM (SELECT tenant_id, path, op FROM file_versions WHERE e.committed AND audit_id = e.id OFFSET 0) AS versions
+        WHERE tenant_id = e.tenant_id
+    ) AS changed
+"""
+# An approval that was approved may since have expired or been superseded. A denial never changes.
+_ANNOUNCE = f"""
+    WITH due AS (
+        SELECT tenant_id, approval_id, announced AS announced_before, CASE
+            WHEN decided_at IS NOT NULL AND status <> 'denied' THEN 'approved'
+            WHEN status = 'pending' AND expires_at <= now() THEN 'expired'
+            ELSE status
+        END AS outcome
+        FROM approvals WHERE {_UNANNOUNCED} LIMIT {ROWS_AT_ONCE} FOR NO KEY UPDATE SKIP LOCKED
+    )
+    UPDATE approvals a SET announced = CASE WHEN outcome = 'pending' THEN 'request' ELSE 'end' END FROM due
+    WHERE a.tenant_id = due.tenant_id AND a.approval_id = due.approval_id
+    RETURNING due.*, key_id, subject, session_id, turn_id, call_id, tool, created_at, expires_at, decided_by,
+        decided_by_subject, coalesce(decided_at, least(expires_at, clock_timestamp())) AS ended_at,
+        (SELECT slug FROM tenants WHERE tenant_id = a.tenant_id) AS tenant,
+        (SELECT name FROM workspaces WHERE tenant_id = a.tenant_id AND workspace_id = a.workspace_id) AS workspace
+"""
+
+
+class Span(NamedTuple):
+    """The audit rows that a webhook's cursor has just passed."""
+
+    tenant_id: UUID
+    webhook_id: UUID
+    after_seq: int
+    through_seq: int
+    wants_changes: bool
+    wants_refusals: bool
+    rows: int
+
+
+async def look(tx: Transaction) -> tuple[int | None, bool]:
+    """The log's latest number, or None while nobody has a webhook, and whether an approval is to be announced."""
+    latest, has_approvals = await tx.one(_LOOK)
+    return latest, has_approvals
+
+
+async def webhooks_behind(tx: Transaction, settled: int) -> list[tuple[UUID, UUID]]:
+    """Each with its tenant's ID first."""
+    return [(row[0], row[1]) for row in await tx.rows(_BEHIND, settled)]
+
+
+async def advance(tx: Transaction, webhooks: Sequence[tuple[UUID, UUID]], settled: int) -> list[Span]:
+    """Moves their cursors on by up to `ROWS_AT_ONCE`. One that another transaction has locked is left out."""
+    return [Span(*row) for row in await tx.rows(_ADVANCE, *zip(*webhooks, strict=True), settled)]
+
+
+async def notable_rows(tx: Transaction, spans: Sequence[Span], most_paths: int) -> list[Row]:
+    """The rows that changed files, with the first `paths` from the history, and the rows of refusals.
+
+    `effects` is given only where there are no `paths`, as when the workspace has been purged.
+    """
+    wanted = [span[:6] for span in spans if span.wants_changes or span.wants_refusals]
+    return await tx.rows(_NOTABLE, *zip(*wanted, strict=True), most_paths) if wanted else []
+
+
+async def announce_approvals(tx: Transaction) -> list[Row]:
+    """Marks up to `ROWS_AT_ONCE` as announced, and returns them with `announced_before` and their `outcome` so far."""
+    return await tx.rows(_ANNOUNCE)

@@ -1,0 +1,1 @@
+"""Tells a host what has happened in a tenant, by signed POSTs to the tenant's webhooks."""
