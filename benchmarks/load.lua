@@ -38,6 +38,7 @@ function init(args)
     local connection, path, token = line:match("(%d+) (%S+) (%S+)")
     if tonumber(connection) == number then
       local headers = { ["Content-Type"] = "application/json", Authorization = "Bearer " .. token }
+      headers.Accept = holds(path, "/mcp") and "application/json" or nil
       table.insert(targets, { path = path, headers = headers })
     end
   end
@@ -54,7 +55,7 @@ end
 function response(status, _, body)
   answered = answered + 1
   local faulty = holds(body, '"status":"error"') or holds(body, '"status":"pending"') or holds(body, '"replayed":true')
-  local succeeded = status == 201 or (status == 200 and holds(body, '"status":"ok"'))
+  local succeeded = status == 201 or (status == 200 and (holds(body, '"status":"ok"') or holds(body, '"isError":false')))
   if succeeded and holds(body, expected) and not faulty then
     io.write(string.format("ok %.6f %.6f\n", sent_at, now()))
   else

@@ -51,6 +51,14 @@ def test_provisioning(run):
     assert run("tenants", "delete", name, "--yes", "--json") == {"deleted": name}
 
 
+def test_a_key_that_trusts_an_issuer_shows_its_mcp_url(run, any_space):
+    t, claims = ("-t", any_space().tenant), ("--claims", '{"groups": "staff"}')
+    key = run("keys", "create", "--trusts", "https://id.example", *claims, "--json", *t)
+    assert key["trusts"] == {"issuer": "https://id.example", "claims": {"groups": "staff"}}
+    assert key["mcp_url"] in run("keys", "list", *t)
+    assert "--trusts" in run("keys", "create", *claims, *t, status=2)
+
+
 def test_a_tenants_bounds_are_set_and_lifted_one_by_one(run):
     name = f"t-{uuid.uuid4().hex[:8]}"
     run("tenants", "create", name, "--calls-per-second", 0.5, "--max-stored-bytes", "1e9", "--audit-days", 30)

@@ -27,6 +27,7 @@ from toolkeep import __version__
 from toolkeep.core.limits import GIB, Limits
 from toolkeep.documents.bounds import Bounds
 from toolkeep.documents.workers import WORKERS
+from toolkeep.oidc.options import OidcOptions
 
 ALERTS = ROOT / "deploy/monitoring/alerts.yml"
 RULES = yaml.safe_load(ALERTS.read_text())["groups"][0]["rules"]
@@ -105,6 +106,25 @@ def test_the_compose_file_needs_its_secrets_and_publishes_one_port_on_loopback(t
     assert [port["host_ip"] for each in services.values() for port in each.get("ports", [])] == ["127.0.0.1"]
     settings = settings_from(services["toolkeep"]["environment"], monkeypatch)
     assert services["postgres"]["environment"]["POSTGRES_PASSWORD"] in settings.database_url.get_secret_value()
+
+
+def test_the_chart_and_the_compose_file_pass_on_single_sign_on(tmp_path, monkeypatch):
+    roles = {"groups": {"a b": "operator", "c": {"tenant": "acme", "scopes": ["audit"]}}}
+    plain = {"TOOLKEEP_OIDC_ISSUER": "https://id.example", "TOOLKEEP_OIDC_CLIENT_ID": "console"}
+    secret = {"TOOLKEEP_OIDC_CLIENT_SECRET": "s3cret"}
+    objects = rendered(EVERYTHING | {"secrets": SECRETS | secret, "env": plain | {"TOOLKEEP_OIDC_ROLES": roles}})
+    copy_compose_files(tmp_path)
+    output(tmp_path / "deploy/make-env")
+    with (tmp_path / ".env").open("a") as file:
+        for name, value in (plain | secret | {"TOOLKEEP_OIDC_ROLES": json.dumps(roles)}).items():
+            print(f"{name}='{value}'", file=file)
+    of_compose = composed(tmp_path)["services"]["toolkeep"]["environment"]
+    assert {f"TOOLKEEP_{name.upper()}" for name in OidcOptions.model_fields} <= of_compose.keys()
+    for environment in (environment_of(objects["Deployment/toolkeep"], objects), of_compose):
+        with monkeypatch.context() as patch:
+            settings = settings_from(environment, patch)
+        settings.check_oidc_is_complete()
+        assert (json.loads(settings.oidc_roles), settings.oidc_client_secret.get_secret_value()) == (roles, "s3cret")
 
 
 def test_the_alerts_the_dashboard_and_the_manual_name_what_the_service_reports(server, any_space):

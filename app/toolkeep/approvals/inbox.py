@@ -61,7 +61,7 @@ class ApprovalState(BaseModel):
     created_at: datetime
     expires_at: datetime
     decided_at: datetime | None
-    decided_by: UUID | None = Field(description="The deciding key. Null for the admin token.")
+    decided_by: UUID | None = Field(description="The deciding key. Null for the admin token and for single sign-on.")
     decided_by_subject: str | None = Field(None, description="The person who decided, where one is known.")
     reason: str | None
 

@@ -43,7 +43,7 @@ class AuditRow(BaseModel):
     type: EventType
     tenant: str
     workspace: str | None
-    key_id: UUID | None = Field(description="Null for the admin token and for jobs.")
+    key_id: UUID | None = Field(description="Null for the admin token, for single sign-on and for jobs.")
     subject: str | None = Field(description="The person: a token's subject, or someone who signed in.")
     session_id: str | None
     turn_id: str | None

@@ -11,6 +11,11 @@ existingSecret: ""
 # Or the same names and their values, for a Secret that the chart makes. Helm keeps these in its release record.
 secrets: {}
 # Variables that are not secret, such as TOOLKEEP_S3_BUCKET or OTEL_EXPORTER_OTLP_ENDPOINT.
+# For single sign-on, put TOOLKEEP_OIDC_CLIENT_SECRET in the Secret, and here:
+#   TOOLKEEP_PUBLIC_URL: https://toolkeep.example.com
+#   TOOLKEEP_OIDC_ISSUER: https://id.example.com
+#   TOOLKEEP_OIDC_CLIENT_ID: toolkeep
+#   TOOLKEEP_OIDC_ROLES: {groups: {platform: operator}}
 env: {}
 
 # Ignored with autoscaling.
