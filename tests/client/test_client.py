@@ -72,6 +72,16 @@ async def use_providers(keep, tenant, gateway):
         assert (caught.value.status, len(gateway.seen)) == (502, before + 1)
 
 
+async def use_webhooks(keep, tenant):
+    with Site() as site:
+        made = await keep.create_webhook(tenant, url=site.page((204, {}, b"")), events=["files.changed"])
+        tested = await keep.test_webhook(tenant, made["id"])
+        assert [tested] == await keep.list_deliveries(tenant, made["id"], status="delivered")
+        assert (await keep.update_webhook(tenant, made["id"], secret=None))["secret"] != made["secret"]
+        assert [await keep.get_webhook(tenant, made["id"])] == await keep.list_webhooks(tenant)
+        await keep.delete_webhook(tenant, made["id"])
+
+
 async def test_the_client_reaches_every_route(connect, server, outbound, gateway):
     gateway.target = outbound
     name = f"t-{uuid.uuid4().hex[:8]}"
@@ -133,6 +143,7 @@ async def test_the_client_reaches_every_route(connect, server, outbound, gateway
         await admin.delete_workspace(name, "main")
         await use_history(keep, name)
         await use_providers(keep, name, gateway)
+        await use_webhooks(keep, name)
         await use_leases_and_approvals(keep, name)
         await admin.delete_tenant(name)
 

@@ -23,6 +23,7 @@ SENT_AS = {
     "BatchOptions": ("CallsRequest", {"session_id", "turn_id", "calls", "text", "format"}),
     "KeyFields": ("NewKey", set()),
     "ProviderFields": ("ProviderPatch", set()),
+    "WebhookFields": ("WebhookPatch", set()),
     "QuotaSetting": ("QuotaSetting", set()),
     "Span": ("UndoRequest", {"dry_run", "force"}),
     "TenantChanges": ("TenantPatch", set()),

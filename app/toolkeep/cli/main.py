@@ -21,6 +21,7 @@ from toolkeep.cli import (
     providers,
     sandbox,
     usage,
+    webhooks,
 )
 from toolkeep.cli.terminal import warn
 from toolkeep.client import ApiError, ToolkeepError, Unreachable
@@ -101,6 +102,7 @@ app.add_typer(admin.tenants, name="tenants")
 app.add_typer(admin.workspaces, name="workspaces")
 app.add_typer(admin.keys, name="keys")
 app.add_typer(providers.app, name="providers")
+app.add_typer(webhooks.app, name="webhooks")
 app.add_typer(approvals.app, name="approvals")
 app.add_typer(leases.app, name="leases")
 app.add_typer(audit.app, name="audit")

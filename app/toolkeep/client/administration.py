@@ -1,4 +1,4 @@
-"""The admin routes: tenants, workspaces, keys and providers."""
+"""The admin routes: tenants, workspaces, keys, providers and webhooks."""
 
 from typing import Literal, Unpack
 
@@ -104,3 +104,39 @@ class Administration:
     @single
     def delete_provider(self, tenant: str, name: str) -> Request[None]:
         return Request("DELETE", admin_path(tenant, "providers", name))
+
+    @single
+    def create_webhook(self, tenant: str, **fields: Unpack[t.WebhookFields]) -> Request[t.ChangedWebhook]:
+        """Needs `url` and `events`. If it is given no `secret` it gets one, which only this result shows."""
+        return Request("POST", admin_path(tenant, "webhooks"), fields, headers=once())
+
+    @paged
+    def list_webhooks(self, tenant: str) -> Request[t.Webhook]:
+        return Request("GET", admin_path(tenant, "webhooks"))
+
+    @single
+    def get_webhook(self, tenant: str, webhook_id: str) -> Request[t.Webhook]:
+        return Request("GET", admin_path(tenant, "webhooks", webhook_id))
+
+    @single
+    def update_webhook(
+        self, tenant: str, webhook_id: str, **fields: Unpack[t.WebhookFields]
+    ) -> Request[t.ChangedWebhook]:
+        """What is left out stays, and `secret=None` generates a new one."""
+        return Request("PATCH", admin_path(tenant, "webhooks", webhook_id), fields)
+
+    @single
+    def test_webhook(self, tenant: str, webhook_id: str) -> Request[t.Delivery]:
+        """Sends a `webhook.test` event once. The result's `status` says whether the receiver took it."""
+        return Request("POST", admin_path(tenant, "webhooks", webhook_id, "test"), headers=once())
+
+    @paged
+    def list_deliveries(
+        self, tenant: str, webhook_id: str, *, status: t.DeliveryStatus | None = None
+    ) -> Request[t.Delivery]:
+        """Newest first."""
+        return Request("GET", admin_path(tenant, "webhooks", webhook_id, "deliveries"), params={"status": status})
+
+    @single
+    def delete_webhook(self, tenant: str, webhook_id: str) -> Request[None]:
+        return Request("DELETE", admin_path(tenant, "webhooks", webhook_id))

@@ -490,3 +490,38 @@ class Provider(TypedDict):
 
 class ChangedProvider(Provider):
     secret: NotRequired[str]
+
+
+EventType = Literal["approval.pending", "approval.decided", "files.changed", "call.refused"]
+DeliveryStatus = Literal["pending", "delivered", "failed"]
+
+
+class WebhookFields(TypedDict, total=False):
+    url: str
+    events: list[EventType]
+    secret: str | None
+
+
+class Webhook(TypedDict):
+    id: str
+    url: str
+    events: list[EventType]
+    created_at: str
+    updated_at: str
+
+
+class ChangedWebhook(Webhook):
+    secret: NotRequired[str]
+
+
+class Delivery(TypedDict):
+    id: str
+    type: str
+    data: dict[str, Any]
+    status: DeliveryStatus
+    attempts: int
+    response_status: int | None
+    error: str | None
+    created_at: str
+    last_attempt_at: str | None
+    next_attempt_at: str | None
