@@ -25,6 +25,7 @@ TARGETS = (
     "history",
     "costs",
     "scripts",
+    "events",
 )
 # Each is a program that prints Markdown.
 PROGRAMS = ("sizes", "audit_log", "faults")

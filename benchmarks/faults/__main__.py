@@ -35,7 +35,12 @@ def main():
                 f"{sum(client.replayed for client in clients):,} replayed"
             )
         problems = trial.problems()
-    print("\n".join(problems[:50]) or "Files, history and log agree. toolkeep check and toolkeep audit verify pass.")
+        arrived = [event["id"] for receiver in trial.receivers.values() for event in receiver.events]
+        print(f"Events: {len(set(arrived)):,} received, and {len(arrived) - len(set(arrived)):,} repeats")
+    print(
+        "\n".join(problems[:50])
+        or "Files, history, log and events agree. toolkeep check and toolkeep audit verify pass."
+    )
     sys.exit(f"{len(problems):,} problems" if problems else 0)
 
 

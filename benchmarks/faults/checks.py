@@ -1,7 +1,8 @@
-"""Compares what the clients were told with the files, their history and the log."""
+"""Compares what the clients were told with the files, their history, the log and the events."""
 
 import subprocess
 import sys
+import time
 from collections import Counter
 
 from benchmarks.faults.load import SHARED
@@ -50,6 +51,25 @@ def _in_files(space, made):
     for path in expected.keys() | files.keys():
         if files.get(path) != expected.get(path):
             yield f"{path} is not as the committed changes left it"
+
+
+def event_discrepancies(space, receiver, patience_seconds):
+    """Each committed change has an event with its paths, and nothing else has one. A repeat is the same event."""
+    changed = {
+        row["id"]: sorted(filter(None, {each.get(name) for each in row["effects"] for name in ("path", "from_path")}))
+        for row in space.audit()
+        if row["committed"] and row["turn_id"]
+    }
+    deadline = time.monotonic() + patience_seconds  # A killed replica's attempts wait for their claims to lapse.
+    while changed.keys() - {event["id"] for event in receiver.events} and time.monotonic() < deadline:
+        time.sleep(0.1)
+    first = {}
+    for event in list(receiver.events):
+        if first.setdefault(event["id"], event) != event:
+            yield f"the event {event['id']} was not the same when it came again"
+        elif event["data"].get("paths") != changed.get(event["id"], ()):
+            yield f"the event {event['id']} is of no change that committed"
+    yield from (f"the event of {audit_id} was lost" for audit_id in changed.keys() - first.keys())
 
 
 def failed_commands(server, spaces):

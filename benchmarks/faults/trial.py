@@ -11,17 +11,20 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
-from benchmarks.faults.checks import discrepancies, failed_commands
+from benchmarks.faults.checks import discrepancies, event_discrepancies, failed_commands
 from benchmarks.faults.load import S3_MISSED, SHARED, TOOLS, Client
+from tests.support.receivers import Receiver
 from tests.support.relay import Relay
 from tests.support.servers import SECRETS, ServerProcess
 from tests.support.spaces import Space
+from tests.support.upstreams import Site
 from tests.support.waiting import eventually
 from toolkeep.embedded.postgres import EmbeddedPostgres
 
 _PATIENCE_SECONDS = 120
 # The collector runs all the while, with next to no grace, so that it races the calls.
 _SETTINGS = {
+    "TOOLKEEP_EGRESS_ALLOW": "127.0.0.1/32",
     "TOOLKEEP_S3_TIMEOUT_SECONDS": 1,
     "TOOLKEEP_CLEANUP_INTERVAL_SECONDS": 2,
     "TOOLKEEP_BLOB_GRACE_SECONDS": 2,
@@ -46,6 +49,7 @@ class Trial:
             self._postgres = stack.enter_context(EmbeddedPostgres(Path(folder, "postgres")))
             self.database = self._postgres.url
             self._relay = stack.enter_context(Relay(self._s3.port))
+            site = stack.enter_context(Site())
             self.replicas = []
             stack.callback(lambda: [replica.__exit__() for replica in self.replicas])
             self.replicas.extend(self._start_replica(number) for number in range(2))
@@ -53,6 +57,7 @@ class Trial:
             self._spaces = {
                 name: Space(self.replicas[0], name, SHARED, extra_tools=TOOLS) for name in ("postgres", "s3")
             }
+            self.receivers = {name: Receiver(space, site) for name, space in self._spaces.items()}
             self.clients = [
                 Client(f"{backend}{number}", space, self._urls, self._seed, self._stopping)
                 for backend, space in self._spaces.items()
@@ -89,11 +94,15 @@ class Trial:
         clients = [client for client in self.clients if client.space is self._spaces[backend]]
         return list(discrepancies(self.space(backend), clients, self.database))
 
+    def event_discrepancies(self, backend, patience_seconds=_PATIENCE_SECONDS):
+        return list(event_discrepancies(self.space(backend), self.receivers[backend], patience_seconds))
+
     def problems(self):
         logged = "".join([*self._logs, *(replica.output for replica in self.replicas)]).splitlines()
         return [
             *(problem for client in self.clients for problem in client.problems),
             *(problem for backend in self._spaces for problem in self.discrepancies(backend)),
+            *(problem for backend in self._spaces for problem in self.event_discrepancies(backend)),
             *failed_commands(self.replicas[1], self._spaces.values()),
             *(line for line in logged if '"level": "error"' in line),
         ]

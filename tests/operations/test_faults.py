@@ -27,6 +27,17 @@ def test_lost_content_and_the_jobs_show_in_the_metrics(trial, s3):
     assert total(scrape(replica), "toolkeep_job_runs_total", name="cleanup", outcome="ok") > 0
 
 
+def test_the_check_of_events_notices_what_it_looks_for(trial):
+    events = trial.receivers["postgres"].events
+    lost, other = events[0], next(event for event in events if event["id"] != events[0]["id"])
+    events[:] = [*(event for event in events if event != lost), other | {"id": "made-up"}, other | {"time": ""}]
+    assert set(trial.event_discrepancies("postgres", 0)) == {
+        f"the event of {lost['id']} was lost",
+        "the event made-up is of no change that committed",
+        f"the event {other['id']} was not the same when it came again",
+    }
+
+
 def test_the_checks_notice_what_they_look_for(trial):
     ws, client = trial.space("postgres"), trial.clients[0]
     lost, doubled, *rest = ws.get("edited.txt").decode().splitlines()
