@@ -80,6 +80,14 @@ def test_it_narrows_scopes_workspaces_and_policy(ws):
     ws.person("bob").agent.ok("POST", "/v1/workspaces/other/calls", READ)
 
 
+def test_it_is_for_the_workspace_that_has_the_name_when_it_is_made(ws):
+    old = ws.person("ann", workspaces=["main"])
+    ws.operator.ok("DELETE", f"{ws.home}/workspaces/main")
+    ws.operator.ok("POST", f"{ws.home}/workspaces", {"name": "main"})
+    old.agent.refused(404, "workspace_not_found", "POST", f"{MAIN}/calls", READ)
+    ws.person("ann", workspaces=["main"]).data("list_files")
+
+
 def test_it_makes_no_token_and_reaches_no_admin_route(ws, server):
     ann = ws.via(agent=ws.new_key(scopes=[*ALL, "manage"])).person("ann")
     ann.agent.refused(403, "missing_scope", "POST", TOKENS, {"subject": "ann"})

@@ -34,6 +34,7 @@ def subject_glob(subject: str | None) -> str | None:
     return globs.escaped(subject)
 
 
+@lru_cache(maxsize=512)  # A host sends the same rules with each token.
 def mistake_in(rule: str) -> str | None:
     """Why a rule may not be saved, and what to write in its place. Such a rule still loads if it is stored."""
     if other := _LIKE_SUBJECT.search(rule.replace(SUBJECT, "/")):

@@ -26,6 +26,12 @@ def check(policy: Policy, registry: Registry, before: Policy | None = None) -> N
 
     What the policy had `before` may stay, such as the name of a tool whose provider has gone.
     """
+    if any(policy.named_tools().values()):
+        _check_tool_names(policy, registry, before)
+    _check_path_rules(policy, before)
+
+
+def _check_tool_names(policy: Policy, registry: Registry, before: Policy | None) -> None:
     providers = {f"{tool.name.partition('__')[0]}__*" for tool in registry if "__" in tool.name}
     providers.add(f"{WORKSPACE_PROVIDER}__*")
     for field, names in policy.named_tools().items():
@@ -33,7 +39,6 @@ def check(policy: Policy, registry: Registry, before: Policy | None = None) -> N
         if unknown := [name for name in names if not (name in registry or name in allowed or _comes_from_files(name))]:
             known = ", ".join(tool.name for tool in registry)
             raise InvalidRequest(f"policy.{field}: there is no tool {quote(unknown[0])}. The tools are {known}.")
-    _check_path_rules(policy, before)
 
 
 def _comes_from_files(name: str) -> bool:

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 import jwt
+import orjson
+from jwt.algorithms import HMACAlgorithm
 
 from toolkeep.core.access import Token
 from toolkeep.core.sealing import derived_key
 
 _ALGORITHM = "HS256"
-_AUDIENCE = "toolkeep token 1"
 _KEY_BYTES = 32
 
 
@@ -23,16 +24,25 @@ class SignedToken(NamedTuple):
     token: Token
 
 
+class _WithOwnKey(HMACAlgorithm):
+    """Skips PyJWT's check that the secret is not a public key, which takes longer than signing does."""
+
+    def prepare_key(self, key: str | bytes) -> bytes:
+        assert isinstance(key, bytes)
+        return key
+
+
 class TokenSigner:
     """Signs with the first secret and accepts any."""
 
     def __init__(self, secrets: Sequence[str]) -> None:
-        self._keys = [derived_key(secret, "tokens", _KEY_BYTES) for secret in secrets]
+        self._keys = [derived_key(secret, "tokens 1", _KEY_BYTES) for secret in secrets]
+        self._jws = jwt.PyJWS(algorithms=[])
+        self._jws.register_algorithm(_ALGORITHM, _WithOwnKey(HMACAlgorithm.SHA256))
 
     def sign(self, signed: SignedToken) -> str:
         token = signed.token
         claims: dict[str, Any] = {
-            "aud": _AUDIENCE,
             "sub": token.subject,
             "exp": token.expires_at,
             "tenant": signed.tenant_id.hex,
@@ -46,7 +56,7 @@ class TokenSigner:
             "session": token.session_id,
         }
         claims |= {name: value for name, value in narrowing.items() if value}
-        return jwt.encode(claims, self._keys[0], _ALGORITHM)
+        return self._jws.encode(orjson.dumps(claims), self._keys[0], _ALGORITHM)
 
     def read(self, text: str) -> SignedToken | None:
         """None unless this service signed it. It may have expired: the caller checks that."""
@@ -54,7 +64,7 @@ class TokenSigner:
             return None
         for key in self._keys:
             try:
-                claims = jwt.decode(text, key, [_ALGORITHM], {"verify_exp": False}, audience=_AUDIENCE)
+                claims = orjson.loads(self._jws.decode(text, key, [_ALGORITHM]))
             except jwt.InvalidTokenError:
                 continue
             token = Token(

@@ -29,15 +29,19 @@ class Tokens:
         self._catalog = catalog
 
     async def create(self, caller: Caller, new: NewToken, origin: Origin) -> CreatedToken | None:
-        """None means that the key or its tenant has changed since `caller` was found, and that nothing was made."""
+        """If `caller` has a workspace, that is the token's only one.
+
+        None means that `caller` is out of date, and that nothing was made.
+        """
         tenant, key = _maker(caller)
         assert key.id  # Only the console has keys with none.
+        named = caller.workspace
         expires_at = round(time.time() + new.ttl_seconds, 3)
         token = Token(
             subject=new.subject,
             expires_at=min(expires_at, key.expires_at.timestamp()) if key.expires_at else expires_at,
             scopes=_scopes(new, key),
-            workspace_ids=await self._workspace_ids(tenant, key.id, new.workspaces) if new.workspaces else None,
+            workspace_ids=(named.id,) if named else await self._workspace_ids(tenant, key.id, new.workspaces),
             policy=await self._policy(tenant, key, new),
             labels=tuple(new.labels.items()) if new.labels else (),
             session_id=new.session_id,
@@ -60,11 +64,15 @@ class Tokens:
             committed=True,
             size=len(text),
         )
-        plan = CommitPlan(tenant.id, key_id=key.id, grant_stamp=caller.stamp, audit_events=[event])
+        plan = CommitPlan(
+            tenant.id, named.id if named else None, key_id=key.id, grant_stamp=caller.stamp, audit_events=[event]
+        )
         return created if isinstance(await self._commits.commit(plan), Committed) else None
 
-    async def _workspace_ids(self, tenant: TenantRef, key_id: UUID, names: list[str]) -> tuple[UUID, ...]:
+    async def _workspace_ids(self, tenant: TenantRef, key_id: UUID, names: list[str] | None) -> tuple[UUID, ...] | None:
         """Like a key, a token holds internal IDs, and so does not reach a later workspace that takes the same name."""
+        if names is None:
+            return None
         names = list(dict.fromkeys(names))
         found = await asyncio.gather(*(self._authenticator.acting_as(tenant.id, key_id, None, name) for name in names))
         ids = []
@@ -86,9 +94,7 @@ class Tokens:
 def _maker(caller: Caller) -> tuple[TenantRef, Key]:
     principal = caller.admit()
     if principal.token or not (principal.tenant and principal.key):
-        raise RequestError(
-            403, "missing_scope", "Only a key can make a token: neither a token nor the admin token can."
-        )
+        raise RequestError(403, "missing_scope", "Only a key makes tokens: not a token, nor the admin token.")
     return principal.tenant, principal.key
 
 
