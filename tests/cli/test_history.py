@@ -101,3 +101,12 @@ def test_a_fork_keeps_its_sources_backend_and_policy(run, space):
     ]
     assert fork["quota"]["max_files"] == 5
     assert "no workspace absent" in run("fork", "absent", "other", "-t", ws.tenant, status=1)
+
+
+def test_mounts_are_set_kept_and_removed(run, any_space):
+    where = "--json", "-t", any_space().tenant
+    mounts = [{"at": "a=b", "workspace": "main"}, {"at": "c", "workspace": "main"}]
+    assert run("workspaces", "create", "ann", "--mount", "a=b=main", "--mount", "c=main", *where)["mounts"] == mounts
+    assert run("workspaces", "update", "ann", "--max-files", 5, *where)["mounts"] == mounts
+    assert run("workspaces", "update", "ann", "--mount", "none", *where)["mounts"] == []
+    assert "FOLDER=WORKSPACE" in run("fork", "ann", "bob", "--mount", "main", *where[1:], status=2)

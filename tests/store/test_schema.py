@@ -6,6 +6,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
+from tests.support.mounts import Source
 from tests.support.postgres import new_database, sql, tenant_id
 from tests.support.servers import SECRETS, ServerProcess
 from tests.support.spaces import MAIN, Space
@@ -75,6 +76,7 @@ def populated(request, cluster):
                 "pending",
             ]
             assert ws.admin.ok("POST", "/v1/audit/verify")["ok"]
+            Source(ws, at="book")
             ws.operator.ok("POST", f"{ws.home}/workspaces", {"name": "brief"})
             ws.operator.ok("DELETE", f"{ws.home}/workspaces/brief")  # Its purge has the tenant's usage counted.
         eventually(lambda: len(sql(as_superuser, "SELECT FROM audit_usage_progress")) == 2)

@@ -58,7 +58,7 @@ class Problem(BaseModel):
     code: str = Field(description="A stable name for the cause.")
     detail: str
     request_id: str
-    conflicts: list[str] | None = Field(None, exclude_if=absent, description="The paths that stop an undo.")
+    conflicts: list[str] | None = Field(None, exclude_if=absent, description="The paths or workspaces in the way.")
 
 
 def _response(error: RequestError, request_id: str, headers: dict[str, str] | None) -> Response:

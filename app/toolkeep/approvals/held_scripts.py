@@ -145,6 +145,8 @@ async def _saw_too_much(run: Run, tree: PolicyTree, stored: StoredTree) -> bool:
     """Whether the policy now hides something that the script could have put into its files or its output."""
     if run.visibility == tree.rules.view:
         return False
+    if any(mount not in tree.rules.view.get("mounts", ()) for mount in run.visibility.get("mounts", ())):
+        return True
     then = PathRules.of_view(run.visibility)
     if tree.policy.redact_secrets and not then.policy.redact_secrets:
         return True

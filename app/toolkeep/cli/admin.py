@@ -7,7 +7,7 @@ from rich.filesize import decimal
 
 from toolkeep.cli.remote import Remote, remote_command
 from toolkeep.cli.terminal import local_time, warn
-from toolkeep.cli.values import bounds, json_object, moment, only_given
+from toolkeep.cli.values import bounds, json_object, moment, mount_list, only_given
 
 tenants = typer.Typer(no_args_is_help=True, help="Create, list, change and delete tenants.")
 workspaces = typer.Typer(no_args_is_help=True, help="Create, list, change and delete a tenant's workspaces.")
@@ -18,6 +18,10 @@ Name = Annotated[str | None, typer.Option(help="A name for people.")]
 PolicyJson = Annotated[str | None, typer.Option(help="Policy fields, as JSON or @FILE.")]
 MaxBytes = Annotated[int | None, typer.Option(min=0, help="The quota on live files' bytes.")]
 MaxFiles = Annotated[int | None, typer.Option(min=0, help="The quota on live files.")]
+Mounts = Annotated[
+    list[str] | None,
+    typer.Option("--mount", metavar="FOLDER=WORKSPACE|none", help="Show a workspace there. Repeat it for each mount."),
+]
 Payloads = Annotated[
     Literal["excerpt", "hash"] | None, typer.Option(help="What the log keeps of arguments and results.")
 ]
@@ -135,9 +139,11 @@ def list_workspaces(remote: Remote) -> None:
     )
 
 
-def _workspace_fields(policy: str | None, max_bytes: int | None, max_files: int | None) -> Any:
+def _workspace_fields(
+    policy: str | None, max_bytes: int | None, max_files: int | None, mounts: list[str] | None
+) -> Any:
     quota = only_given(max_bytes=max_bytes, max_files=max_files)
-    return only_given(policy=json_object(policy, "--policy"), quota=quota)
+    return only_given(policy=json_object(policy, "--policy"), quota=quota, mounts=mount_list(mounts))
 
 
 @workspaces.command("create")
@@ -149,9 +155,10 @@ def create_workspace(
     policy: PolicyJson = None,
     max_bytes: MaxBytes = None,
     max_files: MaxFiles = None,
+    mounts: Mounts = None,
 ) -> None:
     """Create a workspace."""
-    fields = _workspace_fields(policy, max_bytes, max_files)
+    fields = _workspace_fields(policy, max_bytes, max_files, mounts)
     remote.show(remote.client.create_workspace(remote.tenant, name, backend=backend, **fields))
 
 
@@ -163,26 +170,32 @@ def fork(
     policy: PolicyJson = None,
     max_bytes: MaxBytes = None,
     max_files: MaxFiles = None,
+    mounts: Mounts = None,
 ) -> None:
-    """Start a new workspace from another's files, policy and quota. No content is copied."""
-    fields = _workspace_fields(policy, max_bytes, max_files)
+    """Start a new workspace from another's files, policy, quota and mounts. No content is copied."""
+    fields = _workspace_fields(policy, max_bytes, max_files, mounts)
     remote.show(remote.client.fork_workspace(remote.tenant, source, name, **fields))
 
 
 @workspaces.command("show")
 @remote_command
 def show_workspace(remote: Remote, name: str) -> None:
-    """Show a workspace's policy, quota and usage."""
+    """Show a workspace's policy, quota, mounts and usage."""
     remote.show(remote.client.get_workspace(remote.tenant, name))
 
 
 @workspaces.command("update")
 @remote_command
 def update_workspace(
-    remote: Remote, name: str, policy: PolicyJson = None, max_bytes: MaxBytes = None, max_files: MaxFiles = None
+    remote: Remote,
+    name: str,
+    policy: PolicyJson = None,
+    max_bytes: MaxBytes = None,
+    max_files: MaxFiles = None,
+    mounts: Mounts = None,
 ) -> None:
-    """Change the given policy fields and quotas. A null field goes back to its default."""
-    fields = _workspace_fields(policy, max_bytes, max_files)
+    """Change the given policy fields and quotas, or all the mounts. A null field goes back to its default."""
+    fields = _workspace_fields(policy, max_bytes, max_files, mounts)
     remote.show(remote.client.update_workspace(remote.tenant, name, **fields))
 
 

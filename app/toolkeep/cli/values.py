@@ -63,6 +63,18 @@ def json_list(given: str | None, option: str) -> list[Any] | None:
     return value
 
 
+def mount_list(given: list[str] | None) -> list[dict[str, str]] | None:
+    """Each is `FOLDER=WORKSPACE`, or the only one is `none`."""
+    if not given:
+        return None
+    if given == ["none"]:
+        return []
+    parts = [each.rpartition("=") for each in given]
+    if not all(map(all, parts)):
+        raise typer.BadParameter("give FOLDER=WORKSPACE, or none on its own.", param_hint="--mount")
+    return [{"at": at, "workspace": workspace} for at, _, workspace in parts]
+
+
 def bounds(**options: str | None) -> dict[str, float | None] | None:
     """The options that were given, each a number or `none`."""
     return {name: _bound(text, f"--{name.replace('_', '-')}") for name, text in only_given(**options).items()} or None

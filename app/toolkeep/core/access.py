@@ -1,11 +1,12 @@
 """Who is asking, and what they have been granted."""
 
 import time
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
-from typing import Literal
-from uuid import UUID
+from typing import Literal, TypeVar
+from uuid import UUID, uuid5
 
 from toolkeep.core.policy import PathRules, Policy, stored_policy
 
@@ -13,6 +14,8 @@ Scope = Literal["call", "files", "audit", "review", "manage"]
 Backend = Literal["postgres", "s3"]
 LeaseAccess = Literal["read", "write"]
 AuditPayloads = Literal["excerpt", "hash"]
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +104,45 @@ class WorkspaceRef:
     backend: Backend
 
 
+class Mount:
+    """Another workspace, the source, that shows under the folder `at`."""
+
+    def __init__(self, at: str, source: WorkspaceRef, rules: PathRules, reader: WorkspaceRef) -> None:
+        self.at = at
+        self.prefix = f"{at}/"
+        self.source = source
+        self.rules = rules
+        """The source's own, for the caller's subject."""
+        self.ref = replace(source, id=uuid5(source.id, at))
+        """The source as it shows here. Caches go by this ID, so all who mount it at the same folder share them."""
+        self.masks = rules.policy.redact_secrets
+        self.shares_blobs = source.backend == reader.backend
+
+    def in_source(self, path: str) -> str:
+        return path[len(self.prefix) :]
+
+
+class Mounts(tuple[Mount, ...]):
+    """A workspace's mounts. None lies within another."""
+
+    def of(self, path: str) -> Mount | None:
+        """The one whose folder holds the path."""
+        for mount in self:
+            if path.startswith(mount.prefix):
+                return mount
+        return None
+
+    def grouped(self, items: Iterable[T], path_of: Callable[[T], str]) -> dict[Mount | None, list[T]]:
+        """The workspace's own are under None."""
+        groups: dict[Mount | None, list[T]] = {}
+        for item in items:
+            groups.setdefault(self.of(path_of(item)), []).append(item)
+        return groups
+
+
+NO_MOUNTS = Mounts()
+
+
 @dataclass(frozen=True)
 class Grant:
     """A workspace that has passed authorisation, with its policy."""
@@ -110,6 +152,7 @@ class Grant:
     workspace_policy: Policy
     stamp: str
     """Stands for the state of the rows that it was built from. Every commit checks that they are still the same."""
+    mounts: Mounts = NO_MOUNTS
 
     @cached_property
     def policy(self) -> Policy:

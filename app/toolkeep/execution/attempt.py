@@ -16,6 +16,7 @@ from toolkeep.store.database import Row
 from toolkeep.store.plans import SeenFile
 from toolkeep.text.secrets import mask_text
 from toolkeep.text.shrinking import shrink
+from toolkeep.vfs.mounted_tree import MountedTree
 from toolkeep.vfs.overwrites import OverwriteGuard
 from toolkeep.vfs.policy_tree import PolicyTree
 from toolkeep.vfs.stored_tree import StoredTree
@@ -50,11 +51,17 @@ class Attempt:
     @classmethod
     def start(cls, context: RequestContext, operation: Operation, *, trusts_cache: bool = False) -> "Attempt":
         storage, policy, previewed = context.storage, context.policy, context.previewed
-        stored = StoredTree(context.grant.workspace, context.db, storage.files, storage.blobs, trusts_cache)
+        ref, mounts = context.grant.workspace, context.grant.mounts
+        stored: StoredTree
+        if mounts and not operation.is_undo:  # An undo compares with the workspace's own files alone.
+            stored = MountedTree(ref, context.db, storage.files, storage.blobs, trusts_cache, mounts)
+        else:
+            stored = StoredTree(ref, context.db, storage.files, storage.blobs, trusts_cache)
         session = None if context.own_rules else context.origin.session_id, context.origin.subject
         guard = OverwriteGuard(stored, session, policy, previewed.reads if previewed else ())
         below = OverlayTree(stored, previewed) if previewed else stored
-        return cls(context, operation, stored, PolicyTree(below, context.rules, guard, writable=operation.writes))
+        tree = PolicyTree(below, context.rules, mounts, guard, writable=operation.writes)
+        return cls(context, operation, stored, tree)
 
     def succeeded(self, answer: Answer, effects: Sequence[Effect], diff: str | None = None) -> Outcome:
         staged = self.tree.staged
@@ -124,9 +131,10 @@ class Attempt:
     def _seen(self, *, with_writes: bool) -> list[SeenFile]:
         if self.operation.dry_run or not self.tree.guard.session_id:
             return []
-        seen, staged = [], self.tree.staged
+        seen, staged, mounts = [], self.tree.staged, self.tree.mounts
         for path, entry in staged.reads.items():
-            seen.append(SeenFile(path, entry.version))
+            if not (mounts and mounts.of(path)):  # A mounted file is never replaced from here.
+                seen.append(SeenFile(path, entry.version))
         if with_writes and staged.changes:
             seen += [SeenFile(path) for path, change in staged.changes.items() if change.after]
         return seen

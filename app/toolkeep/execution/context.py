@@ -11,6 +11,7 @@ from toolkeep.core.access import Grant
 from toolkeep.core.calls import Origin
 from toolkeep.core.deadlines import TimeIsUp, within
 from toolkeep.core.errors import ToolError
+from toolkeep.core.mounts import MountRules
 from toolkeep.core.policy import PathRules
 from toolkeep.execution.operation import Operation
 from toolkeep.execution.storage import Storage
@@ -45,7 +46,7 @@ class RequestContext:
         self.storage = storage
         self.origin = origin
         self.own_rules = own_rules
-        """They take the place of the grant's policy, for the operator's transfers and for undo."""
+        """They take the place of the grant's policy, for the operator's transfers and for undo. Mounts still bind."""
         self.db = storage.db.of(grant.workspace.tenant.id)
         self.deadline = time.monotonic() + storage.limits.batch_timeout_seconds
         self.grant_is_checked = not is_remembered
@@ -55,7 +56,8 @@ class RequestContext:
     def use(self, grant: Grant) -> None:
         """Called again if the policy changes during the request."""
         self.grant = grant
-        self.rules = self.own_rules or grant.path_rules
+        rules = self.own_rules or grant.path_rules
+        self.rules = MountRules(rules, grant.mounts) if grant.mounts else rules
         self.policy = self.rules.policy
 
     async def guarded(self, operation: Operation, work: Coroutine[Any, Any, T]) -> T:

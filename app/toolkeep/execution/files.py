@@ -19,7 +19,7 @@ from toolkeep.execution.operation import Answer, Operation, Outcome, named_paths
 from toolkeep.execution.retries import retry_digest
 from toolkeep.execution.route_operations import UNRESTRICTED, operate
 from toolkeep.execution.storage import Storage
-from toolkeep.history.versions import FileVersion, version_entry, versions
+from toolkeep.history.versions import FileVersion, mounted_versions, version_entry, versions
 from toolkeep.transfers.conditions import LAST_VERSION, Conditions, etag
 from toolkeep.transfers.downloads import Download
 from toolkeep.transfers.exports import Export
@@ -75,8 +75,14 @@ class Files:
 
         async def run(attempt: Attempt) -> Answer:
             name = attempt.workspace.visible(path)
+            mount = attempt.workspace.mounts.of(name)
             async with attempt.context.db.transaction() as tx:
-                found = await versions(tx, self._grant.workspace, name, int(below), limit + 1)
+                if mount:
+                    found = await mounted_versions(tx, mount, name, int(below))
+                else:
+                    found = await versions(tx, self._grant.workspace, name, int(below), limit + 1)
+            if mount and not (found or cursor):
+                raise ToolError("file_not_found", f"There is no file {quote(name)}.")
             if not (found or cursor):
                 raise ToolError("file_not_found", f"There has never been a file {quote(name)}.")
             for version in found:
@@ -93,8 +99,10 @@ class Files:
         """Prepares the download."""
 
         async def run(attempt: Attempt) -> Answer:
-            name, workspace = attempt.workspace.visible(path), self._grant.workspace
-            if download.version:
+            name = attempt.workspace.visible(path)
+            mount = attempt.workspace.mounts.of(name)
+            workspace = mount.ref if mount else self._grant.workspace
+            if download.version and not mount:
                 async with attempt.context.db.transaction() as tx:
                     entry = await version_entry(tx, workspace, name, download.version)
             elif current := await attempt.workspace.stat(name):
@@ -103,6 +111,9 @@ class Files:
                 raise ToolError("file_not_found", f"There is no file {quote(name)}.")
             else:
                 raise await not_found(attempt.tree, name, "file")
+            if download.version not in (None, entry.version):
+                message = f"{quote(name)} is mounted, and only its current version, {entry.version}, shows here."
+                raise ToolError("version_not_found", message, kind="not_found")
             if not download.is_head:
                 attempt.tree.staged.reads[name] = entry
             return Answer(await download.prepare(self._storage.contents, workspace, entry))
@@ -152,7 +163,7 @@ class Files:
         async def run(attempt: Attempt) -> Answer:
             entries = await attempt.workspace.entries(prefix)
             attempt.tree.staged.reads.update((entry.path, entry) for entry in entries)
-            export = await Export(self._storage.contents, self._grant.workspace, entries, format).begun()
+            export = await Export(self._storage.contents, attempt.context.grant, entries, format).begun()
             return Answer({"files": len(entries), "size": sum(entry.size for entry in entries)}, value=export)
 
         return cast(Export, await self._read("archive.export", {"prefix": prefix, "format": format}, run))

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from msgspec.structs import replace
 
-from toolkeep.core.access import Grant, LeaseAccess
+from toolkeep.core.access import Grant, LeaseAccess, Mounts
 from toolkeep.core.calls import Origin
 from toolkeep.core.limits import KIB, Limits
 from toolkeep.execution.audit_events import events_of
@@ -49,7 +49,7 @@ def plan_commit(
         # What was given up, or has happened outside, is recorded even if the key or the policy has changed.
         grant_stamp=None if first.state in ("sent", "not_run") else grant.stamp,
         lease_access=_lease_access(outcomes),
-        files=list(assumed),
+        files=[_where_stored(file, grant.mounts) for file in assumed] if grant.mounts else list(assumed),
         seen=seen,
         audit_events=events,
     )
@@ -63,6 +63,11 @@ def plan_commit(
         staged = previewed.followed_by(first.changes) if previewed else first.changes
         plan = _with_changes(plan, staged, first, grant, origin)
     return plan
+
+
+def _where_stored(file: AssumedFile, mounts: Mounts) -> AssumedFile:
+    mount = mounts.of(file.path)
+    return AssumedFile(mount.in_source(file.path), file.version, file.sha256, mount.source.id) if mount else file
 
 
 def _lease_access(outcomes: Sequence[Outcome]) -> LeaseAccess | None:

@@ -5,12 +5,14 @@ from uuid import UUID
 
 from pydantic import BaseModel, Field
 
-from toolkeep.core.access import WorkspaceRef
+from toolkeep.core.access import Mount, WorkspaceRef
 from toolkeep.core.calls import FileOp
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.store import versions as version_rows
 from toolkeep.store.database import Transaction
 from toolkeep.vfs.changes import FileEntry
+
+_ABOVE_ALL = 2**63 - 1
 
 
 class FileVersion(BaseModel):
@@ -35,6 +37,13 @@ async def versions(tx: Transaction, workspace: WorkspaceRef, path: str, below: i
     """Newest first."""
     rows = await version_rows.page(tx, workspace.tenant.id, workspace.id, path, below, limit)
     return [FileVersion(**row) for row in rows]
+
+
+async def mounted_versions(tx: Transaction, mount: Mount, path: str, below: int) -> list[FileVersion]:
+    """The current one, if there is a file. A mount shares neither its source's past nor who made a change."""
+    latest = await versions(tx, mount.source, mount.in_source(path), _ABOVE_ALL, 1)
+    unnamed = dict.fromkeys(("from_path", "session_id", "turn_id", "call_id", "subject"))
+    return [each.model_copy(update=unnamed) for each in latest if each.size is not None and each.version < below]
 
 
 async def version_entry(tx: Transaction, workspace: WorkspaceRef, path: str, version: int) -> FileEntry:

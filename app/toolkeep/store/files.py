@@ -1,7 +1,7 @@
 """Reads the rows of workspaces' files. Small questions of all tenants share a round trip."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 from uuid import UUID
 
 from toolkeep.core.access import WorkspaceRef
@@ -74,11 +74,12 @@ class FileRows:
         async with self._db.transaction(workspace.tenant.id) as tx:
             return [*map(tuple, await tx.rows(_FIND, workspace.tenant.id, workspace.id, list(paths)))]
 
-    async def listing(self, workspace: WorkspaceRef, folder: str, after: str, limit: int | None) -> list[Row]:
+    async def listing(self, workspace: WorkspaceRef, folder: str, after: str, limit: int | None) -> Sequence[FileRow]:
         """In path order, from one snapshot. `after` must not come before the folder."""
         arguments = (workspace.tenant.id, workspace.id, after, limit)
         async with self._db.transaction(workspace.tenant.id) as tx:
-            return await (tx.rows(_LIST_FOLDER, *arguments, folder) if folder else tx.rows(_LIST_ROOT, *arguments))
+            rows = await (tx.rows(_LIST_FOLDER, *arguments, folder) if folder else tx.rows(_LIST_ROOT, *arguments))
+        return cast(Sequence[FileRow], rows)
 
     async def named(
         self, workspace: WorkspaceRef, prefixes: Sequence[str], name: str, *, levels: int, limit: int

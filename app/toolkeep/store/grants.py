@@ -17,7 +17,9 @@ _COLUMNS = f"""
     k.key_id, k.scopes, k.workspace_ids, k.policy::text AS key_policy, k.expires_at,
     k.revoked_at IS NOT NULL OR coalesce(k.expires_at <= now(), false) AS lapsed,
     w.workspace_id, w.name AS workspace, w.backend, w.policy::text AS policy,
-    grant_stamp_v1(t, k.xmin, w.revision) AS stamp
+    CASE WHEN w.has_mounts THEN mounts_of_v1(w.tenant_id, w.workspace_id) END AS mounts,
+    grant_stamp_v1(t, k.xmin, w.revision)
+        || CASE WHEN w.has_mounts THEN sources_stamp_v1(w.tenant_id, w.workspace_id) ELSE '' END AS stamp
 """
 _NAMED_WORKSPACE = """
     LEFT JOIN workspaces w ON w.tenant_id = t.tenant_id AND w.name = wanted.workspace AND w.deleted_at IS NULL

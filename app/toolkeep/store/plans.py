@@ -22,6 +22,8 @@ class AssumedFile(NamedTuple):
     path: str
     version: int | None
     sha256: bytes | None
+    source_id: UUID | None = None
+    """For a mounted file, the workspace that has it. `path` is then its path there."""
 
 
 class NewVersion(NamedTuple):
@@ -215,7 +217,7 @@ class Overtaken:
 
 @dataclass(frozen=True, slots=True)
 class GrantChanged:
-    """The workspace's policy or the tenant's settings have changed."""
+    """The workspace's policy or mounts, a source's policy, or the tenant's settings have changed."""
 
 
 @dataclass(frozen=True, slots=True)

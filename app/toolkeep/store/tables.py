@@ -74,7 +74,8 @@ workspaces = sa.Table(
     _required("name", BYTEWISE),
     _required("backend", sa.Text),
     _required("policy", JSONB),
-    _required("revision", sa.BigInteger, "1"),  # Of the policy.
+    _required("revision", sa.BigInteger, "1"),  # Of the policy and the mounts.
+    _required("has_mounts", sa.Boolean, "false"),  # Spares other workspaces' calls a look at `mounts`.
     _required("head", sa.BigInteger, "0"),  # The number of the latest change set.
     sa.Column("head_id", sa.Uuid),  # Its audit row. Unlike the number, it cannot recur after a restore.
     _required("max_bytes", sa.BigInteger),
@@ -92,6 +93,26 @@ workspaces = sa.Table(
     _belongs_to_tenant(),
     sa.Index("workspaces_name", "tenant_id", "name", unique=True, postgresql_where=LIVE),
     sa.Index("workspaces_deleted", "deleted_at", postgresql_where=sa.text("deleted_at IS NOT NULL")),
+)
+
+# The workspace shows the files of another, its source, under the folder `at`.
+mounts = sa.Table(
+    "mounts",
+    metadata,
+    _key("tenant_id"),
+    _key("workspace_id"),
+    _key("at", BYTEWISE),
+    _required("source_id", sa.Uuid),
+    *(
+        sa.ForeignKeyConstraint(
+            ["tenant_id", column],
+            ["workspaces.tenant_id", "workspaces.workspace_id"],
+            name=f"mounts_{column}_fkey",
+            ondelete="CASCADE",
+        )
+        for column in ("workspace_id", "source_id")
+    ),
+    sa.Index("mounts_source", "source_id", "tenant_id", postgresql_where=_only_by("source_id")),
 )
 
 api_keys = sa.Table(

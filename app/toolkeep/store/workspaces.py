@@ -11,8 +11,11 @@ from sqlalchemy.dialects import postgresql
 from toolkeep.store.database import Row, Transaction
 from toolkeep.store.tables import workspaces
 
-Lock = Literal["change", "share"]
-"""Either makes the workspace's commits wait until the transaction ends. Several transactions can hold `share`."""
+Lock = Literal["change", "share", "delete"]
+"""Each makes the workspace's commits wait until the transaction ends. Several transactions can hold `share`.
+
+`delete` also waits for those that are mounting the workspace, and keeps others from doing so.
+"""
 
 
 async def insert(tx: Transaction, tenant_id: UUID, columns: Mapping[str, Any]) -> Row | None:

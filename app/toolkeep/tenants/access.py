@@ -1,6 +1,7 @@
 """Turns a token into a principal, and a workspace's name into a grant."""
 
 import hmac
+import json
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,11 +9,23 @@ from functools import partial
 from typing import NamedTuple
 from uuid import UUID
 
-from toolkeep.core.access import Grant, Key, Principal, Scope, TenantRef, TenantSettings, Token, WorkspaceRef
+from toolkeep.core.access import (
+    NO_MOUNTS,
+    Grant,
+    Key,
+    Mount,
+    Mounts,
+    Principal,
+    Scope,
+    TenantRef,
+    TenantSettings,
+    Token,
+    WorkspaceRef,
+)
 from toolkeep.core.errors import RequestError
 from toolkeep.core.hashing import sha256
 from toolkeep.core.ids import is_name
-from toolkeep.core.policy import Policy, stored_policy
+from toolkeep.core.policy import PathRules, Policy, stored_policy
 from toolkeep.store import grants
 from toolkeep.store.database import Database, Row
 from toolkeep.store.grants import GrantRows
@@ -251,7 +264,7 @@ def _if_name(text: str | None) -> str | None:
 
 
 def _policy_bytes(row: Row) -> int:
-    return len(row["policy"] or "") + len(row["key_policy"])
+    return len(row["policy"] or "") + len(row["mounts"] or "") + len(row["key_policy"])
 
 
 def _refusal(row: Row, tenant: str | None, token: Token | None = None) -> Callable[[], RequestError] | None:
@@ -286,4 +299,14 @@ def _grant(row: Row, principal: Principal) -> Grant | None:
     if not (principal.tenant and row["workspace_id"] and (reach is None or row["workspace_id"] in reach)):
         return None
     workspace = WorkspaceRef(principal.tenant, row["workspace_id"], row["workspace"], row["backend"])
-    return Grant(principal, workspace, stored_policy(row["policy"]), row["stamp"])
+    mounts = _mounts(row["mounts"], workspace, principal.subject) if row["mounts"] else NO_MOUNTS
+    return Grant(principal, workspace, stored_policy(row["policy"]), row["stamp"], mounts)
+
+
+def _mounts(stored: str, reader: WorkspaceRef, subject: str | None) -> Mounts:
+    """The policies of the key and the token are about the reader's paths, so they are no part of a source's rules."""
+    mounts = []
+    for at, source_id, name, backend, policy in json.loads(stored):
+        source = WorkspaceRef(reader.tenant, UUID(source_id), name, backend)
+        mounts.append(Mount(at, source, PathRules(stored_policy(policy).for_subject(subject)), reader))
+    return Mounts(mounts)

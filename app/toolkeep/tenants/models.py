@@ -82,6 +82,18 @@ class QuotaSetting(BaseModel):
     max_files: Amount | None = None
 
 
+class MountSetting(BaseModel):
+    """Another workspace of the tenant, live and read-only, under a folder."""
+
+    model_config = _body({"at": "handbook", "workspace": "handbook"})
+
+    at: str = Field(description="The folder.")
+    workspace: Name = Field(description="The source. Its own mounts are not followed.")
+
+
+MountSettings = Annotated[list[MountSetting], Field(max_length=32)]
+
+
 class NewWorkspace(BaseModel):
     model_config = _body({"name": "main", "policy": {"deny_paths": [".env", "secrets/"]}})
 
@@ -89,8 +101,9 @@ class NewWorkspace(BaseModel):
     backend: Backend = Field("postgres", description="Where file content lives. It never changes.")
     policy: Policy | None = None
     quota: QuotaSetting | None = None
+    mounts: MountSettings | None = None
     from_workspace: Name | None = Field(
-        None, description="Start with this workspace's files and backend and, unless given, its policy and quota."
+        None, description="Start with its files and backend and, unless given, its policy, quota and mounts."
     )
 
 
@@ -101,6 +114,7 @@ class WorkspacePatch(BaseModel):
 
     policy: dict[str, Any] | None = Field(None, description="Fields of Policy.")
     quota: QuotaSetting | None = None
+    mounts: MountSettings | None = Field(None, description="The whole list. Null removes them all.")
     backend: Backend | None = Field(None, description="Refused unless it is the current backend.")
 
 
@@ -120,6 +134,7 @@ class Workspace(BaseModel):
     backend: Backend
     policy: Policy
     quota: Quota
+    mounts: list[MountSetting] = []
     usage: WorkspaceUsage
     created_at: datetime
 

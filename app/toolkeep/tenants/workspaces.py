@@ -1,6 +1,6 @@
 """Workspaces."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from toolkeep.core.access import Backend, TenantRef, WorkspaceRef
@@ -9,14 +9,16 @@ from toolkeep.core.ids import is_name, new_id
 from toolkeep.core.limits import Limits
 from toolkeep.core.pages import Page, name_after, name_cursor
 from toolkeep.core.policy import Policy
+from toolkeep.store import mounts as mount_rows
 from toolkeep.store import workspaces as workspace_rows
 from toolkeep.store.database import Row, Transaction
 from toolkeep.store.forks import copy_files
-from toolkeep.tenants import policies
+from toolkeep.tenants import mounts, policies
 from toolkeep.tenants.access import NoSuchWorkspace
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed
 from toolkeep.tenants.models import (
     Deletion,
+    MountSetting,
     NewWorkspace,
     Quota,
     QuotaSetting,
@@ -42,12 +44,14 @@ class Workspaces:
         self._changes = changes
         self._catalog = catalog
         self._backends = backends
+        self._limits = limits
         self._default_quota = {"max_bytes": limits.default_quota_bytes, "max_files": limits.default_quota_files}
 
     async def create(self, actor: Actor, tenant: TenantRef, new: NewWorkspace) -> Workspace:
         if new.backend not in self._backends:
             raise InvalidRequest("backend: this service has no S3 bucket. Its operator sets TOOLKEEP_S3_BUCKET.")
         policy = policies.to_store(new.policy, await self._catalog(tenant))
+        asked = mounts.by_folder(new.name, new.mounts or [], self._limits)
 
         async def change(tx: Transaction) -> Changed[Workspace]:
             audit_id = new_id()
@@ -57,6 +61,8 @@ class Workspaces:
                 values = {name: source[name] for name in (*values, "used_bytes", "used_files")}
                 values |= {"head": 1, "head_id": audit_id} | ({} if new.policy is None else {"policy": policy})
             values |= self._quota(new.quota) if new.quota else {}
+            mounted = await _mounts_of(tx, source) if source and new.mounts is None else asked
+            values["has_mounts"] = bool(mounted)
             if source:
                 await _check_room(tx, tenant, values)
             row = await workspace_rows.insert(tx, tenant.id, {"workspace_id": new_id(), "name": new.name, **values})
@@ -64,7 +70,9 @@ class Workspaces:
                 raise RequestError(409, "workspace_exists", f"The workspace {new.name} exists already.")
             if source:
                 await copy_files(tx, tenant.id, source["workspace_id"], row["workspace_id"], row["backend"], audit_id)
-            return Changed(_workspace(row), row["workspace_id"], new.name, {"id": audit_id})
+            if mounted:
+                await mounts.save(tx, tenant, row["workspace_id"], mounted)
+            return Changed(_workspace(row, mounted), row["workspace_id"], new.name, {"id": audit_id})
 
         arguments = new.model_dump(mode="json", exclude_unset=True)
         workspace = await self._changes.make(actor, tenant, "workspace.create", arguments, Workspace, change)
@@ -74,11 +82,15 @@ class Workspaces:
     async def page(self, tenant: TenantRef, limit: int, cursor: str | None) -> Page[Workspace]:
         async with self._changes.db.transaction(tenant.id) as tx:
             rows = await workspace_rows.page(tx, tenant.id, name_after(cursor), limit + 1)
-        return Page[Workspace].of([_workspace(row) for row in rows], limit, lambda last: name_cursor(last.name))
+            readers = [row["workspace_id"] for row in rows if row["has_mounts"]]
+            mounted = await mount_rows.of_readers(tx, tenant.id, readers)
+        found = [_workspace(row, mounted.get(row["workspace_id"], {})) for row in rows]
+        return Page[Workspace].of(found, limit, lambda last: name_cursor(last.name))
 
     async def get(self, tenant: TenantRef, name: str) -> Workspace:
         async with self._changes.db.transaction(tenant.id) as tx:
-            return _workspace(await _find(tx, tenant, name))
+            row = await _find(tx, tenant, name)
+            return _workspace(row, await _mounts_of(tx, row))
 
     async def ref(self, tenant: TenantRef, name: str) -> WorkspaceRef:
         async with self._changes.db.transaction(tenant.id) as tx:
@@ -87,6 +99,7 @@ class Workspaces:
 
     async def update(self, actor: Actor, tenant: TenantRef, name: str, patch: WorkspacePatch) -> Workspace:
         registry = await self._catalog(tenant)
+        asked = mounts.by_folder(name, patch.mounts or [], self._limits)
 
         async def change(tx: Transaction) -> Changed[Workspace]:
             row = await _find(tx, tenant, name, lock="change")
@@ -98,8 +111,11 @@ class Workspaces:
                 values["policy"] = policies.to_store(policy, registry, Policy.model_validate(row["policy"]))
             if "quota" in patch.model_fields_set:
                 values |= self._quota(patch.quota)
+            if "mounts" in patch.model_fields_set:
+                await mounts.save(tx, tenant, row["workspace_id"], asked)
+                values["has_mounts"] = bool(asked)
             row = await workspace_rows.update(tx, tenant.id, row["workspace_id"], values)
-            return Changed(_workspace(row), row["workspace_id"], name)
+            return Changed(_workspace(row, await _mounts_of(tx, row)), row["workspace_id"], name)
 
         arguments = patch.model_dump(exclude_unset=True)
         workspace = await self._changes.make(actor, tenant, "workspace.update", arguments, Workspace, change)
@@ -108,7 +124,8 @@ class Workspaces:
 
     async def delete(self, actor: Actor, tenant: TenantRef, name: str) -> Deletion:
         async def change(tx: Transaction) -> Changed[Deletion]:
-            row = await _find(tx, tenant, name, lock="change")
+            row = await _find(tx, tenant, name, lock="delete")
+            await mounts.release(tx, tenant, row["workspace_id"])
             at = await workspace_rows.mark_deleted(tx, tenant.id, row["workspace_id"])
             return Changed(Deletion(deleted_at=at), row["workspace_id"], name)
 
@@ -147,12 +164,18 @@ async def _check_room(tx: Transaction, tenant: TenantRef, fork: dict[str, Any]) 
         raise RequestError(413, error.info.code, error.info.message) from None
 
 
-def _workspace(row: Row) -> Workspace:
+async def _mounts_of(tx: Transaction, row: Row) -> dict[str, str]:
+    readers = [row["workspace_id"]] if row["has_mounts"] else []
+    return (await mount_rows.of_readers(tx, row["tenant_id"], readers)).get(row["workspace_id"], {})
+
+
+def _workspace(row: Row, mounted: Mapping[str, str]) -> Workspace:
     return Workspace(
         name=row["name"],
         backend=row["backend"],
         policy=Policy.model_validate(row["policy"]),
         quota=Quota(max_bytes=row["max_bytes"], max_files=row["max_files"]),
+        mounts=[MountSetting(at=at, workspace=source) for at, source in sorted(mounted.items())],
         usage=WorkspaceUsage(bytes=row["used_bytes"], files=row["used_files"], history_bytes=row["history_bytes"]),
         created_at=row["created_at"],
     )

@@ -45,7 +45,7 @@ class DocumentView:
         if as_images:
             if kind is not PDF:
                 raise no_pdf(self.entry)
-            if self.context.policy.redact_secrets:
+            if self.context.workspace.masks(self.entry.path):
                 raise ToolError("path_not_allowed", f"Pages are not drawn, since {_NO_PICTURES}. Leave as_images out.")
             self.as_images, self.repeated = True, "as_images=true "
         if pages is None:
@@ -85,7 +85,7 @@ class DocumentView:
         numbers = self._to_draw(offset + (column > 1), page.resume[0] if page.resume else page.total_lines + 1)
         if not numbers:
             return page, []
-        if self.context.policy.redact_secrets:
+        if self.context.workspace.masks(self.entry.path):
             self.notices.append(f"Scanned pages are not shown, since {_NO_PICTURES}.")
             return page, []
         source = await self.context.workspace.open(self.entry)
@@ -116,7 +116,8 @@ class DocumentView:
 async def open_document(context: Context, entry: FileEntry) -> DocumentView | None:
     """None for a file that only has a document's name."""
     workspace, until = context.workspace, time.monotonic() + _PATIENCE * context.policy.call_timeout_seconds
-    shown = await context.texts.one(context.ref, entry, workspace.blobs, until=until)
+    mount = workspace.mounts.of(entry.path)
+    shown = await context.texts.one(mount.ref if mount else context.ref, entry, workspace.blobs, until=until)
     if shown.text is None:
         assert shown.flaw
         if shown.flaw.is_lasting and is_image((await workspace.open(entry)).data, entry.content_type):

@@ -59,12 +59,12 @@ async def show_file(context: Context, args: ReadFile, how_to_resume: str, *, to_
     if document:
         text, (offset, limit) = document.text, document.window(offset, limit)
     else:
-        file = await workspace.open(entry)
+        file = await workspace.open(entry, caller_masks=True)
         if is_image(file.data, entry.content_type):
             return await _picture(file)
         text, encoding = file.require_text(), file.blob.encoding or encoding
-    if workspace.policy.redact_secrets:
-        text = await offload(len(text), workspace.redacted, text)
+    if is_masked := workspace.masks(entry.path):
+        text = await offload(len(text), workspace.redacted, text, entry.path)
 
     def result(content: str, total_lines: int, resume: tuple[int, int] | None) -> dict[str, Any]:
         notices = list(document.notices) if document else encoding_notices(encoding)
@@ -98,7 +98,7 @@ async def show_file(context: Context, args: ReadFile, how_to_resume: str, *, to_
         page, parts = await document.with_pictures(page, offset, args.column)
     is_whole = (offset, args.column, page.resume) == (1, 1, None)
     log_as = None
-    if not (is_whole or workspace.policy.redact_secrets):
+    if not (is_whole or is_masked):
         log_as = await offload(len(text), masked_page, text, page, offset, args.column)
     resume = None if document and document.ends_before(page.resume) else page.resume
     return Output(result(page.content, page.total_lines, resume), parts=parts, log_as=log_as)

@@ -1,13 +1,15 @@
 """The scan that `grep` and `search` share: it fetches the files that the index cannot rule out, and visits them."""
 
 import time
-from bisect import bisect_right
-from collections.abc import Callable
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
 from contextlib import aclosing, suppress
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 from operator import attrgetter
 
+from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.errors import StorageUnavailable, quote
 from toolkeep.core.limits import MIB
 from toolkeep.core.offload import in_thread
@@ -15,7 +17,7 @@ from toolkeep.derived.gaps import describe, gap_in
 from toolkeep.derived.index import Candidates, Question
 from toolkeep.derived.kept_signatures import is_document, is_searchable, signatures_of, smallest_kept
 from toolkeep.derived.shown import Shown
-from toolkeep.derived.signatures import probe_for
+from toolkeep.derived.signatures import Probe, probe_for
 from toolkeep.derived.texts import NOT_READY
 from toolkeep.text.literals import Required
 from toolkeep.toolkit import Context
@@ -34,21 +36,39 @@ _NOT_EXTRACTED = "was not yet extracted when time ran out, so search again"
 
 async def scan(context: Context, entries: list[FileEntry], required: Required, visit: Visit) -> list[str]:
     """Visits in path order the files whose text may hold what is required. Returns notices of what it left out."""
-    run = _Scan(context, entries, visit)
-    if probe := probe_for(required):
-        question = Question(probe, context.policy.redact_secrets, run.largest)
-        async with aclosing(context.index.candidates(context.ref, entries, question)) as groups:
-            async for candidates in groups:
-                if await run.go_through(candidates):
-                    break
-    else:
-        await run.go_through(Candidates(await in_thread(lambda: list(filter(is_searchable, entries)))))
+    run, probe = _Scan(context, visit), probe_for(required)
+    for part in _parts(context, entries):
+        if part.entries and await run.search(part, probe):
+            break
     return run.notices()
 
 
+@dataclass
+class _Part:
+    """Neighbouring files that are stored in one workspace, and so share an index and a backend."""
+
+    ref: WorkspaceRef
+    entries: list[FileEntry]
+
+    @cached_property
+    def smallest_kept(self) -> int:
+        return smallest_kept(self.ref.backend, sum(map(attrgetter("size"), self.entries)), len(self.entries))
+
+
+def _parts(context: Context, entries: list[FileEntry]) -> Iterator[_Part]:
+    done = 0
+    for mount in sorted(context.workspace.mounts, key=attrgetter("prefix")):
+        start, stop = (bisect_left(entries, edge, key=attrgetter("path")) for edge in (mount.prefix, f"{mount.at}0"))
+        if start < stop:
+            yield _Part(context.ref, entries[done:start])
+            yield _Part(mount.ref, entries[start:stop])
+            done = stop
+    yield _Part(context.ref, entries[done:] if done else entries)
+
+
 class _Scan:
-    def __init__(self, context: Context, entries: list[FileEntry], visit: Visit) -> None:
-        self._context, self._workspace, self._entries, self._visit = context, context.workspace, entries, visit
+    def __init__(self, context: Context, visit: Visit) -> None:
+        self._context, self._workspace, self._visit = context, context.workspace, visit
         policy = context.policy
         self.largest = policy.largest_file(self._workspace.limits)
         self._bytes_left = policy.max_scan_bytes
@@ -58,22 +78,33 @@ class _Scan:
         self._stopped_at: str | None = None
         self._why_stopped: list[str] = []
 
-    async def go_through(self, candidates: Candidates) -> bool:
+    async def search(self, part: _Part, probe: Probe | None) -> bool:
         """Returns whether the scan is over."""
+        if not probe:
+            searchable = await in_thread(lambda: list(filter(is_searchable, part.entries)))
+            return await self._go_through(part, Candidates(searchable))
+        question = Question(probe, self._workspace.masks(part.entries[0].path), self.largest)
+        async with aclosing(self._context.index.candidates(part.ref, part.entries, question)) as groups:
+            async for candidates in groups:
+                if await self._go_through(part, candidates):
+                    return True
+        return False
+
+    async def _go_through(self, part: _Part, candidates: Candidates) -> bool:
         context, self._gaps = self._context, self._gaps | candidates.gaps
         wanted = self._without_too_large(candidates.entries)
         affordable, done = self._affordable(wanted), 0
         chunks = context.texts.shown(
-            context.ref, affordable, self._workspace.blobs, until=self._at(_EXTRACTING), first_bytes=_FIRST_CHUNK_BYTES
+            part.ref, affordable, self._workspace.blobs, until=self._at(_EXTRACTING), first_bytes=_FIRST_CHUNK_BYTES
         )
         async for chunk in chunks:
             if not done:
-                context.index.keep_cached(context.ref)
+                context.index.keep_cached(part.ref)
             # Always on a thread: a costly pattern is slow even on a small file.
             if await in_thread(self._visit_all, chunk):
                 return True
             if candidates.unsigned:
-                await self._sign([pair for pair in chunk if pair[0].path in candidates.unsigned])
+                await self._sign(part, [pair for pair in chunk if pair[0].path in candidates.unsigned])
             done += len(chunk)
             if done < len(affordable) and time.monotonic() > self._at(_SCANNING):
                 return self._stop(affordable[done], "Time ran out before {}. Search again, or grep a smaller folder.")
@@ -108,21 +139,17 @@ class _Scan:
         for entry, shown in chunk:
             if (shown.flaw or shown.kind) and (gap := gap_in(shown)):
                 self._gaps[entry.path] = _NOT_EXTRACTED if shown.flaw == NOT_READY else gap
-            if shown.text is not None and self._visit(entry.path, self._workspace.redacted(shown.text)):
+            if shown.text is not None and self._visit(entry.path, self._workspace.redacted(shown.text, entry.path)):
                 self._stopped_at = entry.path
                 return True
         return False
 
-    async def _sign(self, files: list[tuple[FileEntry, Shown]]) -> None:
+    async def _sign(self, part: _Part, files: list[tuple[FileEntry, Shown]]) -> None:
         if time.monotonic() > self._at(_SIGNING):  # The job will do it. Beside its extraction, a document's is cheap.
             files = [pair for pair in files if is_document(pair[0])]
         if files and (signed := await in_thread(signatures_of, files)):
             with suppress(StorageUnavailable):
-                await self._context.index.learn(self._context.ref, signed, self._smallest_kept)
-
-    @cached_property
-    def _smallest_kept(self) -> int:
-        return smallest_kept(self._context.ref.backend, sum(map(attrgetter("size"), self._entries)), len(self._entries))
+                await self._context.index.learn(part.ref, signed, part.smallest_kept)
 
     def _stop(self, before: FileEntry, notice: str) -> bool:
         self._stopped_at = before.path

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.limits import MIB
+from toolkeep.core.mounts import read_only_mount
 from toolkeep.core.offload import offload, with_pauses
 from toolkeep.sandbox.jobs import Result, Written
 from toolkeep.text.encoding import is_binary
@@ -52,6 +53,9 @@ class ShellChanges:
             path, what = self._result.unsupported[0]
             advice = "Copy the file in its place, or keep it in /tmp."
             raise ToolError("invalid_path", f"{quote(path)} is {what}, which a workspace cannot hold. {advice}")
+        for folder in self._result.empty_folders:
+            if mount := self._workspace.mounts.of(f"{folder}/"):
+                raise read_only_mount(folder, mount.at)
         await self._find_origins()
         self._check_masks()
         workspace, deleted = self._workspace, self._deleted.keys() - self._written.keys()
@@ -68,6 +72,11 @@ class ShellChanges:
             await self._stage_file(path, moves.get(path))
         async for path in with_pauses(sorted(deleted.difference(moves.values())), _CHANGES_BETWEEN_PAUSES):
             await workspace.delete(path)
+
+    @property
+    def copied(self) -> set[FileEntry]:
+        """After `stage`, the files whose content the script put at other paths."""
+        return {self._origins[path] for path in self._written.keys() & self._origins.keys()}
 
     async def _find_origins(self) -> None:
         result, workspace = self._result, self._workspace

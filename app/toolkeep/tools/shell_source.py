@@ -35,10 +35,12 @@ class ShellSource:
         self.version = _version(snapshot)
 
     async def changes_since(self, version: str) -> Mapping[str, str | None] | None:
-        number, head_id, staged_paths, _ = json.loads(version)
+        heads, staged_paths, _ = json.loads(version)
         if staged_paths is None:
             return None
-        changed = await self._snapshot.differences(Head(number, head_id and UUID(head_id)))
+        changed = await self._snapshot.differences(
+            [Head(number, head_id and UUID(head_id)) for number, head_id in heads]
+        )
         if changed is None:
             return None
         self._known |= changed
@@ -54,8 +56,8 @@ class ShellSource:
 
     async def read(self, paths: Sequence[str]) -> AsyncIterator[File]:
         entries = [entry for entry in (await self.find(paths)).values() if entry]
-        async for chunk in self._workspace.contents(entries):
-            size = sum(entry.size for entry, _ in chunk) if self._workspace.policy.redact_secrets else 0
+        async for chunk in self._workspace.contents(entries, caller_masks=True):
+            size = sum(entry.size for entry, _ in chunk if self._workspace.masks(entry.path))
             for file in await offload(size, self._shown, chunk):
                 yield file
 
@@ -67,16 +69,10 @@ class ShellSource:
     def _shown(self, files: list[tuple[FileEntry, Blob]]) -> list[File]:
         shown = []
         for entry, blob in files:
-            data = self._masked(blob)
+            data = blob.masked_data() if self._workspace.masks(entry.path) else blob.data
             mtime = time_in_shell(entry, is_masked=data != blob.data)
             shown.append(File(entry.path, data, mtime, entry.executable_with(blob.data)))
         return shown
-
-    def _masked(self, blob: Blob) -> bytes:
-        # Secrets are found in the text as the other tools show it: in UTF-16, the bytes would hide them.
-        if blob.text and blob.text is not blob.data and (masked := self._workspace.redacted(blob.text)) != blob.text:
-            return masked
-        return self._workspace.redacted(blob.data)
 
 
 def time_in_shell(entry: FileEntry, *, is_masked: bool) -> float:
@@ -95,7 +91,7 @@ def _version(snapshot: Snapshot) -> str:
 
     If they are too many, the next call compares whole listings.
     """
-    head, paths = snapshot.head, list(snapshot.staged)
+    heads, paths = [[head.number, head.id and head.id.hex] for head in snapshot.heads], list(snapshot.staged)
     listed = paths if len(json.dumps(paths)) <= _STAGED_PATHS_BYTES else None
     staged = hashlib.sha256(canonical_json(_stamps(snapshot.staged))).hexdigest() if paths else None
-    return json.dumps([head.number, head.id and head.id.hex, listed, staged])
+    return json.dumps([heads, listed, staged])

@@ -4,10 +4,11 @@ import asyncio
 import tempfile
 import weakref
 from collections.abc import AsyncIterator, Sequence
+from operator import attrgetter
 from typing import Self
 
 from toolkeep.archives.packing import PACKERS, ArchiveFormat
-from toolkeep.core.access import WorkspaceRef
+from toolkeep.core.access import Grant
 from toolkeep.core.offload import in_thread
 from toolkeep.transfers.contents import Contents
 from toolkeep.transfers.memory import PIECE_BYTES, using_temporary_folder
@@ -16,11 +17,9 @@ from toolkeep.vfs.changes import FileEntry
 
 
 class Export:
-    def __init__(
-        self, contents: Contents, workspace: WorkspaceRef, entries: Sequence[FileEntry], format: ArchiveFormat
-    ) -> None:
+    def __init__(self, contents: Contents, grant: Grant, entries: Sequence[FileEntry], format: ArchiveFormat) -> None:
         self._contents = contents
-        self._workspace = workspace
+        self._grant = grant
         self._chunks = in_chunks(entries)
         self._packer = PACKERS[format]()
         self._packed = tempfile.SpooledTemporaryFile(PIECE_BYTES)  # noqa: SIM115
@@ -43,8 +42,12 @@ class Export:
                 yield piece
 
     async def _pack(self, chunk: list[FileEntry]) -> None:
-        async with self._contents.memory.room_for(sum(entry.size for entry in chunk), "archive", self._workspace):
-            await in_thread(self._write, chunk, await self._contents.load(self._workspace, chunk))
+        workspace = self._grant.workspace
+        contents: dict[bytes, bytes] = {}
+        async with self._contents.memory.room_for(sum(entry.size for entry in chunk), "archive", workspace):
+            for mount, some in self._grant.mounts.grouped(chunk, attrgetter("path")).items():
+                contents |= await self._contents.load(mount.ref if mount else workspace, some)
+            await in_thread(self._write, chunk, contents)
 
     def _write(self, chunk: list[FileEntry], contents: dict[bytes, bytes]) -> None:
         with using_temporary_folder():

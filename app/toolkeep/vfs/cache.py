@@ -15,6 +15,7 @@ from uuid import UUID
 from toolkeep.core.access import WorkspaceRef
 from toolkeep.store.files import Session
 from toolkeep.text.encoding import as_shown, is_binary
+from toolkeep.text.secrets import mask_bytes
 from toolkeep.vfs.changes import FileEntry
 
 _OVERHEAD_BYTES = 400
@@ -41,6 +42,12 @@ class Blob(Item):
     @classmethod
     def of(cls, data: bytes) -> Self:
         return cls(data, None, None) if is_binary(data) else cls(data, *as_shown(data))
+
+    def masked_data(self) -> bytes:
+        # Secrets are found in the text as tools show it: in UTF-16, the bytes would hide them.
+        if self.text and self.text is not self.data and (masked := mask_bytes(self.text)) != self.text:
+            return masked
+        return mask_bytes(self.data)
 
     @property
     def weight(self) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Collection, Mapping, Sequence
 from dataclasses import replace
 
+from toolkeep.core.access import Mounts
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.offload import offload
 from toolkeep.core.policy import PathRules
@@ -21,9 +22,10 @@ class PolicyTree:
 
     is_nested = False
 
-    def __init__(self, below: Tree, rules: PathRules, guard: OverwriteGuard, *, writable: bool) -> None:
+    def __init__(self, below: Tree, rules: PathRules, mounts: Mounts, guard: OverwriteGuard, *, writable: bool) -> None:
         self.policy = rules.policy
         self.rules = rules
+        self.mounts = mounts
         self.guard = guard
         self.staged = ChangeSet()
         self._overlay = OverlayTree(below, self.staged)
@@ -104,7 +106,7 @@ class PolicyTree:
         so_far = ChangeSet(dict(self.staged.changes), dict(self.staged.contents))
         guard = self.guard.for_inner_call(self.staged.reads)
         below = OverlayTree(self._overlay.below, so_far)
-        inner = PolicyTree(below, self.rules, guard, writable=writable and self._writable)
+        inner = PolicyTree(below, self.rules, self.mounts, guard, writable=writable and self._writable)
         inner.is_nested = True
         return inner
 

@@ -74,7 +74,7 @@ class StoredTree:
             return listing
         if len(listing.entries) < _LONG_LISTING or head.number - listing.head_number > len(listing.entries):
             return None
-        changed = await Snapshot(self._ref, self._rows, head).differences(Head(listing.head_number, listing.head_id))
+        changed = await Snapshot(self._ref, self._rows, head).differences([Head(listing.head_number, listing.head_id)])
         if changed is None:
             return None
         entries = await offload(len(changed) * BYTES_PER_CHANGE, _patched, listing.entries, changed, inside)

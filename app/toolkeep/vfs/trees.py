@@ -1,6 +1,7 @@
 """A workspace's files as a stack of trees, each adding one thing to the tree below it.
 
-A call sees `PolicyTree(OverlayTree(StoredTree))`. Paths here are canonical: `Workspace` resolves those of a model.
+A call sees `PolicyTree(OverlayTree(StoredTree))`, with `MountedTree` at the bottom if the workspace has mounts. Paths
+here are canonical: `Workspace` resolves those of a model.
 """
 
 from collections.abc import Awaitable, Collection, Mapping, Sequence

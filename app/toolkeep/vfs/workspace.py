@@ -5,6 +5,7 @@ from dataclasses import replace
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from toolkeep.core.access import Mounts
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.limits import Limits
 from toolkeep.core.offload import ahead, offload
@@ -107,7 +108,12 @@ class Workspace:
         media_type = content_type_for(path, content_type, is_binary=source.is_binary)
         if source.is_binary and source.document_kind and not kind_of(path, media_type, True):
             media_type = source.content_type  # A document stays one under any name.
-        await self._tree.put(path, restaged(source, path)._replace(content_type=media_type))
+        mount = self.mounts.of(source.path)
+        if mount and (mount.masks or not mount.shares_blobs):
+            data = (await self.open(source)).data
+            await self.write(path, data, media_type, executable=source.executable_bit)
+        else:
+            await self._tree.put(path, restaged(source, path)._replace(content_type=media_type))
 
     async def set_executable(self, path: str, executable: bool) -> FileEntry:
         """Changes the bit alone, as a new version. A file that is that way already is left as it is."""
@@ -157,11 +163,15 @@ class Workspace:
             raise await not_found(self._tree, name, "file or folder")
         return found
 
-    async def contents(self, entries: Sequence[FileEntry]) -> AsyncIterator[list[tuple[FileEntry, Blob]]]:
-        """The content of listed entries, fetched in bulk, a bounded chunk at a time."""
+    async def contents(
+        self, entries: Sequence[FileEntry], *, caller_masks: bool = False
+    ) -> AsyncIterator[list[tuple[FileEntry, Blob]]]:
+        """The content of listed entries, as `open` gives it, fetched in bulk, a bounded chunk at a time."""
 
         async def fetch(chunk: list[FileEntry], scan: Sequence[FileEntry] = ()) -> list[tuple[FileEntry, Blob]]:
             blobs = await self._tree.blobs(chunk, scan)
+            if self.mounts and not caller_masks:
+                return [(entry, await self._as_mounted(entry, blobs[entry.sha256])) for entry in chunk]
             return [(entry, blobs[entry.sha256]) for entry in chunk]
 
         chunks = in_chunks(entries)
@@ -174,10 +184,15 @@ class Workspace:
         """The content of listed entries, by hash. With its first entries, a scan names all that it will ask for."""
         return self._tree.blobs(entries, scan)
 
-    async def open(self, entry: FileEntry) -> File:
-        """The content of an entry that this workspace gave out. Unlike `read`, it records no effect."""
+    async def open(self, entry: FileEntry, *, caller_masks: bool = False) -> File:
+        """The content of an entry that this workspace gave out. Unlike `read`, it records no effect.
+
+        A mounted file comes masked if its source masks, since nothing later would mask it. `caller_masks` is for a
+        tool that does that itself, with `redacted`.
+        """
         self._tree.guard.opened.add(entry.path)
-        return File(entry, (await self._tree.blobs([entry]))[entry.sha256])
+        blob = (await self._tree.blobs([entry]))[entry.sha256]
+        return File(entry, await self._as_mounted(entry, blob) if self._tree.mounts and not caller_masks else blob)
 
     async def look_up(self, paths: Collection[str]) -> None:
         """Fetches the entries of many canonical paths in one query, ahead of their use."""
@@ -201,9 +216,18 @@ class Workspace:
         """The new content that the call holds in memory, by hash."""
         return MappingProxyType(self._tree.staged.contents)
 
-    def redacted(self, text: bytes) -> bytes:
+    @property
+    def mounts(self) -> Mounts:
+        return self._tree.mounts
+
+    def masks(self, path: str) -> bool:
+        """Whether the secrets in this file are masked: by the policy, or by that of the source that it comes from."""
+        mounts = self._tree.mounts
+        return self.policy.redact_secrets or bool(mounts and (mount := mounts.of(path)) and mount.masks)
+
+    def redacted(self, text: bytes, path: str = "") -> bytes:
         """Masks before anything is paged, cut or searched, so that no part of a secret shows on its own."""
-        return mask_bytes(text) if self.policy.redact_secrets else text
+        return mask_bytes(text) if self.masks(path) else text
 
     @property
     def view(self) -> dict[str, Any]:
@@ -240,6 +264,11 @@ class Workspace:
                 f"The new text for {quote(path)} has {size} bytes, and one call may bring {MAX_NEW_TEXT_BYTES} unless "
                 "the workspace sets max_file_bytes. Add it in parts, or make the file with a script.",
             )
+
+    async def _as_mounted(self, entry: FileEntry, blob: Blob) -> Blob:
+        if (mount := self.mounts.of(entry.path)) and mount.masks:
+            return await offload(entry.size, lambda: Blob.of(blob.masked_data()))
+        return blob
 
     async def _existing(self, path: str) -> FileEntry:
         if entry := await self._tree.entry(path):

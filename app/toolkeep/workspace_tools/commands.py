@@ -71,7 +71,7 @@ def _define(sources: Sequence[Source], policy: Policy) -> Defined:
         try:
             if name in tools and not tools[name].fault:
                 raise ValueError(f"the name {name} is taken by {quote(tools[name].path)}")
-            file = _parsed(source, policy)
+            file = _parsed(source)
             if size + source.entry.size > _BYTES_OF_ALL:
                 raise ValueError(f"with it, the workspace's tool.json files have more than {_BYTES_OF_ALL} bytes")
             size += source.entry.size
@@ -87,7 +87,7 @@ def _define(sources: Sequence[Source], policy: Policy) -> Defined:
     return defined
 
 
-def _parsed(source: Source, policy: Policy) -> ToolFile:
+def _parsed(source: Source) -> ToolFile:
     try:
         value = parse_json(source.text().decode(), _JSON_LIMITS)
     except json.JSONDecodeError as error:
@@ -101,7 +101,7 @@ def _parsed(source: Source, policy: Policy) -> ToolFile:
     except ValidationError as error:
         faults = InvalidRequest.of((each["loc"], each) for each in error.errors())
         raise ValueError(faults.message.removesuffix(".")) from None
-    if not policy.redact_secrets:
+    if not source.is_masked:
         return file
     return file.model_copy(update=mask_json({"description": file.description, "parameters": file.parameters}))
 
@@ -163,5 +163,6 @@ TOOL_FILES = Kind(
     most_files=100,
     most_bytes=64 * KIB,
     choose=lambda files, _: files,
+    runs_commands=True,
     define=_define,
 )

@@ -24,6 +24,7 @@ class Source(NamedTuple):
     blob: Blob | None
     """None if the file was not fetched."""
     why_not_fetched: str = ""
+    is_masked: bool = False
 
     @property
     def folder(self) -> str:
@@ -68,5 +69,7 @@ class Kind(NamedTuple):
     """Of one file."""
     choose: Callable[[Sequence[FileEntry], tuple[str, ...]], Iterable[FileEntry]]
     """Drops the files that have the name but are not meant as definitions. It also gets the prefixes."""
+    runs_commands: bool
+    """If so, a mounted file counts only if its source guards it with `tool_paths` too."""
     define: Callable[[Sequence[Source], Policy], Defined]
-    """Runs on a thread. Its result is cached, and may depend only on the policy's prefixes and `redact_secrets`."""
+    """Runs on a thread. Its result is cached, and may depend only on the sources and the policy's prefixes."""

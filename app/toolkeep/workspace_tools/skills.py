@@ -81,7 +81,7 @@ def _define(sources: Sequence[Source], policy: Policy) -> Defined:
     for source in sources:
         checkpoint()
         try:
-            skill = _parsed(source, policy)
+            skill = _parsed(source)
             if skill.name in paths:
                 raise ValueError(f"its name, {skill.name}, is taken by {quote(paths[skill.name])}")
             paths[skill.name], descriptions[skill.name] = source.entry.path, skill.description
@@ -101,11 +101,11 @@ def _define(sources: Sequence[Source], policy: Policy) -> Defined:
     return defined
 
 
-def _parsed(source: Source, policy: Policy) -> SkillText:
+def _parsed(source: Source) -> SkillText:
     """Secrets are found in the file as it is written. In folded lines, some would no longer look like secrets."""
     text = source.text()
     skill = parse_skill(text.decode())
-    if not (policy.redact_secrets and (spans := list(secret_spans(text)))):
+    if not (source.is_masked and (spans := list(secret_spans(text)))):
         return skill
     kept = zip([0, *(end for _, end in spans)], [*(start for start, _ in spans), len(text)], strict=True)
     # Not the usual mask, whose brackets YAML would take for a list.
@@ -144,10 +144,11 @@ def _broken(file: SkippedFile) -> ToolError:
 async def _load(path: str, context: Context) -> Loaded:
     """Reads the file again, since an earlier call of the batch may have changed it."""
     workspace, policy = context.workspace, context.policy
-    file = await workspace.read(path)
-    source = Source(file.entry, file.blob if file.entry.size <= _MOST_BYTES else None, "it has become too large")
+    file = await workspace.open(await workspace.read_entry(path), caller_masks=True)
+    blob = file.blob if file.entry.size <= _MOST_BYTES else None
+    source = Source(file.entry, blob, "it has become too large", workspace.masks(path))
     try:
-        skill = await offload(file.entry.size, _parsed, source, policy)
+        skill = await offload(file.entry.size, _parsed, source)
     except ValueError as error:
         raise _broken(Defined().skip(source, error)) from None
     others = [entry.path for entry in await workspace.entries(source.folder, limit=_LISTED_FILES + 2)]
@@ -185,5 +186,6 @@ SKILL_FILES = Kind(
     most_files=200,
     most_bytes=_MOST_BYTES,
     choose=_outermost,
+    runs_commands=False,
     define=_define,
 )

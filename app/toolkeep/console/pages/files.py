@@ -65,7 +65,8 @@ async def folder(visit: Visit) -> Response:
             if path := await _upload(visit, form, files, prefix):
                 return visit.go("/file", workspace=visit.workspace, path=path, done="uploaded")
     entries, cursor = await _entries(files, prefix, visit.param("cursor"))
-    return await visit.page("files.html", form.status, form=form, prefix=prefix, entries=entries, cursor=cursor)
+    values = {"prefix": prefix, "entries": entries, "cursor": cursor, "mounts": visit.grant("files").mounts}
+    return await visit.page("files.html", form.status, form=form, **values)
 
 
 async def _upload(visit: Visit, form: Form, files: Files, prefix: str) -> str | None:
@@ -124,7 +125,13 @@ async def file(visit: Visit) -> Response:
         content = _content(data, download.entry.content_type)
     is_current = bool(shown and shown is versions.items[0] and not visit.param("cursor"))
     return await visit.page(
-        "file.html", path=path, versions=versions, shown=shown, content=content, is_current=is_current
+        "file.html",
+        mount=visit.grant("files").mounts.of(path),
+        path=path,
+        versions=versions,
+        shown=shown,
+        content=content,
+        is_current=is_current,
     )
 
 

@@ -69,11 +69,14 @@ BEGIN
     SELECT t.deleted_at IS NULL AS has_tenant, t.suspended,
            k.key_id IS NULL OR k.revoked_at IS NOT NULL OR k.expires_at <= clock_timestamp() AS key_lapsed,
            plan.workspace_id IS NULL OR w.workspace_id IS NOT NULL AND w.deleted_at IS NULL AS has_workspace,
-           grant_stamp_v1(t, k.xmin, w.revision) AS stamp
+           grant_stamp_v1(t, k.xmin, w.revision) AS stamp, w.has_mounts
     INTO current FROM tenants AS t
     LEFT JOIN api_keys AS k ON k.tenant_id = plan.tenant_id AND k.key_id = plan.key_id
     LEFT JOIN workspaces AS w ON w.tenant_id = plan.tenant_id AND w.workspace_id = plan.workspace_id
     WHERE t.tenant_id = plan.tenant_id;
+    IF current.has_mounts THEN
+        current.stamp := current.stamp || sources_stamp_v1(plan.tenant_id, plan.workspace_id);
+    END IF;
 
     RETURN CASE
         WHEN current.has_tenant IS NOT TRUE THEN verdict_v1('access_ended', 'tenant_deleted'::text)
@@ -232,7 +235,8 @@ BEGIN
 
     FOREACH assumed IN ARRAY plan.files LOOP
         SELECT version, sha256 INTO stored_version, stored_sha256 FROM files
-        WHERE tenant_id = plan.tenant_id AND workspace_id = plan.workspace_id AND path = assumed.path;
+        WHERE tenant_id = plan.tenant_id AND workspace_id = coalesce(assumed.source_id, plan.workspace_id)
+          AND path = assumed.path;
         IF stored_version IS DISTINCT FROM assumed.version OR stored_sha256 IS DISTINCT FROM assumed.sha256 THEN
             IF plan.reservation IS DISTINCT FROM NULL THEN
                 PERFORM reserve_v1(plan);

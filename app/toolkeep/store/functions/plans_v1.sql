@@ -11,7 +11,7 @@ CREATE TYPE audit_row_v1 AS (
     labels json, duration_ms double precision, subject text, terms bytea[], mac bytea
 );
 
-CREATE TYPE assumed_file_v1 AS (path text, version bigint, sha256 bytea);
+CREATE TYPE assumed_file_v1 AS (path text, version bigint, sha256 bytea, source_id uuid);
 
 CREATE TYPE new_version_v1 AS (
     path text, op text, superseded_bytes bigint, from_path text, sha256 bytea, size bigint, content_type text,
