@@ -97,6 +97,10 @@ async def test_the_client_reaches_every_route(connect, server, outbound, gateway
         changed = await admin.update_workspace(name, "main", policy={"loose_edits": True})
         assert [changed] == [await admin.get_workspace(name, "main")] == await admin.list_workspaces(name)
         key = await admin.create_key(name, expires_at=datetime.now(UTC) + timedelta(days=1))
+        async with connect(gateway.url, key["token"]) as host:
+            token = (await host.create_token("ann", workspaces=["main"], policy={"read_only": True}))["token"]
+        async with connect(gateway.url, token) as person:
+            assert all(tool["read_only"] for tool in await person.tools("main"))
         await admin.revoke_key(name, key["id"])
         assert (await admin.list_keys(name))[0]["revoked_at"]
 

@@ -28,6 +28,7 @@ SENT_AS = {
     "Span": ("UndoRequest", {"dry_run", "force"}),
     "TenantChanges": ("TenantPatch", set()),
     "TenantFields": ("NewTenant", {"id"}),
+    "TokenFields": ("NewToken", {"subject"}),
     "WorkspaceFields": ("NewWorkspace", {"name", "from_workspace"}),
 }
 QUERY_OF = {"ApprovalFilter": "/v1/approvals", "AuditFilter": "/v1/audit", "SessionFilter": "/v1/sessions"}

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from toolkeep.cli.audit import with_subject
 from toolkeep.cli.remote import Remote, remote_command
 from toolkeep.cli.terminal import cell, local_time, say, show_diff, show_fields, show_json
 from toolkeep.client.types import Approval
@@ -30,12 +31,14 @@ def list_approvals(
     status: Literal["pending", "approved", "denied", "expired", "superseded", "any"] = "pending",
     workspace: Annotated[str | None, typer.Option("--workspace", "-w")] = None,
     session: str | None = None,
+    subject: str | None = None,
     limit: Annotated[int | None, typer.Option("--limit", "-n", min=1, help="How many of the latest to list.")] = None,
 ) -> None:
     """List the calls that wait for a decision, newest first."""
     wanted = None if status == "any" else status
-    remote.show_all(
-        islice(remote.client.list_approvals(status=wanted, workspace=workspace, session_id=session), limit),
+    found = remote.client.list_approvals(status=wanted, workspace=workspace, session_id=session, subject=subject)
+    items = list(islice(found, limit))
+    columns = with_subject(
         {
             "ID": lambda each: each["id"],
             "ASKED": lambda each: local_time(each["created_at"]),
@@ -45,8 +48,9 @@ def list_approvals(
             "TOOL": lambda each: each["tool"],
             "DETAIL": _detail,
         },
-        if_empty="No approvals match.",
+        items,
     )
+    remote.show_all(items, columns, if_empty="No approvals match.")
 
 
 @app.command()

@@ -5,7 +5,7 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -64,6 +64,11 @@ COLUMNS: dict[str, Callable[[AuditRow], Any]] = {
 }
 
 
+def with_subject(columns: dict[str, Callable[[Any], Any]], items: Sequence[Any]) -> dict[str, Callable[[Any], Any]]:
+    """One more column, if any of the items names a person."""
+    return columns | {"SUBJECT": lambda each: each["subject"]} if any(each["subject"] for each in items) else columns
+
+
 def _filter(options: dict[str, Any]) -> AuditFilter:
     return AuditFilter(
         workspace=options["workspace"],
@@ -75,6 +80,7 @@ def _filter(options: dict[str, Any]) -> AuditFilter:
         type=options["type"],
         path=options["path"],
         key_id=options["key"],
+        subject=options["subject"],
         label=list(options["label"] or ()) or None,
         since=moment(options["since"], "--since"),
         until=moment(options["until"], "--until"),
@@ -95,6 +101,7 @@ def audit(
     type: RowType = None,
     path: NamedPath = None,
     key: KeyId = None,
+    subject: str | None = None,
     label: Labels = None,
     since: Since = None,
     until: Since = None,
@@ -112,10 +119,10 @@ def audit(
             raise typer.BadParameter(f"put the options after `{context.invoked_subcommand}`.")
         return
     where = _filter(context.params)
-    columns = COLUMNS | ({"ID": lambda row: row["id"]} if ids else {})
     # The feed's place is taken first, so that no row can fall between the list and the feed.
     cursor = remote.client.audit_feed("now", page_size=1, **where)["next_cursor"] if follow else None
     latest = list(islice(remote.client.audit(page_size=min(max(limit, 1), _PAGE_ROWS), **where), limit))[::-1]
+    columns = with_subject(COLUMNS, latest) | ({"ID": lambda row: row["id"]} if ids else {})
     if cursor is None:
         remote.show_all(latest, columns, if_empty="No rows match.")
         return
@@ -152,10 +159,12 @@ def show(remote: Remote, id: str) -> None:
 
 @app.command()
 @remote_command
-def sessions(remote: Remote, workspace: WorkspaceName = None, since: Since = None, limit: Limit = 50) -> None:
+def sessions(
+    remote: Remote, workspace: WorkspaceName = None, subject: str | None = None, since: Since = None, limit: Limit = 50
+) -> None:
     """Sum up the most recently active sessions."""
     remote.show_all(
-        islice(remote.client.sessions(workspace=workspace, since=moment(since, "--since")), limit),
+        islice(remote.client.sessions(workspace=workspace, subject=subject, since=moment(since, "--since")), limit),
         {
             "LAST CALL": lambda each: local_time(each["last_at"]),
             "WHERE": lambda each: f"{each['tenant']}/{each['workspace']}",
@@ -187,6 +196,7 @@ def export(
     type: RowType = None,
     path: NamedPath = None,
     key: KeyId = None,
+    subject: str | None = None,
     label: Labels = None,
     since: Since = None,
     until: Since = None,

@@ -20,6 +20,7 @@ from toolkeep.cli import (
     leases,
     providers,
     sandbox,
+    tokens,
     usage,
     webhooks,
 )
@@ -90,6 +91,7 @@ for command in (
     files.get,
     files.archive,
     files.link,
+    tokens.token,
     history.diff,
     history.undo,
     history.versions,

@@ -77,6 +77,11 @@ class Administration:
         return Request("DELETE", admin_path(tenant, "keys", key_id))
 
     @single
+    def create_token(self, subject: str, **fields: Unpack[t.TokenFields]) -> Request[t.CreatedToken]:
+        """With a key: a short-lived token for one person, which only narrows that key."""
+        return Request("POST", "/v1/tokens", {"subject": subject, **fields})
+
+    @single
     def create_provider(
         self, tenant: str, name: str, *, type: Literal["mcp", "webhook"], **fields: Unpack[t.ProviderFields]
     ) -> Request[t.ChangedProvider]:

@@ -137,7 +137,7 @@ class Attempts(Generic[T]):
         if isinstance(error, _StillPending):
             self._failures = 0
             return max(0, min(self._began + _SHORTEST_POLL_SECONDS, self._wait_until) - time.monotonic())
-        # Every POST is a call or has an Idempotency-Key. Any other change could undo later work if it ran twice.
+        # A POST is a call, makes a token or has an Idempotency-Key. Another change could undo later work if repeated.
         repeatable = self._request.method in ("GET", "HEAD", "POST")
         failure: ToolkeepError
         if isinstance(error, ApiError):

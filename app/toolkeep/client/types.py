@@ -102,6 +102,20 @@ class KeyFields(TypedDict, total=False):
     trusts: Trust | None
 
 
+class TokenFields(TypedDict, total=False):
+    ttl_seconds: float
+    scopes: list[str] | None
+    workspaces: list[str] | None
+    policy: Json | None
+    labels: Mapping[str, str] | None
+    session_id: str | None
+
+
+class CreatedToken(TypedDict):
+    token: str
+    expires_at: str
+
+
 class Error(TypedDict):
     kind: str
     code: str

@@ -61,7 +61,7 @@ async def timeline(visit: Visit) -> Response:
         raise InvalidRequest("A session's address needs its tenant, workspace and session_id.")
     query = visit.parsed(audit.AuditQuery, limit=_ROWS, order=visit.param("order") or "asc")
     rows = await audit.list_audit_rows(visit, query)
-    whole = audit.SessionsQuery(workspace=query.workspace, session_id=query.session_id, limit=1)
+    whole = audit.SessionsQuery(workspace=query.workspace, session_id=query.session_id, subject=query.subject, limit=1)
     if not (summaries := (await audit.list_sessions(visit, whole)).items):
         raise RequestError(404, "session_not_found", "The log has no such session.")
     newest_first = query.order == "desc"
