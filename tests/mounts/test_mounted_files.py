@@ -148,6 +148,8 @@ def test_the_source_masks_its_own_files_and_their_copies(any_space, sandbox_prog
     ):
         assert "REDACTED" in str(shown)
         assert SECRET not in str(shown)
+    ran = ws.call("bash", {"command": "touch book/a.env copy.env; mv wide.env moved.env"})
+    assert [effect["op"] for effect in ran["effects"] if effect["kind"] == "file"] == ["rename"]
     assert ("own.env" in found(ws, SECRET), "book/" in found(ws, SECRET)) == (True, False)
     assert SECRET in ws.data("read_file", path="own.env")["content"]
     assert SECRET in shell(ws, "cat own.env")
@@ -156,13 +158,18 @@ def test_the_source_masks_its_own_files_and_their_copies(any_space, sandbox_prog
 
 
 def test_nothing_at_or_under_a_mount_can_change(any_space, sandbox_programs):
-    ws = any_space({"memories/own": "own"}, key=FILES_KEY, extra_tools=[*SCRIPTS, "memory"])
+    ws = any_space(
+        {"memories/own": "own"}, key=FILES_KEY, extra_tools=[*SCRIPTS, "memory", "append_file", "apply_patch"]
+    )
     Source(ws, files={"a": "text"}, at="memories/in/book")
     before, book = ws.files(), "memories/in/book"
     for name, arguments in [
         *(("write_file", {"path": path, "content": ""}) for path in (f"{book}/a", f"{book}/new", book, "memories/in")),
         ("edit_file", {"path": f"{book}/a", "old_string": "text", "new_string": "new"}),
+        ("append_file", {"path": f"{book}/a", "content": "more"}),
+        ("apply_patch", {"input": f"*** Begin Patch\n*** Update File: {book}/a\n@@\n-text\n+new\n*** End Patch"}),
         ("delete_file", {"path": f"{book}/a"}),
+        ("delete_file", {"path": "memories/in"}),
         ("move_file", {"source": f"{book}/a", "destination": "out"}),
         ("move_file", {"source": "memories/own", "destination": f"{book}/in"}),
         ("memory", {"command": "delete", "path": "/memories/in"}),
@@ -185,6 +192,9 @@ def test_nothing_at_or_under_a_mount_can_change(any_space, sandbox_programs):
         bearer.refused(403, "path_not_allowed", "DELETE", file_url(f"{book}/a"))
         bearer.refused(403, "path_not_allowed", "POST", f"{MAIN}/archive", archive_of({"kept": "", f"{book}/b": ""}))
         bearer.refused(403, "path_not_allowed", "POST", f"{MAIN}/links", {"path": f"{book}/b", "method": "PUT"})
+    ws.set_policy(require_read_before_write=True)
+    unread = archive_of({f"{book}/a": ""})
+    ws.agent.refused(403, "path_not_allowed", "POST", f"{MAIN}/archive", unread, {"Toolkeep-Session-Id": "new"})
     assert ws.files() == before
 
 
@@ -204,6 +214,20 @@ def test_what_began_before_a_mount_cannot_write_under_it(any_space, sandbox_prog
     stranger(ws.agent.server).refused(403, "path_not_allowed", "PUT", upload, b"")
     ws.admin.refused(403, "path_not_allowed", "POST", f"{MAIN}/undo", {"audit_id": deleted["audit_id"]})
     assert ws.usage()["files"] == 0
+
+
+def test_a_copy_from_another_backend_survives_a_dry_run_a_hold_and_an_undo(any_space, replica, sandbox_programs):
+    ws = any_space(extra_tools=["bash"], approval=[{"tools": ["bash"]}])
+    book = Source(ws, files={"a": "text\n"}, at="book", backend="s3")
+    ws, copy = ws.via(replica), {"command": "cp book/a mine"}
+    assert "+text" in ws.call("bash", copy, dry_run=True)["diff"]
+    ws.decide(ws.call("bash", copy))
+    book.delete("a")
+    done = ws.call("bash", copy)
+    assert ws.files() == {"mine": b"text\n"}
+    assert ws.check()["ok"]
+    ws.undo(audit_id=done["audit_id"])
+    assert ws.files() == {}
 
 
 def test_a_mount_does_not_share_its_sources_past(any_space):

@@ -34,7 +34,7 @@ class Import:
     async def run(self, attempt: Attempt) -> Answer:
         files, skipped = self._surveyed = self._surveyed or await in_thread(self._survey)
         existing = await attempt.tree.find(files)
-        replaced = list(existing.values())
+        replaced = [entry for entry in existing.values() if not attempt.tree.mounts.of(entry.path)]
         for start in range(0, len(replaced) if attempt.tree.guard.session_id else 0, _FILES_PER_PAUSE):
             # Asked together, the guard's questions share their round trips.
             some = replaced[start : start + _FILES_PER_PAUSE]

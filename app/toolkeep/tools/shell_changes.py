@@ -86,7 +86,8 @@ class ShellChanges:
                 raise _same_name(path)
         # Without masking, all the files that look alike are alike, and one of them will do.
         most = None if workspace.policy.redact_secrets else 1
-        holders = {sha256: paths[:most] for sha256, paths in result.origins.items()}
+        # One that no mount masks comes first, since it has the very bytes that the script saw.
+        holders = {sha256: sorted(paths, key=workspace.masks)[:most] for sha256, paths in result.origins.items()}
         wanted = {*files, *result.deleted}.union(*holders.values())
         self._seen = {path: entry for path, entry in (await self._source.find(wanted)).items() if entry}
         alike = {sha256: _Alike(sha256, [self._seen[path] for path in paths]) for sha256, paths in holders.items()}
@@ -95,7 +96,9 @@ class ShellChanges:
             if old and path != file.path and path not in result.deleted:
                 raise _same_name(path)
             if file.sha256 in alike:
-                origin = self._origins[path] = alike[file.sha256].origin_of(file)
+                is_touched_in_mount = file.previous == file.sha256 and workspace.mounts.of(path)
+                origin = old if old and is_touched_in_mount else alike[file.sha256].origin_of(file)
+                self._origins[path] = origin
                 if old and old.sha256 == origin.sha256 and file.executable == await self._is_executable(old):
                     self._deleted.pop(path, None)  # It is there if only the coding of its accents changed.
                     continue
