@@ -1,12 +1,15 @@
 """Reads through a mount, beside reads of a workspace's own file."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from statistics import median
 
 from benchmarks import note
 from benchmarks.figures import Figure, Report, table
-from benchmarks.lab import Lab
+from benchmarks.lab import Lab, describe_tree, source_tree
 from benchmarks.load import Load, Target
+from benchmarks.timing import Caller, interleaved
+from tests.support.definitions import upload
 from tests.support.mounts import Source, mounting
 from tests.support.spaces import Space
 
@@ -24,6 +27,19 @@ def _new_tenant(server):
     return [[Target(url, space.agent.token) for url in urls] for urls in (direct, mounted)]
 
 
+def _on_a_tree(server, quick):
+    """Calls that go through every file, in a workspace that holds a tree and in one that mounts it."""
+    files = source_tree(quick)
+    own, reader = Space(server), Space(server)
+    upload(own, {f"book/{path}": data for path, data in files.items()})
+    Source(reader, files=files, at="book")
+    callers, rows = {"own": Caller(own), "mounted": Caller(reader)}, []
+    for call in (("grep", {"pattern": "getaddrinfo"}), ("glob", {"pattern": "**/base_*.py"}), ("list_files", {})):
+        took = interleaved(3 if quick else 50, {name: partial(each.time, call) for name, each in callers.items()})
+        rows.append([f"`{call[0]}`", took["own"], took["mounted"], took["own"] / took["mounted"]])
+    return table([f"On {describe_tree(files)}", "Own, ms", "Mounted, ms", "Ratio of rates"], rows)
+
+
 def measure(quick):
     tenants, rounds, seconds = (4, 1, 1) if quick else (200, 7, 3)
     with Lab() as lab, ThreadPoolExecutor(8) as pool:
@@ -36,6 +52,7 @@ def measure(quick):
             [Load(server.url, targets, calls, expect='"content":').run(seconds, 1).per_second for targets in sides]
             for _ in range(rounds)
         ]
+        on_a_tree = _on_a_tree(server, quick)
     direct, mounted = map(median, zip(*rates, strict=True))
     work = f"`read_file` through a mount, {tenants} tenants"
     return Report(
@@ -43,5 +60,6 @@ def measure(quick):
         table(
             ["Round", "Own file, calls/s", "Through a mount, calls/s", "Ratio"],
             [[number, own, other, other / own] for number, (own, other) in enumerate(rates, 1)],
-        ),
+        )
+        + f"\n\n{on_a_tree}",
     )
