@@ -14,6 +14,7 @@ from benchmarks.page import ROOT, record
 TARGETS = (
     "throughput",
     "people",
+    "sign_on",
     "batches",
     "search",
     "scale",

@@ -153,6 +153,17 @@ def test_a_token_works_at_its_own_url_alone_and_ends_with_its_key(outbound, hast
     door.refuses(token, server=hasty)
     assert (ws.audit()[-1]["subject"], ws.audit()[-1]["error"]["code"]) == ("ada", "unauthenticated")
     assert outbound.http.get(f"/.well-known/oauth-protected-resource{door.path}").status_code == 404
+    ws.operator.ok("DELETE", ws.home)
+    assert "trusts no issuer" in narrow.refuses(issuer.token(narrow.url))
+
+
+def test_each_person_gets_a_folder_of_their_own(outbound, issuer):
+    ws = Space(outbound, files={"people/ada/a.md": "", "people/bo/b.md": ""})
+    door = Door(outbound, issuer.url, ws=ws, policy={"allow_paths": ["people/${subject}/"]})
+    glob = LIST_FILES | {"params": {"name": "glob", "arguments": {"pattern": "**/*.md"}}}
+    for name, paths in [("ada", ["people/ada/a.md"]), ("bo", ["people/bo/b.md"]), ("*", [])]:
+        answer = Bearer(outbound, issuer.token(door.url, sub=name)).ok("POST", door.path, glob, JSON)
+        assert answer["result"]["structuredContent"]["paths"] == paths
 
 
 def test_a_rotated_key_works_at_once_and_unknown_keys_cost_few_requests(outbound, issuer):

@@ -12,10 +12,11 @@ from toolkeep.store.database import Database, Row
 SETTINGS = [field.name for field in fields(TenantSettings)]
 """`grant_stamp_v1` must cover each of these columns of the tenant's row."""
 
+_LAPSED = "k.revoked_at IS NOT NULL OR coalesce(k.expires_at <= now(), false) AS lapsed"
 _COLUMNS = f"""
     t.tenant_id, t.slug, t.suspended, {", ".join(f"t.{name}" for name in SETTINGS)},
     k.key_id, k.scopes, k.workspace_ids, k.policy::text AS key_policy, k.expires_at,
-    k.revoked_at IS NOT NULL OR coalesce(k.expires_at <= now(), false) AS lapsed,
+    {_LAPSED},
     w.workspace_id, w.name AS workspace, w.backend, w.policy::text AS policy,
     CASE WHEN w.has_mounts THEN mounts_of_v1(w.tenant_id, w.workspace_id) END AS mounts,
     grant_stamp_v1(t, k.xmin, w.revision)
@@ -40,6 +41,13 @@ _BY_KEY = f"""
     FROM unnest($1::uuid[], $2::uuid[], $3::text[]) WITH ORDINALITY AS wanted (tenant, key, workspace, n), LATERAL (
         SELECT {_COLUMNS} FROM api_keys k JOIN tenants t USING (tenant_id) {_NAMED_WORKSPACE}
         WHERE k.tenant_id = wanted.tenant AND k.key_id = wanted.key AND {_KEY_IS_KNOWN} LIMIT 1
+    ) AS found
+"""
+_TRUST = f"""
+    SELECT n, found.*
+    FROM unnest($1::text[], $2::uuid[]) WITH ORDINALITY AS wanted (slug, key, n), LATERAL (
+        SELECT t.tenant_id, k.trusts, {_LAPSED} FROM tenants t JOIN api_keys k USING (tenant_id)
+        WHERE t.slug = wanted.slug AND k.key_id = wanted.key AND k.trusts IS NOT NULL AND {_KEY_IS_KNOWN} LIMIT 1
     ) AS found
 """
 _BY_TENANT = f"""
@@ -71,6 +79,7 @@ class GrantRows:
         self._by_token = Batcher(partial(self._find_many, _BY_TOKEN))
         self._by_key = Batcher(partial(self._find_many, _BY_KEY))
         self._by_tenant = Batcher(partial(self._find_many, _BY_TENANT))
+        self._trust = Batcher(partial(self._find_many, _TRUST))
 
     async def by_token(self, token_hash: bytes, workspace: str | None) -> Row | None:
         return await self._by_token((token_hash, workspace))
@@ -80,6 +89,10 @@ class GrantRows:
 
     async def by_tenant(self, slug: str, workspace: str | None) -> Row | None:
         return await self._by_tenant((slug, workspace))
+
+    async def trust(self, slug: str, key_id: UUID) -> Row | None:
+        """Only `tenant_id`, `trusts` and `lapsed`, of a key that trusts an issuer."""
+        return await self._trust((slug, key_id))
 
     async def by_ids(self, tenant_id: UUID, key_id: UUID | None, workspace_id: UUID) -> Row | None:
         """Like the others, it passes over what has been deleted."""

@@ -9,14 +9,6 @@ import sqlalchemy as sa
 from toolkeep.store.database import Row, Transaction
 from toolkeep.store.tables import api_keys, workspaces
 
-# As with its own token, a key that has lapsed is found for a day, so that its use is audited.
-_TRUST = """
-    SELECT tenant_id, k.trusts, k.revoked_at IS NOT NULL OR coalesce(k.expires_at <= now(), false) AS lapsed
-    FROM tenants t JOIN api_keys k USING (tenant_id)
-    WHERE t.slug = $1 AND t.deleted_at IS NULL AND k.key_id = $2 AND k.trusts IS NOT NULL
-      AND coalesce(least(k.revoked_at, k.expires_at) > now() - interval '1 day', true)
-"""
-
 
 async def insert(tx: Transaction, tenant_id: UUID, key_id: UUID, columns: Mapping[str, Any]) -> Row:
     await tx.execute(api_keys.insert().values(tenant_id=tenant_id, key_id=key_id, **columns))
@@ -33,11 +25,6 @@ async def revoke(tx: Transaction, tenant_id: UUID, key_id: UUID) -> Row | None:
     unrevoked = api_keys.update().filter_by(tenant_id=tenant_id, key_id=key_id, revoked_at=None)
     await tx.execute(unrevoked.values(revoked_at=sa.func.now()))
     return await tx.row(_keys(tenant_id).where(api_keys.c.key_id == key_id))
-
-
-async def trust(tx: Transaction, slug: str, key_id: UUID) -> Row | None:
-    """Only `tenant_id`, `trusts` and `lapsed`. It needs a transaction across tenants."""
-    return await tx.row(_TRUST, slug, key_id)
 
 
 async def usual_workspace(tx: Transaction, tenant_id: UUID) -> str:

@@ -101,7 +101,7 @@ class Caller:
     def require(self, scope: Scope) -> Principal:
         key = self.admit().key
         if key and scope not in key.scopes:
-            what = "token" if self.principal.token and scope != "manage" else "key"
+            what = "role" if key.id is None else "token" if self.principal.token and scope != "manage" else "key"
             raise RequestError(403, "missing_scope", f"This needs a {what} with the {scope} scope.")
         return self.principal
 
@@ -206,7 +206,7 @@ class Authenticator:
 
     def reference(self, grant: Grant) -> GrantRef:
         workspace, key_id = grant.workspace, grant.principal.key_id
-        admin_mark = None if key_id else self._admin_mark
+        admin_mark = None if grant.principal.key else self._admin_mark
         return GrantRef(workspace.tenant.id, workspace.id, key_id, admin_mark, grant.principal.token)
 
     async def recall(self, ref: GrantRef) -> Caller:

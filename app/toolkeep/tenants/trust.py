@@ -21,6 +21,7 @@ from toolkeep.oidc.issuers import Issuers
 from toolkeep.oidc.signatures import UnverifiedToken
 from toolkeep.store import keys as key_rows
 from toolkeep.store.database import Database, Transaction
+from toolkeep.store.grants import GrantRows
 from toolkeep.tenants.access import Unauthenticated
 from toolkeep.tenants.concurrency_limits import standing_aside
 
@@ -99,7 +100,7 @@ class InsufficientScope(RequestError):
 
 class Trusts:
     def __init__(self, db: Database, issuers: Issuers, public_url: str | None) -> None:
-        self._db = db
+        self._rows = GrantRows(db)
         self._issuers = issuers
         self._public_url = public_url
 
@@ -120,9 +121,7 @@ class Trusts:
         """None unless the key trusts an issuer. It says nothing about which workspaces exist."""
         if not (is_name(tenant) and is_name(workspace) and (parsed := parse_id(key_id))):
             return None
-        async with self._db.across_tenants() as tx:
-            row = await key_rows.trust(tx, tenant, parsed)
-        if row is None:
+        if (row := await self._rows.trust(tenant, parsed)) is None:
             return None
         resource = self.resource(TenantRef(row["tenant_id"], tenant), parsed, row["trusts"], workspace)
         return replace(resource, has_lapsed=row["lapsed"])
