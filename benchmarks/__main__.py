@@ -26,6 +26,7 @@ TARGETS = (
     "history",
     "costs",
     "scripts",
+    "mounts",
     "events",
 )
 # Each is a program that prints Markdown.

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.definitions import skill, tool_file
+from tests.support.mounts import Source
 from tests.support.postgres import new_database
 from tests.support.round_trips import CountingRelay
 from tests.support.servers import SECRETS, ServerProcess
@@ -45,6 +46,14 @@ def test_a_warm_read_edit_or_write_is_one_round_trip(counted):
     assert fewest(counted, lambda: ws.data("read_file", path="a")) == 1
     assert fewest(counted, lambda: ws.batch([{"name": "read_file", "arguments": {"path": "a"}}] * 8)) == 1
     assert fewest(counted, lambda: ws.data("edit_file", path="a", old_string="END", new_string="more END")) == 1
+    assert fewest(counted, lambda: ws.data("write_file", path="a", content="new")) == 1
+    assert fewest(counted, lambda: ws.data("glob", pattern="*")) == 2
+
+
+def test_a_mount_adds_no_round_trip(counted):
+    ws = Space(counted, files={"a": "END"})
+    Source(ws, files={"a": "text"}, at="book")
+    assert fewest(counted, lambda: ws.data("read_file", path="book/a")) == 1
     assert fewest(counted, lambda: ws.data("write_file", path="a", content="new")) == 1
     assert fewest(counted, lambda: ws.data("glob", pattern="*")) == 2
 

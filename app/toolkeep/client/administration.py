@@ -38,7 +38,7 @@ class Administration:
     def fork_workspace(
         self, tenant: str, source: str, name: str, **fields: Unpack[t.WorkspaceFields]
     ) -> Request[t.Workspace]:
-        """A new workspace with the source's files and, unless they are given, its policy and quota."""
+        """A new workspace with the source's files and, unless they are given, its policy, quota and mounts."""
         body = {"name": name, "from_workspace": source, **fields}
         return Request("POST", admin_path(tenant, "workspaces"), body, headers=once())
 

@@ -56,11 +56,17 @@ class Usage(TypedDict):
     history_bytes: int
 
 
+class Mount(TypedDict):
+    at: str
+    workspace: str
+
+
 class Workspace(TypedDict):
     name: str
     backend: str
     policy: Json
     quota: Quota
+    mounts: list[Mount]
     usage: Usage
     created_at: str
 
@@ -69,6 +75,7 @@ class WorkspaceFields(TypedDict, total=False):
     backend: str
     policy: Json | None
     quota: QuotaSetting | None
+    mounts: list[Mount] | None
 
 
 class Trust(TypedDict):
