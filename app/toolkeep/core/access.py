@@ -64,11 +64,6 @@ class Token:
     def has_expired(self) -> bool:
         return time.time() >= self.expires_at
 
-    @property
-    def size(self) -> int:
-        """About how many bytes its parts of no fixed size take."""
-        return len(self.policy or "") + sum(len(name) + len(value) for name, value in self.labels)
-
 
 @dataclass(frozen=True, slots=True)
 class Principal:

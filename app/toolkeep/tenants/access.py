@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 from uuid import UUID
 
@@ -25,6 +26,7 @@ from toolkeep.core.access import (
 from toolkeep.core.errors import RequestError
 from toolkeep.core.hashing import sha256
 from toolkeep.core.ids import is_name
+from toolkeep.core.limits import KIB
 from toolkeep.core.policy import PathRules, Policy, stored_policy
 from toolkeep.store import grants
 from toolkeep.store.database import Database, Row
@@ -33,6 +35,7 @@ from toolkeep.tenants.remembered import Remembered
 from toolkeep.tenants.signed_tokens import TokenSigner
 
 _AUDITED_AFTER_EXPIRY_SECONDS = 86_400  # As for a key. After that, an old token cannot even grow the log.
+_COMPILED_RULES_BYTES = 16 * KIB
 
 _Asked = tuple[bytes, str | None, str | None]
 
@@ -237,7 +240,7 @@ class Authenticator:
         token, names_workspace = caller.principal.token, asked[2] is not None
         if not (caller.may_call if names_workspace else token is None and caller.refusal() is None):
             return None
-        self._callers.put(asked, caller, _policy_bytes(row) + (token.size if token else 0))
+        self._callers.put(asked, caller, _policy_bytes(row) + (_token_bytes(token, caller) if token else 0))
         return caller
 
 
@@ -265,6 +268,13 @@ def _if_name(text: str | None) -> str | None:
 
 def _policy_bytes(row: Row) -> int:
     return len(row["policy"] or "") + len(row["mounts"] or "") + len(row["key_policy"])
+
+
+def _token_bytes(token: Token, caller: Caller) -> int:
+    """A rule that protects is compiled, and one that names the subject is shared with no other token."""
+    policy, name = caller.grant("call").policy, token.subject
+    own = any(name in rule.replace("\\", "") for rule in (*policy.deny_paths, *policy.read_only_paths))
+    return len(token.policy or "") + sum(map(len, chain(*token.labels))) + own * _COMPILED_RULES_BYTES
 
 
 def _refusal(row: Row, tenant: str | None, token: Token | None = None) -> Callable[[], RequestError] | None:

@@ -8,8 +8,8 @@ from toolkeep.core.limits import KIB, MIB
 
 T = TypeVar("T")
 
-_MOST_BYTES = 32 * MIB  # Of policies as JSON, which is some 25,000 callers with ordinary ones.
-_LEAST_WEIGHT = KIB
+_MOST_BYTES = 64 * MIB  # Some 15,000 callers with ordinary policies.
+_LEAST_BYTES = 4 * KIB
 
 
 class Remembered(Generic[T]):
@@ -25,10 +25,11 @@ class Remembered(Generic[T]):
         self._known.move_to_end(name)
         return known[0]
 
-    def put(self, name: Hashable, value: T, policy_bytes: int) -> None:
+    def put(self, name: Hashable, value: T, more_bytes: int) -> None:
+        """`more_bytes` is what it takes beyond a caller with no policy."""
         self.forget(name)
-        self._known[name] = value, _LEAST_WEIGHT + policy_bytes
-        self._weight += _LEAST_WEIGHT + policy_bytes
+        self._known[name] = value, _LEAST_BYTES + more_bytes
+        self._weight += _LEAST_BYTES + more_bytes
         while self._weight > _MOST_BYTES:
             self.forget(next(iter(self._known)))
 
