@@ -13,10 +13,13 @@ from playwright.sync_api import expect
 
 from tests.support.console import Console, Page
 from tests.support.issuer import Issuer
-from tests.support.servers import ServerProcess, clean_environment
+from tests.support.servers import SECRETS, ServerProcess, clean_environment
 from tests.support.spaces import Space
+from toolkeep.console.cookies import SIGNED_IN, Cookies, Person
 from toolkeep.console.rendering import link
 from toolkeep.core.errors import SetupError
+from toolkeep.core.sealing import Sealer
+from toolkeep.oidc.roles import Roles
 from toolkeep.settings import Settings
 
 ACME, BETA = (f"{name}-{uuid.uuid4().hex[:8]}" for name in ("acme", "beta"))
@@ -174,7 +177,7 @@ def test_a_callback_works_once_and_only_for_the_sign_in_that_began_it(visitor):
     assert "another sign-in" in text_at(other, callback_of(other, begun(other).copy_set_param("nonce", "n"), "olga"))
 
 
-def test_sign_in_survives_a_rotated_key_and_names_an_issuer_that_is_down(site, visitor):
+def test_sign_in_survives_a_rotated_key_and_names_an_outage_or_a_wrong_secret(site, visitor):
     signed_in, late = visitor(), visitor()
     sign_on(signed_in, "olga")
     site.issuer.rotate()
@@ -186,8 +189,21 @@ def test_sign_in_survives_a_rotated_key_and_names_an_issuer_that_is_down(site, v
         assert (page.status, site.issuer.url in page.text) == (503, True)
         assert "Signed in as the operator" in page.submit("Sign in", {"token": site.first.admin_token}).text
         assert signed_in.get("/tenants").status == 200
+        site.issuer.clients[0]["client_secret"] = "changed"
     finally:
         site.issuer.start()
+    assert "Check TOOLKEEP_OIDC_CLIENT_ID and TOOLKEEP_OIDC_CLIENT_SECRET" in sign_on(visitor(), "sam").text
+    site.issuer.clients[0]["client_secret"] = SECRET
+    site.issuer.rotate()
+
+
+def test_a_sign_in_ends_in_time_and_where_sign_on_is_off(site, server):
+    jar = Cookies(Sealer([SECRETS["TOOLKEEP_SECRET_KEY"]]))
+    roles = Roles(json.dumps({"groups": GROUPS}), site.issuer.url)
+    person = Person("olga", roles.marks_of(PEOPLE["olga"]))
+    for where, seconds, works in [(site.first, 60, True), (site.first, -1, False), (server, 60, False)]:
+        page = where.http.get(link(""), headers={"Cookie": f"{SIGNED_IN}={jar.sign_in_person(person, seconds)}"})
+        assert ("Signed in as" in page.text) == works
 
 
 @pytest.mark.parametrize(
