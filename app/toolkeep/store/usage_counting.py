@@ -16,7 +16,7 @@ ALL_WORKSPACES = UUID(int=0)
 AMOUNTS = "calls, errors, microseconds, bytes_written"
 SUMS = ", ".join(f"sum({name})::bigint AS {name}" for name in AMOUNTS.split(", "))
 GROUPS = {
-    "day": "(start AT TIME ZONE 'UTC')::date",
+    "day": "date_trunc('day', start AT TIME ZONE 'UTC')",
     "workspace": "workspace",
     "tool": "tool",
     "key": "key_id",
@@ -30,10 +30,10 @@ _ROWS_AT_ONCE = 2500
 _WRITES = "op IN ('create', 'modify', 'append')"
 
 
-def name_of(group: str) -> str:
+def name_of(group_by: str, group: str) -> str:
     """SQL for a group's stored name, which is never null, so that it can be part of a key and of a cursor."""
-    # Unlike a cast to text, JSON spells a date in one way, whatever the server's DateStyle.
-    return f"""coalesce('=' || (to_jsonb({group}) #>> '{{}}'), '{NO_GROUP}') COLLATE "C" """
+    text = f"to_char({group}, 'YYYY-MM-DD')" if group_by == "day" else f"{group}::text"
+    return f"""coalesce('=' || {text}, '{NO_GROUP}') COLLATE "C" """
 
 
 def calls_in_log(rows: str, order: str) -> str:
@@ -65,6 +65,7 @@ def calls_in_log(rows: str, order: str) -> str:
 
 _ADD = ", ".join(f"{name} = stored.{name} + excluded.{name}" for name in AMOUNTS.split(", "))
 _ALIKE = "workspace_id, workspace, key_id, tool, subject, labels"
+_GROUPS_OF_A_CALL = ", ".join(f"('{group_by}', {name_of(group_by, group)})" for group_by, group in GROUPS.items())
 _COUNT = f"""
     WITH quarters AS (
         SELECT date_bin($4, start, '2000-01-01Z') AS start,
@@ -78,11 +79,12 @@ _COUNT = f"""
     ), days AS (
         SELECT workspace_id, group_by, date_bin('1 day', start, '2000-01-01Z') AS start, name, {SUMS}
         FROM quarters, LATERAL (
-            VALUES {", ".join(f"('{group_by}', {name_of(group)})" for group_by, group in GROUPS.items())}
+            VALUES {_GROUPS_OF_A_CALL}
             UNION ALL
             -- A day's total, less the calls that have a label, gives those that lack it.
-            SELECT named.* FROM jsonb_each_text(labels),
-                LATERAL (VALUES ('label:' || key, {name_of("value")}), ('labelled', 'label:' || key)) named
+            SELECT named.* FROM jsonb_each_text(labels), LATERAL (
+                VALUES ('label:' || key, {name_of("label", "value")}), ('labelled', 'label:' || key)
+            ) named
         ) groups (group_by, name)
         GROUP BY 1, 2, 3, 4
     )

@@ -63,7 +63,7 @@ async def snapshot(db: Database, whose: Whose) -> AsyncIterator["Sums"]:
     async with db.transaction(whose.tenant_id) as tx:
         await tx.execute(
             "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SET LOCAL plan_cache_mode = force_custom_plan;"
-            "SET LOCAL enable_bitmapscan = off; SET LOCAL max_parallel_workers_per_gather = 0"
+            "SET LOCAL enable_bitmapscan = off; SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL work_mem = '16MB'"
         )
         yield Sums(tx, whose, await watermark(tx, whose.tenant_id))
 
@@ -75,13 +75,16 @@ class Sums:
         self._counted_through = counted_through
 
     async def by_group(self, group_by: str, span: Span, after: str, limit: int) -> list[Row]:
-        """The `name` and the amounts of the first groups whose stored names come after `after`."""
+        """The `name` and the amounts of the first groups whose stored names come after `after`.
+
+        The first groups of all are among the first of each source.
+        """
         sql = _Sql(self._whose, self._counted_through)
         quarters, ragged_ends = span.split(QUARTER)
         # A day's sums are not kept for each subject, whose quarters are few.
         days, ends = quarters.split(_DAY) if quarters and self._whose.subject is None else (None, [quarters])
         sources = [sql.uncounted(span), *map(sql.counted_in_log, ragged_ends), *map(sql.quarters, filter(None, ends))]
-        parts = [sql.grouped(source, group_by) for source in sources]
+        parts = [sql.grouped(source, group_by, after, limit) for source in sources]
         if days:
             parts.append(sql.days(days, group_by, after, limit))
         statement = f"""
@@ -131,15 +134,18 @@ class _Sql:
     def quarters(self, span: Span) -> str:
         return f"(SELECT * FROM audit_usage_quarters WHERE tenant_id = $1 AND {self._within(span)})"
 
-    def grouped(self, source: str, group_by: str) -> str:
+    def grouped(self, source: str, group_by: str, after: str, limit: int) -> str:
         group = GROUPS.get(group_by) or f"labels ->> {self.value(group_by.removeprefix('label:'), 'text')}"
-        return f"""
-            SELECT {name_of("found")} AS name, {AMOUNTS}
-            FROM (SELECT {group} AS found, {SUMS} FROM {source} source WHERE {self.is_theirs} GROUP BY 1) summed
-        """
+        return f"""(
+            SELECT * FROM (
+                SELECT {name_of(group_by, "found")} AS name, {AMOUNTS} FROM (
+                    SELECT {group} AS found, {SUMS} FROM {source} source WHERE {self.is_theirs} GROUP BY 1 OFFSET 0
+                ) summed
+            ) named WHERE name > {self.value(after, "text")} ORDER BY name LIMIT {limit}
+        )"""
 
     def days(self, span: Span, group_by: str, after: str, limit: int) -> str:
-        """The first groups of all are among the first of each day, so a page costs the same however many follow."""
+        """Each day gives only its first groups, so a page costs the same however many follow."""
         totals, wanted = self._totals_of_days(span), self.value(group_by, "text")
         that_day = "audit_usage_days WHERE tenant_id = $1 AND workspace_id = total.workspace_id AND start = total.start"
         groups = f"""

@@ -12,7 +12,7 @@ pages = Pages()
 
 _FIELDS = [
     Field("group_by", "Group by", "select", options={name: name for name in GROUPS}),
-    Field("label", "Or by this label", placeholder="NAME"),
+    Field("label", "Label", placeholder="NAME"),
     Field("workspace", "Workspace"),
     Field("since", "Since (UTC)", placeholder="YYYY-MM-DD"),
     Field("until", "Before (UTC)", placeholder="YYYY-MM-DD"),
