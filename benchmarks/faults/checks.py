@@ -1,4 +1,4 @@
-"""Compares what the clients were told with the files, their history, the log and the events."""
+"""Compares what the clients were told with the files, their history, the log, the events and usage."""
 
 import subprocess
 import sys
@@ -10,6 +10,7 @@ from tests.support.postgres import sql, tenant_id
 from tests.support.servers import clean_environment
 from tests.support.source_tree import untar
 from tests.support.spaces import MAIN
+from tests.support.usage import GROUPS, counted, usage
 
 
 def discrepancies(space, clients, database):
@@ -70,6 +71,15 @@ def event_discrepancies(space, receiver, patience_seconds):
         elif event["data"].get("paths") != changed.get(event["id"], ()):
             yield f"the event {event['id']} is of no change that committed"
     yield from (f"the event of {audit_id} was lost" for audit_id in changed.keys() - first.keys())
+
+
+def usage_discrepancies(space, database):
+    rows, ours = space.audit(), tenant_id(database, space)
+    if not sql(database, "SELECT FROM audit_usage_days WHERE tenant_id = $1 LIMIT 1", ours):
+        yield "the job has counted no usage"
+    for group_by in GROUPS:
+        if usage(space.admin, group_by) != counted(rows, group_by):
+            yield f"usage by {group_by} differs from the log"
 
 
 def failed_commands(server, spaces):

@@ -11,8 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
-from benchmarks.faults.checks import discrepancies, event_discrepancies, failed_commands
+from benchmarks.faults.checks import discrepancies, event_discrepancies, failed_commands, usage_discrepancies
 from benchmarks.faults.load import S3_MISSED, SHARED, TOOLS, Client
+from tests.support.postgres import sql
 from tests.support.receivers import Receiver
 from tests.support.relay import Relay
 from tests.support.servers import SECRETS, ServerProcess
@@ -29,6 +30,14 @@ _SETTINGS = {
     "TOOLKEEP_CLEANUP_INTERVAL_SECONDS": 2,
     "TOOLKEEP_BLOB_GRACE_SECONDS": 2,
 }
+# Usage is counted in every round, since each tenant seems to have waited long for it.
+_USAGE_IS_ALWAYS_DUE = """
+    DO $$ BEGIN
+        UPDATE tenants SET created_at = '2000-01-01Z';
+        CREATE FUNCTION stay_due() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.caught_up_at = NULL; RETURN NEW; END';
+        CREATE TRIGGER stay_due BEFORE UPDATE ON audit_usage_progress FOR EACH ROW EXECUTE FUNCTION stay_due();
+    END $$
+"""
 _OF_REPLICA = ({}, {"TOOLKEEP_BLOB_CACHE_BYTES": 0})
 
 
@@ -57,6 +66,7 @@ class Trial:
             self._spaces = {
                 name: Space(self.replicas[0], name, SHARED, extra_tools=TOOLS) for name in ("postgres", "s3")
             }
+            sql(self.database, _USAGE_IS_ALWAYS_DUE)
             self.receivers = {name: Receiver(space, site) for name, space in self._spaces.items()}
             self.clients = [
                 Client(f"{backend}{number}", space, self._urls, self._seed, self._stopping)
@@ -97,12 +107,16 @@ class Trial:
     def event_discrepancies(self, backend, patience_seconds=_PATIENCE_SECONDS):
         return list(event_discrepancies(self.space(backend), self.receivers[backend], patience_seconds))
 
+    def usage_discrepancies(self, backend):
+        return list(usage_discrepancies(self.space(backend), self.database))
+
     def problems(self):
         logged = "".join([*self._logs, *(replica.output for replica in self.replicas)]).splitlines()
         return [
             *(problem for client in self.clients for problem in client.problems),
             *(problem for backend in self._spaces for problem in self.discrepancies(backend)),
             *(problem for backend in self._spaces for problem in self.event_discrepancies(backend)),
+            *(problem for backend in self._spaces for problem in self.usage_discrepancies(backend)),
             *failed_commands(self.replicas[1], self._spaces.values()),
             *(line for line in logged if '"level": "error"' in line),
         ]

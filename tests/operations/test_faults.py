@@ -38,6 +38,11 @@ def test_the_check_of_events_notices_what_it_looks_for(trial):
     }
 
 
+def test_the_check_of_usage_notices_a_call_too_many(trial):
+    sql(trial.database, "UPDATE audit_usage_days SET calls = calls + 1 WHERE name = '=edit_file'")
+    assert trial.usage_discrepancies("postgres") == ["usage by tool differs from the log"]
+
+
 def test_the_checks_notice_what_they_look_for(trial):
     ws, client = trial.space("postgres"), trial.clients[0]
     lost, doubled, *rest = ws.get("edited.txt").decode().splitlines()

@@ -27,7 +27,8 @@ def counted(rows, group_by="tool"):
     sums = defaultdict(lambda: [0] * 4)
     for row in rows:
         if row["type"] == "call" and row["status"] != "pending" and not row["replayed"]:
-            written = sum(each.get("bytes_after", 0) for each in row["effects"]) if row["committed"] else 0
+            changes = [each for each in row["effects"] if row["committed"] and each.get("op") != "rename"]
+            written = sum(each.get("bytes_after", 0) for each in changes)
             amounts = 1, row["status"] == "error", round(row["duration_ms"] * 1000), written
             group = GROUPS[group_by](row)
             sums[group] = [*map(sum, zip(sums[group], amounts, strict=True))]
