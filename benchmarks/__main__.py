@@ -26,6 +26,7 @@ TARGETS = (
     "history",
     "costs",
     "scripts",
+    "usage",
     "mounts",
     "events",
 )

@@ -139,6 +139,9 @@ async def test_the_client_reaches_every_route(connect, server, outbound, gateway
             == [await keep.audit_row(row["id"]) for row in rows]
         )
         assert [session["calls"] for session in await keep.sessions()] == [2]
+        assert [(used["group"], used["calls"]) for used in await keep.usage("tool")] == [("read_file", 1)]
+        await keep.export_usage(bill := io.BytesIO(), "tool", workspace="main")
+        assert b'"read_file","1","0"' in bill.getvalue()
         assert await keep.export_audit(log := io.BytesIO())
         assert rows[0]["id"].encode() in log.getvalue()
         kept = await keep.audit_checkpoints(page_size=1)

@@ -1,5 +1,5 @@
 def test_usage_by_a_label_as_a_page_and_as_csv(console, any_space):
-    ws = any_space()
+    ws, _another_tenant = any_space(), any_space()
     ws.call("write_file", {"path": "a", "content": "x" * 2048}, labels={"team": "<b>red</b>"})
     operator = console()
     page = operator.get("/usage", tenant=ws.tenant).filter(label="team", since="2020-01-01")
