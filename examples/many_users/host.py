@@ -84,7 +84,8 @@ class EventHandler(BaseHTTPRequestHandler):
         try:
             event = Webhook(self.server.secret).verify(body, dict(self.headers))
         except WebhookVerificationError:
-            return self.send_error(401)
+            self.send_error(401)
+            return
         if self.server.seen.setdefault(event["id"], event) is event:  # An event can arrive more than once.
             self.server.queue.put(event)
         self.send_response(204)

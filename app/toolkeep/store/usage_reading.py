@@ -63,7 +63,8 @@ async def snapshot(db: Database, whose: Whose) -> AsyncIterator["Sums"]:
     async with db.transaction(whose.tenant_id) as tx:
         await tx.execute(
             "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SET LOCAL plan_cache_mode = force_custom_plan;"
-            "SET LOCAL enable_bitmapscan = off; SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL work_mem = '16MB'"
+            "SET LOCAL enable_bitmapscan = off; SET LOCAL max_parallel_workers_per_gather = 0;"
+            "SET LOCAL work_mem = '16MB'"
         )
         yield Sums(tx, whose, await watermark(tx, whose.tenant_id))
 
