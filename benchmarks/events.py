@@ -4,7 +4,6 @@ import time
 
 from benchmarks.figures import Figure, Report, percentile, table
 from benchmarks.lab import Lab, cpu_seconds
-from benchmarks.timing import Caller
 from tests.support.postgres import sql
 from tests.support.receivers import Receiver
 from tests.support.spaces import Space
@@ -38,14 +37,12 @@ def delays(spaces, receivers, writes):
     return [(at - sent[event_id]) * 1000 for event_id, at in arrivals().items()]
 
 
-def rates(space, receiver, batches):
-    """Writes a second, and events a second, from the first write of a burst."""
-    caller, before, began = Caller(space), len(receiver.events), time.time()
-    for batch in range(batches):
-        caller.time(*(("write_file", {"path": f"{batch}/{n}", "content": str(began)}) for n in range(100)))
-    written = time.time()
-    eventually(lambda: len(receiver.events) >= before + batches * 100, 120)
-    return batches * 100 / (written - began), batches * 100 / (receiver.arrivals[-1][1] - began)
+def rate(database, receiver, count):
+    """Events a second that one receiver gets from a backlog."""
+    before = len(receiver.arrivals)
+    sql(database, _BACKLOG, receiver.id, count)
+    eventually(lambda: len(receiver.arrivals) >= before + count, 120)
+    return count / (receiver.arrivals[-1][1] - receiver.arrivals[before][1])
 
 
 def idle_percent(lab, server, seconds):
@@ -58,7 +55,7 @@ def idle_percent(lab, server, seconds):
 
 
 def measure(quick):
-    tenants, writes, backlog, batches, pause = (5, 20, 100, 1, 1) if quick else (500, 1000, 200_000, 30, 10)
+    tenants, writes, backlog, burst, pause = (5, 20, 100, 50, 1) if quick else (500, 1000, 200_000, 3000, 10)
     with Lab() as lab, Site() as site:
         database = lab.database()
         server = lab.server(database, egress_allow="127.0.0.1/32")
@@ -69,7 +66,7 @@ def measure(quick):
 
         def run():
             times = delays(spaces, receivers, writes)
-            return [percentile(times, 0.5), percentile(times, 0.99), *rates(spaces[0], receivers[0], batches)]
+            return [percentile(times, 0.5), percentile(times, 0.99), rate(database, receivers[0], burst)]
 
         well = run()
         stalled = Receiver(spaces[0], site, answer=site.stall)
@@ -81,7 +78,7 @@ def measure(quick):
         Figure(f"An event's delay, p99, {tenants} tenants, {case}", each[1], MOST_MS, "ms", "the bound", "at most", 1)
         for case, each in (("all well", well), ("one receiver stalled", beside))
     ]
-    header = ["Case", "Delay p50, ms", "Delay p99, ms", "A burst: writes a second", "Its events a second"]
+    header = ["Case", "Delay p50, ms", "Delay p99, ms", "Events a second to one receiver"]
     idle = (
         f"The delays are of {WRITES_A_SECOND} writes a second over {tenants} tenants, each with a webhook. Idle, the "
         f"service and Postgres use {idle_with:.1f}% of a core with those webhooks, and {idle_without:.1f}% without."

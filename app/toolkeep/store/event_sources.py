@@ -47,26 +47,27 @@ _ADVANCE = f"""
 # Each OFFSET 0 keeps the outer conditions out of a look-up, where they could make Postgres choose another index.
 _NOTABLE = """
     SELECT span.webhook_id, e.tenant_id, id, time, type, tenant, workspace, key_id, subject, session_id, turn_id,
-           call_id, parent_id, tool, committed, error_kind, error ->> 'code' AS error_code, changed.*,
-           CASE WHEN committed AND changed.paths IS NULL THEN effects END AS effects
+           call_id, parent_id, tool, committed, error_kind, error ->> 'code' AS error_code, seq
     FROM unnest($1::uuid[], $2::uuid[], $3::bigint[], $4::bigint[], $5::boolean[], $6::boolean[])
-        AS span (tenant_id, webhook_id, after_seq, through_seq, wants_changes, wants_refusals)
-    CROSS JOIN LATERAL (
-        SELECT * FROM (
+        AS span (tenant_id, webhook_id, after_seq, through_seq, wants_changes, wants_refusals), LATERAL (
             SELECT * FROM audit_events
             WHERE tenant_id = span.tenant_id AND seq > span.after_seq AND seq <= span.through_seq ORDER BY seq OFFSET 0
-        ) AS passed
-        WHERE workspace IS NOT NULL AND type <> 'admin' AND NOT dry_run AND NOT replayed AND CASE
-            WHEN committed THEN span.wants_changes AND parent_id IS NULL
-            ELSE span.wants_refusals
-                AND (error_kind IN ('permission', 'budget') OR error ->> 'code' = 'workspace_locked')
-        END
-    ) AS e
-    CROSS JOIN LATERAL (
-        SELECT count(*) AS paths_total, (array_agg(path ORDER BY path))[:$7] AS paths,
-               (array_agg(op = 'delete' ORDER BY path))[:$7] AS are_deleted
-        FROM (SELECT tenant_id, path, op FROM file_versions WHERE e.committed AND audit_id = e.id OFFSET 0) AS versions
-        WHERE tenant_id = e.tenant_id
+        ) AS e
+    WHERE workspace IS NOT NULL AND type <> 'admin' AND NOT dry_run AND NOT replayed AND CASE
+        WHEN committed THEN wants_changes AND parent_id IS NULL
+        ELSE wants_refusals AND (error_kind IN ('permission', 'budget') OR error ->> 'code' = 'workspace_locked')
+    END
+"""
+_CHANGED_PATHS = """
+    SELECT asked.id, changed.*, CASE WHEN paths IS NULL THEN (
+        SELECT effects FROM audit_events WHERE tenant_id = asked.tenant_id AND seq = asked.seq
+    ) END AS effects
+    FROM unnest($1::uuid[], $2::uuid[], $3::bigint[]) AS asked (tenant_id, id, seq), LATERAL (
+        SELECT array_agg(path) AS paths, array_agg(op = 'delete') AS are_deleted, max(total) AS paths_total FROM (
+            SELECT path, op, count(*) OVER () AS total
+            FROM (SELECT tenant_id, path, op FROM file_versions WHERE audit_id = asked.id OFFSET 0) AS versions
+            WHERE tenant_id = asked.tenant_id ORDER BY path LIMIT $4
+        ) AS first_paths
     ) AS changed
 """
 # An approval that was approved may since have expired or been superseded. A denial never changes.
@@ -116,13 +117,19 @@ async def advance(tx: Transaction, webhooks: Sequence[tuple[UUID, UUID]], settle
     return [Span(*row) for row in await tx.rows(_ADVANCE, *zip(*webhooks, strict=True), settled)]
 
 
-async def notable_rows(tx: Transaction, spans: Sequence[Span], most_paths: int) -> list[Row]:
-    """The rows that changed files, with the first `paths` from the history, and the rows of refusals.
-
-    `effects` is given only where there are no `paths`, as when the workspace has been purged.
-    """
+async def notable_rows(tx: Transaction, spans: Sequence[Span]) -> list[Row]:
+    """The rows that changed files, which are `committed`, and those of refusals. Each has its `webhook_id`."""
     wanted = [span[:6] for span in spans if span.wants_changes or span.wants_refusals]
-    return await tx.rows(_NOTABLE, *zip(*wanted, strict=True), most_paths) if wanted else []
+    return await tx.rows(_NOTABLE, *zip(*wanted, strict=True)) if wanted else []
+
+
+async def changed_paths(tx: Transaction, notable: Sequence[Row], most: int) -> dict[UUID, Row]:
+    """By the ID of each row that changed files: its first `paths`, whether they `are_deleted`, and `paths_total`.
+
+    If the workspace's history has been purged, there are only the row's `effects`.
+    """
+    asked = {(row["tenant_id"], row["id"], row["seq"]) for row in notable if row["committed"]}
+    return {row["id"]: row for row in await tx.rows(_CHANGED_PATHS, *zip(*asked, strict=True), most)} if asked else {}
 
 
 async def announce_approvals(tx: Transaction) -> list[Row]:

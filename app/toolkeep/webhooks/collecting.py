@@ -59,9 +59,12 @@ class Collector:
     async def _take_rows(self, webhooks: Sequence[tuple[UUID, UUID]], settled: int) -> bool:
         """Reads a stretch of the log for each, and says whether any may have more."""
         async with self._db.across_tenants() as tx:
-            spans, new = await event_sources.advance(tx, webhooks, settled), []
-            for row in await event_sources.notable_rows(tx, spans, events.MOST_PATHS):
-                new.append(_delivery(row["tenant_id"], row["webhook_id"], events.of_audit_row(row)))
+            spans = await event_sources.advance(tx, webhooks, settled)
+            rows = await event_sources.notable_rows(tx, spans)
+            changes, new = await event_sources.changed_paths(tx, rows, events.MOST_PATHS), []
+            for row in rows:
+                event = events.of_change(row, changes[row["id"]]) if row["committed"] else events.of_refusal(row)
+                new.append(_delivery(row["tenant_id"], row["webhook_id"], event))
                 if len(new) % _EVENTS_BETWEEN_PAUSES == 0:
                     await asyncio.sleep(0)
             await deliveries.queue(tx, new)

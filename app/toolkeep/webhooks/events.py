@@ -38,17 +38,16 @@ def of_test(tenant: str, webhook_id: UUID) -> Event:
     return Event(id=new_id(), type="webhook.test", time=datetime.now(UTC), tenant=tenant, data=data)
 
 
-def of_audit_row(row: Row) -> Event:
-    """`files.changed` or `call.refused`, for one of `notable_rows`. The event has the row's ID."""
+def of_change(row: Row, changed: Row) -> Event:
+    """For one of `notable_rows`, with its entry of `changed_paths`."""
+    return _of_audit_row(row, "files.changed", {"tool": row["tool"], **_paths(changed)})
+
+
+def of_refusal(row: Row) -> Event:
     # A model may put any text for a tool's name. The row of a refused request has its route there.
-    tool = row["tool"] if row["committed"] or row["type"] == "request" or _TOOL_NAME.fullmatch(row["tool"]) else None
-    data = {"audit_id": row["id"], **{name: row[name] for name in _WHO_AND_WHERE}, "tool": tool}
-    if row["committed"]:
-        event_type, data = "files.changed", data | _changes(row)
-    else:
-        refusal = {"parent_id": row["parent_id"], "kind": row["error_kind"], "code": row["error_code"]}
-        event_type, data = "call.refused", data | refusal
-    return Event(id=row["id"], type=event_type, time=row["time"], tenant=row["tenant"], data=data)
+    tool = row["tool"] if row["type"] == "request" or _TOOL_NAME.fullmatch(row["tool"]) else None
+    refusal = {"tool": tool, "parent_id": row["parent_id"], "kind": row["error_kind"], "code": row["error_code"]}
+    return _of_audit_row(row, "call.refused", refusal)
 
 
 def of_approval(row: Row) -> Iterator[Event]:
@@ -62,7 +61,12 @@ def of_approval(row: Row) -> Iterator[Event]:
         yield Event(id=new_id(), type="approval.decided", time=row["ended_at"], tenant=row["tenant"], data=ended)
 
 
-def _changes(row: Row) -> dict[str, Any]:
+def _of_audit_row(row: Row, event_type: str, details: dict[str, Any]) -> Event:
+    data = {"audit_id": row["id"], **{name: row[name] for name in _WHO_AND_WHERE}, **details}
+    return Event(id=row["id"], type=event_type, time=row["time"], tenant=row["tenant"], data=data)
+
+
+def _paths(row: Row) -> dict[str, Any]:
     if row["paths"]:
         is_deleted, total = dict(zip(row["paths"], row["are_deleted"], strict=True)), row["paths_total"]
     else:

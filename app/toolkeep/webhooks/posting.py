@@ -6,6 +6,7 @@ from datetime import timedelta
 from uuid import UUID
 
 import httpx2
+import structlog
 
 from toolkeep.core.sealing import Sealer
 from toolkeep.egress.errors import EgressError
@@ -21,6 +22,8 @@ RETRY_FOR = timedelta(days=1)
 CREDENTIALS_LOST = "The URL and the secret were sealed under a retired secret key. PATCH the webhook's url and secret."
 
 _LONGEST_WAIT_SECONDS = 3600
+
+log = structlog.get_logger()
 
 
 def owner_name(webhook_id: UUID) -> str:
@@ -47,6 +50,9 @@ class Poster:
                 error = f"The receiver {failure}."
             except TimeoutError:
                 error = f"The receiver did not answer in {ANSWER_SECONDS} seconds."
+            except Exception:  # It must still be recorded, or the delivery would neither back off nor end.
+                log.exception("an event could not be sent", webhook_id=str(delivery.webhook_id))
+                error = "The request failed unexpectedly. The service's log has the cause."
         else:
             error = CREDENTIALS_LOST
         retry_in = _wait(delivery.attempt, asked_wait) if error and may_retry and delivery.age < RETRY_FOR else None

@@ -10,8 +10,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from uuid import UUID
 
-import structlog
-
 from toolkeep.core.errors import StorageUnavailable
 from toolkeep.store import deliveries
 from toolkeep.store.database import Database
@@ -22,8 +20,6 @@ from toolkeep.webhooks.posting import CLAIM, Poster
 _EACH_WEBHOOK, _CROWDED, _IN_ALL = 8, 128, 512
 _REST_SECONDS = 1  # A failed attempt keeps its place this long, or a dead receiver's backlog would keep a core busy.
 _CLOSING_SECONDS = 2
-
-log = structlog.get_logger()
 
 
 class Sender:
@@ -60,11 +56,7 @@ class Sender:
                     await deliveries.record(tx, self._ended)
 
     async def _attempt(self, delivery: Claimed, sealed_credentials: str) -> None:
-        try:
-            attempted = await self._poster.attempt(delivery, sealed_credentials)
-        except Exception:
-            log.exception("an event could not be sent", webhook_id=str(delivery.webhook_id))
-            return
+        attempted = await self._poster.attempt(delivery, sealed_credentials)
         self._ended.append(attempted)
         if attempted.error:
             self._wake()
