@@ -26,7 +26,7 @@ def upgrade() -> None:
     op.create_index(
         "approvals_unannounced",
         "approvals",
-        ["announced", "status", "expires_at"],
+        [sa.text("(CASE WHEN announced = 'request' AND status = 'pending' THEN expires_at ELSE created_at END)")],
         postgresql_where=sa.text("announced <> 'end'"),
     )
 

@@ -77,9 +77,11 @@ def test_stalled_receivers_with_backlogs_hold_up_nobody_else(sender, ws, site):
 
 def test_a_crowded_process_still_gives_each_webhook_an_attempt():
     stalled = Counter({f"stalled {n}": 8 for n in range(16)})
-    assert shares([*stalled, "new", "newer"], stalled) == {"new": 1, "newer": 1}
-    assert shares(range(1000), Counter()) == dict.fromkeys(range(512), 1)
-    assert set(shares(range(64), Counter()).values()) == {2}
+    assert shares([*stalled, "new", "newer"], stalled, ()) == {"new": 1, "newer": 1}
+    assert shares(range(1000), Counter(), ()) == dict.fromkeys(range(512), 1)
+    dead = shares(range(1000), Counter(), range(1000))
+    assert shares([*range(1000), "well"], dead, range(1000)) == {"well": 1}
+    assert set(shares(range(64), Counter(), ()).values()) == {2}
 
 
 def test_deleting_a_webhook_or_its_tenant_takes_the_deliveries(sender, ws, site):

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import multiprocessing
 import os
+import resource
 import signal
 import socket
 import sys
@@ -39,6 +40,7 @@ from toolkeep.text.secrets import mask_text
 _WAIT_FOR_DATABASE_SECONDS = 15
 _SPARE_CONNECTIONS = 20
 _OBJECTS_PER_COLLECTION = 20_000
+_OPEN_FILES = 4096
 
 
 def run_service(host: str, port: int, data_dir: Path | None, workers: int) -> None:
@@ -185,12 +187,21 @@ def _worker_app(settings: Settings) -> FastAPI:
         configure_logging(settings.log_level, settings.log_format)
         threading.Thread(target=_end_with, args=[parent], daemon=True).start()
     return_large_buffers()
+    _allow_enough_open_files()
     app = create_app(settings)
     mask_text("")  # Compiles the patterns, or the first call would wait a tenth of a second for that.
     # By default the cycle collector runs every few requests, and now and then walks every imported module.
     gc.freeze()
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     return app
+
+
+def _allow_enough_open_files() -> None:
+    """Under the common limit of 1,024, connections to stalled webhooks could leave none for requests."""
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if most == resource.RLIM_INFINITY else min(_OPEN_FILES, most)
+    if allowed != resource.RLIM_INFINITY and allowed < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
 def _end_with(parent: BaseProcess) -> None:

@@ -5,19 +5,14 @@ from typing import NamedTuple
 from uuid import UUID
 
 from toolkeep.store.database import Row, Transaction
+from toolkeep.store.tables import NEXT_EVENT_AT
 
 ROWS_AT_ONCE = 500
 
-_UNANNOUNCED = """
-    announced <> 'end' AND (
-        announced = 'nothing'
-        OR (announced = 'request' AND status IN ('approved', 'denied', 'expired', 'superseded'))
-        OR (announced = 'request' AND status = 'pending' AND expires_at <= now())
-    )
-"""
+_UNANNOUNCED = f"announced <> 'end' AND {NEXT_EVENT_AT} <= now() ORDER BY {NEXT_EVENT_AT}"
 _LOOK = f"""
     SELECT (SELECT last_value FROM audit_events_seq_seq WHERE EXISTS (SELECT FROM webhooks)),
-           EXISTS (SELECT FROM approvals WHERE {_UNANNOUNCED})
+           (SELECT true FROM approvals WHERE {_UNANNOUNCED} LIMIT 1)
 """
 _BEHIND = """
     SELECT tenant_id, webhook_id FROM webhooks w JOIN tenants t USING (tenant_id)
@@ -104,7 +99,7 @@ class Span(NamedTuple):
 async def look(tx: Transaction) -> tuple[int | None, bool]:
     """The log's latest number, or None while nobody has a webhook, and whether an approval is to be announced."""
     latest, has_approvals = await tx.one(_LOOK)
-    return latest, has_approvals
+    return latest, bool(has_approvals)
 
 
 async def webhooks_behind(tx: Transaction, settled: int) -> list[tuple[UUID, UUID]]:

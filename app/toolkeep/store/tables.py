@@ -322,6 +322,14 @@ call_records = sa.Table(
     sa.Index("call_records_age", "tenant_id", "created_at", postgresql_where=_only_by("created_at")),
 )
 
+# Spelt as Postgres prints it, so that Alembic finds its index unchanged.
+NEXT_EVENT_AT = """(
+CASE
+    WHEN announced = 'request'::text AND status = 'pending'::text THEN expires_at
+    ELSE created_at
+END)"""
+"""When an approval's next event is due: at its expiry if only that is left to wait for, and otherwise already."""
+
 # A call that waits for a decision. Its arguments and diff are inline, or a blob when they are large.
 approvals = sa.Table(
     "approvals",
@@ -351,9 +359,7 @@ approvals = sa.Table(
     sa.Column("run_sha256", sa.LargeBinary),  # The record of a held script's run, which is one of its `held_blobs`.
     _required("announced", sa.Text, "'nothing'"),  # As events: then its 'request', and then its 'end'.
     _holds_blob(),
-    sa.Index(
-        "approvals_unannounced", "announced", "status", "expires_at", postgresql_where=sa.text("announced <> 'end'")
-    ),
+    sa.Index("approvals_unannounced", sa.text(NEXT_EVENT_AT), postgresql_where=sa.text("announced <> 'end'")),
     sa.Index("approvals_blob", "sha256", "tenant_id", "backend", postgresql_where=sa.text("sha256 IS NOT NULL")),
     sa.Index("approvals_call", "tenant_id", "workspace_id", "digest", unique=True, postgresql_where=sa.text("is_open")),
     sa.Index("approvals_id", "approval_id"),

@@ -6,7 +6,7 @@ for. No connection to Postgres is held while a receiver answers.
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from uuid import UUID
 
@@ -16,8 +16,10 @@ from toolkeep.store.database import Database
 from toolkeep.store.deliveries import Attempted, Claimed
 from toolkeep.webhooks.posting import CLAIM, Poster
 
-# Attempts under way in one process. Past `_CROWDED`, the rest of the room is kept for webhooks that have none.
-_EACH_WEBHOOK, _CROWDED, _IN_ALL = 8, 128, 512
+_EACH_WEBHOOK = 8
+# A webhook starts an attempt only while the process has fewer than this many under way. So neither backlogs nor a dead
+# host behind many webhooks can take all the room.
+_LIMIT_IF_BUSY, _LIMIT_IF_FAILING, _LIMIT = 128, 384, 512
 _REST_SECONDS = 1  # A failed attempt keeps its place this long, or a dead receiver's backlog would keep a core busy.
 _CLOSING_SECONDS = 2
 
@@ -29,6 +31,7 @@ class Sender:
         self._poster = poster
         self._wake = wake
         self._under_way: dict[asyncio.Task[None], UUID] = {}
+        self._failing: set[UUID] = set()
         self._ended: list[Attempted] = []
 
     async def run_once(self) -> None:
@@ -36,7 +39,8 @@ class Sender:
         async with self._db.across_tenants() as tx:
             await deliveries.record(tx, ended)
             credentials = {row["webhook_id"]: row["credentials"] for row in await deliveries.webhooks_due(tx)}
-            claimed = await deliveries.claim(tx, shares(list(credentials), Counter(self._under_way.values())), CLAIM)
+            most = shares(list(credentials), Counter(self._under_way.values()), self._failing)
+            claimed = await deliveries.claim(tx, most, CLAIM)
         del self._ended[: len(ended)]
         for delivery in claimed:
             task = asyncio.create_task(self._attempt(delivery, credentials[delivery.webhook_id]))
@@ -59,20 +63,24 @@ class Sender:
         attempted = await self._poster.attempt(delivery, sealed_credentials)
         self._ended.append(attempted)
         if attempted.error:
+            self._failing.add(delivery.webhook_id)
             self._wake()
             await asyncio.sleep(_REST_SECONDS)
+        else:
+            self._failing.discard(delivery.webhook_id)
 
     def _make_room(self, task: asyncio.Task[None]) -> None:
         del self._under_way[task]
         self._wake()
 
 
-def shares(due: Sequence[UUID], under_way: Counter[UUID]) -> Counter[UUID]:
+def shares(due: Sequence[UUID], under_way: Counter[UUID], failing: Container[UUID]) -> Counter[UUID]:
     """How many more attempts each webhook may start. Every webhook gets its first before any gets its second."""
     granted, total = Counter[UUID](), under_way.total()
     for level in range(_EACH_WEBHOOK):
         for webhook_id in due:
-            if under_way[webhook_id] + granted[webhook_id] == level and total < (_CROWDED if level else _IN_ALL):
+            limit = _LIMIT_IF_BUSY if level else _LIMIT_IF_FAILING if webhook_id in failing else _LIMIT
+            if under_way[webhook_id] + granted[webhook_id] == level and total < limit:
                 granted[webhook_id] += 1
                 total += 1
     return granted
