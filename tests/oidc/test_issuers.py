@@ -45,7 +45,7 @@ async def verify(site, key=KEYS["ES256"], algorithm="ES256"):
 @pytest.mark.parametrize("algorithm", KEYS)
 async def test_each_kind_of_key_works_among_damaged_ones(site, algorithm):
     publish(site, KEYS[algorithm], algorithm)
-    assert (await verify(site, KEYS[algorithm], algorithm))["sub"] == "ada"
+    assert (await verify(site, KEYS[algorithm], algorithm)).claims["sub"] == "ada"
 
 
 @pytest.mark.filterwarnings("ignore:The RSA key is")

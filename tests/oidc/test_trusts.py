@@ -130,6 +130,11 @@ def test_a_token_that_is_wrong_is_refused_with_the_cause(outbound, issuer):
         assert "RS256" in door.refuses(jwt.encode(claims, key, algorithm, {"kid": issuer.key.id}))
     assert "not signed by" in door.refuses(issuer.token(door.url, SigningKey(), issuer.key.id, **good))
     assert "well-formed" in door.refuses(door.key["token"])
+    ends = int(time.time()) + 3
+    brief = issuer.token(door.url, exp=ends, **good)
+    assert door.accepts(brief)
+    time.sleep(max(0, ends - time.time()))
+    assert "expired" in door.refuses(brief)
     elsewhere = issuer.token(f"http://other.example{door.path}", **good)
     assert door.call(elsewhere, headers={"Host": "other.example"}).status_code == 401
 

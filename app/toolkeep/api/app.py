@@ -104,6 +104,7 @@ def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]
         calls,
         tokens,
         mcp,
+        trusted_mcp,
         leases,
         approvals,
         files,
@@ -118,5 +119,4 @@ def build_app(open_services: Callable[[], AbstractAsyncContextManager[Services]]
         app.include_router(module.router)
     app.include_router(links.making)
     app.include_router(links.using)
-    app.include_router(trusted_mcp.router)
     return app

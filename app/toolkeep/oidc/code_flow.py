@@ -87,7 +87,7 @@ class CodeFlow:
             raise SignInFailed("The answer came from another issuer.")
         tokens = await self._redeem(discovery, attempt, code)
         try:
-            claims = await self._issuer.verify(UnverifiedToken(tokens.id_token, discovery.issuer, self._client_id))
+            claims, _ = await self._issuer.verify(UnverifiedToken(tokens.id_token, discovery.issuer, self._client_id))
         except BadToken as fault:
             raise SignInFailed(f"The issuer's ID token {fault}.") from None
         if claims.get("nonce") != attempt.nonce or claims.get("azp", self._client_id) != self._client_id:

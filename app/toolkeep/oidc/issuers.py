@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 import jwt
 import structlog
@@ -39,6 +39,12 @@ class Published:
     discovery: Discovery
     keys: list[jwt.PyJWK]
     asked_at: float
+
+
+class Verified(NamedTuple):
+    claims: dict[str, Any]
+    keys_asked_at: float
+    """Tells whether the keys that it was checked against are still the latest."""
 
 
 async def fetch_published(connection: Connection) -> Published:
@@ -82,8 +88,8 @@ class Issuer:
                 return kept
             raise
 
-    async def verify(self, token: UnverifiedToken, waiting: Waiting = _just_wait) -> dict[str, Any]:
-        """The token's claims. Raises `BadToken` or `IssuerUnavailable`."""
+    async def verify(self, token: UnverifiedToken, waiting: Waiting = _just_wait) -> Verified:
+        """Raises `BadToken` or `IssuerUnavailable`."""
         began = monotonic()
         published = await self.published(waiting)
         claims = token.claims_if_signed_by(published.keys)
@@ -95,7 +101,7 @@ class Issuer:
                 break
         if claims is None:
             raise BadToken("is not signed by a key that the issuer publishes")
-        return claims
+        return Verified(claims, published.asked_at)
 
     def _look_for_new_keys(self) -> bool:
         """Anyone can send a token with an unknown key. So a few looks are made at once, and then one in each pause."""

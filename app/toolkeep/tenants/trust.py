@@ -22,8 +22,9 @@ from toolkeep.oidc.signatures import UnverifiedToken
 from toolkeep.store import keys as key_rows
 from toolkeep.store.database import Database, Transaction
 from toolkeep.store.grants import GrantRows
-from toolkeep.tenants.access import Unauthenticated
+from toolkeep.tenants.access import Unauthenticated, hash_token
 from toolkeep.tenants.concurrency_limits import standing_aside
+from toolkeep.tenants.remembered import Remembered
 
 _OAUTH_SCOPE = re.compile(r"[!#-\[\]-~]+")
 _DAY = 24 * 3600
@@ -103,6 +104,8 @@ class Trusts:
         self._rows = GrantRows(db)
         self._issuers = issuers
         self._public_url = public_url
+        self._checked = Remembered[tuple[Token, float]]()
+        """So that a JWT is checked once for each fetch of its issuer's keys."""
 
     async def to_store(
         self, tx: Transaction, tenant: TenantRef, trust: Trust, workspaces: list[str] | None, base_url: str
@@ -128,17 +131,26 @@ class Trusts:
 
     async def token_for(self, resource: Resource, text: str) -> Token:
         """Raises `Unauthenticated`, `InsufficientScope`, or `IssuerUnavailable` if the JWT cannot be checked now."""
-        trust = resource.trust
+        issuer = self._issuers.of(str(resource.tenant.id), resource.trust.issuer)
         # The sender is not known yet, so it waits in neither the tenant's seats nor those that all strangers share.
         waiting = partial(standing_aside, ("issuers of", resource.tenant.id))
+        asked = hash_token(text), resource.url
+        if known := self._checked.get(asked):
+            token, keys_asked_at = known
+            if not token.has_expired and (await issuer.published(waiting)).asked_at == keys_asked_at:
+                return token
         try:
-            unverified = UnverifiedToken(text, trust.issuer, resource.url)
-            claims = await self._issuers.of(str(resource.tenant.id), trust.issuer).verify(unverified, waiting)
-            if (name := first_unmet(claims, trust.claims or {})) == SCOPE:
-                raise InsufficientScope(resource.scopes[0])
-            if name:
-                raise BadToken(f"has no value of the claim {quote(name)} that the key accepts")
-            subject = subject_in(claims, "sub")
+            verified = await issuer.verify(UnverifiedToken(text, resource.trust.issuer, resource.url), waiting)
+            token = _as_token(verified.claims, resource)
         except BadToken as fault:
             raise Unauthenticated(f"The token {fault}.") from None
-        return Token(subject, min(int(claims["exp"]), time.time() + _DAY), scopes=("call",))
+        self._checked.put(asked, (token, verified.keys_asked_at), 0)
+        return token
+
+
+def _as_token(claims: dict[str, Any], resource: Resource) -> Token:
+    if (name := first_unmet(claims, resource.trust.claims or {})) == SCOPE:
+        raise InsufficientScope(resource.scopes[0])
+    if name:
+        raise BadToken(f"has no value of the claim {quote(name)} that the key accepts")
+    return Token(subject_in(claims, "sub"), min(int(claims["exp"]), time.time() + _DAY), scopes=("call",))
