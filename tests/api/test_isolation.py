@@ -17,6 +17,7 @@ BODIES = {
     "create_workspace": {"name": "planted"},
     "update_workspace": {"policy": {"read_only": True}},
     "create_key": {},
+    "create_token": {"subject": "ann"},
     "create_provider": {"name": "planted", "type": "mcp", "url": "http://127.0.0.1/"},
     "update_provider": {},
     "create_webhook": {"url": "http://127.0.0.1/", "events": ["files.changed"]},
@@ -54,6 +55,10 @@ def requests(routes, ws, workspace="main"):
         (verb, path.format(**names) + QUERIES.get(op["operationId"], ""), BODIES.get(op["operationId"]), op)
         for verb, path, op in routes
     ]
+
+
+def scope_of(op):
+    return SCOPE_OF_OPERATION.get(op["operationId"], SCOPE_OF_TAG.get(op["tags"][0]))
 
 
 def with_history(ws):
@@ -107,10 +112,23 @@ def test_a_scope_opens_its_own_routes_and_no_others(any_space, routes, scope):
     key = ws.new_key(scopes=[scope])
     for verb, url, body, op in requests(routes, ws):
         operators_only = url in ("/v1/admin/tenants", ws.home)
-        if SCOPE_OF_OPERATION.get(op["operationId"], SCOPE_OF_TAG.get(op["tags"][0])) == scope and not operators_only:
+        if op["operationId"] == "create_token":  # Any key may hand on its own scopes, but for manage.
+            assert key.send(verb, url, body).status_code == (422 if scope == "manage" else 201)
+        elif scope_of(op) == scope and not operators_only:
             assert key.send(verb, url, body, {"Content-Type": "application/json"}).is_success, url
         else:
             key.refused(403, "missing_scope", verb, url, body)
+
+
+def test_a_token_reaches_no_admin_route_and_nothing_of_others(any_space, routes):
+    ws = with_history(any_space({"plan.md": "TOP SECRET"}, key={"scopes": ALL_SCOPES}))
+    ann = ws.person("ann", policy={"allow_paths": ["users/${subject}/"]}).agent
+    for verb, url, body, op in requests(routes, ws):
+        if scope_of(op) in ("manage", None):
+            ann.refused(403, "missing_scope", verb, url, body)
+        else:
+            text = ann.send(verb, url, body, {"Content-Type": "application/json"}).text
+            assert not any(secret in text for secret in ("TOP SECRET", "private-session", "draft.md")), url
 
 
 def test_the_admin_token_acts_for_the_tenant_that_it_names(any_space, server):
