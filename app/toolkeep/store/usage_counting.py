@@ -92,6 +92,7 @@ _COUNT = f"""
     SELECT $1, workspace_id, group_by, start, name, {AMOUNTS} FROM days WHERE workspace_id IS NOT NULL
     UNION ALL
     SELECT $1, '{ALL_WORKSPACES}', group_by, start, name, {SUMS} FROM days GROUP BY group_by, start, name
+    ORDER BY 2, 3, 4, 5  -- Rows that are read together are then stored together.
     ON CONFLICT (tenant_id, workspace_id, group_by, start, name) DO UPDATE SET {_ADD}
 """
 _NEXT_ROWS = f"""
