@@ -61,9 +61,10 @@ def upgrade() -> None:
     )
     for table in ("audit_usage_progress", "audit_usage_quarters", "audit_usage_days"):
         op.execute(f"ALTER TABLE {table} ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY")
+        # As subqueries, the settings are read once for a statement, and not for each of the many rows that it sums.
         op.execute(f"""
             CREATE POLICY own_tenant ON {table} USING (
-                tenant_id = nullif(current_setting('toolkeep.tenant', true), '')::uuid
-                OR current_setting('toolkeep.all_tenants', true) = 'on'
+                tenant_id = (SELECT nullif(current_setting('toolkeep.tenant', true), '')::uuid)
+                OR (SELECT current_setting('toolkeep.all_tenants', true) = 'on')
             )
         """)

@@ -64,7 +64,7 @@ async def snapshot(db: Database, whose: Whose) -> AsyncIterator["Sums"]:
         await tx.execute(
             "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SET LOCAL plan_cache_mode = force_custom_plan;"
             "SET LOCAL enable_bitmapscan = off; SET LOCAL max_parallel_workers_per_gather = 0;"
-            "SET LOCAL work_mem = '16MB'"
+            "SET LOCAL work_mem = '16MB'; SET LOCAL enable_memoize = off"
         )
         yield Sums(tx, whose, await watermark(tx, whose.tenant_id))
 
