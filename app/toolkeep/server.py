@@ -39,6 +39,8 @@ from toolkeep.jobs.purge import Purger
 from toolkeep.jobs.timer import Timer
 from toolkeep.jobs.usage import count_usage
 from toolkeep.mcp.endpoint import McpEndpoint
+from toolkeep.moving.exporting import Exporter
+from toolkeep.moving.importing import Importer
 from toolkeep.oidc.code_flow import CodeFlow
 from toolkeep.oidc.documents import issuer_guard
 from toolkeep.oidc.issuers import Issuers
@@ -196,18 +198,21 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
         signer = TokenSigner(credentials.secret_keys)
         authenticator = Authenticator(db, credentials.admin_token, signer)
         trusts = Trusts(db, Issuers(issuer_guard(parse_networks(settings.egress_allow)), settings), settings.public_url)
+        proofs = AuditProofs(db, chain, audit_keys)
         yield Services(
             storage=storage,
             authenticator=authenticator,
             catalog=catalog,
             executor=Executor(storage, catalog),
             audit=AuditReader(db, sealer, settings),
-            audit_proofs=AuditProofs(db, chain, audit_keys),
+            audit_proofs=proofs,
             audit_exports=AuditExports(db, chain, audit_keys, settings),
             audit_statistics=AuditStatistics(db),
             usage=Usage(db),
             admin=admin,
             tenants=Tenants(admin),
+            exporter=Exporter(admin, chain, audit_keys, objects, at_once=max(1, settings.database_pool_size // 4)),
+            importer=Importer(db, blobs, objects, audit_keys, proofs, settings, purger.wake),
             workspaces=Workspaces(admin, catalog, stores.keys(), settings, partial(_prepare, sandbox, registry)),
             keys=Keys(admin, catalog, trusts),
             trusts=trusts,

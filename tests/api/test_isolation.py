@@ -9,7 +9,7 @@ ALL_SCOPES = ["call", "files", "audit", "review", "manage"]
 SCOPE_OF_TAG = {"Calls": "call", "Files": "files", "Audit": "audit", "Admin": "manage", "Providers": None}
 SCOPE_OF_TAG |= {"Leases": "call", "Approvals": "review", "Webhooks": None}
 SCOPE_OF_OPERATION = {"list_versions": "files", "list_changes": "audit", "undo_changes": "review"}
-SCOPE_OF_OPERATION["check_stored_content"] = None
+SCOPE_OF_OPERATION |= dict.fromkeys(["check_stored_content", "export_tenant", "import_tenant"])
 QUERIES = {"list_changes": "?session_id=earlier"}
 BODIES = {
     "create_tenant": {"id": "intruder"},

@@ -152,7 +152,11 @@ async def test_the_client_reaches_every_route(connect, server, outbound, gateway
         await use_providers(keep, name, gateway)
         await use_webhooks(keep, name)
         await use_leases_and_approvals(keep, name)
+        gateway.faults = ["cut"]
+        await admin.export_tenant(name, whole := io.BytesIO())
         await admin.delete_tenant(name)
+        whole.seek(0)
+        assert (await admin.import_tenant(whole))["log"]["ok"]
 
     paths = server.http.get("/openapi.json").json()["paths"]
     routes = [(path, verb) for path in paths for verb in paths[path] if "/v1/" in path and "mcp" not in path]

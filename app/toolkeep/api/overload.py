@@ -52,10 +52,11 @@ class Overload:
             nonlocal has_more
             if not has_more:
                 return await receive()
+            routes_own = scope["state"].get("body_timeout_seconds")
             try:
-                message = await within(self._limits.body_timeout_seconds, receive())
+                message = await within(routes_own or self._limits.body_timeout_seconds, receive())
             except TimeIsUp:
-                limit = self._limits.cite("body_timeout_seconds")
+                limit = routes_own or self._limits.cite("body_timeout_seconds")
                 raise RequestError(408, "body_timeout", f"No more of the body came in {limit} seconds.") from None
             has_more = message.get("more_body", False)
             return message

@@ -17,6 +17,8 @@ from toolkeep.core.calls import Call, CallResult
 from toolkeep.execution.executor import Executor
 from toolkeep.execution.storage import Storage
 from toolkeep.history.diffs import Diffs
+from toolkeep.moving.exporting import Exporter
+from toolkeep.moving.importing import Importer
 from toolkeep.oidc.code_flow import CodeFlow
 from toolkeep.remote.providers import Providers
 from toolkeep.tenants.access import Authenticator
@@ -52,6 +54,8 @@ class Services:
     usage: Usage
     admin: AdminChanges
     tenants: Tenants
+    exporter: Exporter
+    importer: Importer
     workspaces: Workspaces
     keys: Keys
     trusts: Trusts

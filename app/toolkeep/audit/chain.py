@@ -12,9 +12,10 @@ import structlog
 
 from toolkeep.audit import statistics
 from toolkeep.audit.checkpoints import EMPTY_HASH, AuditKeys, Checkpoint, digest_of, entry_of, extended, now
+from toolkeep.audit.handovers import LogKeys
 from toolkeep.audit.records import stored_record
 from toolkeep.core.access import TenantRef
-from toolkeep.store import audit_checkpoints, audit_sealing, audit_sessions
+from toolkeep.store import audit_checkpoints, audit_handovers, audit_sealing, audit_sessions
 from toolkeep.store.audit_log import erase_through, lock_chain, present_end
 from toolkeep.store.audit_sealing import NewCheckpoint
 from toolkeep.store.database import Database, Row, Transaction
@@ -90,13 +91,13 @@ class Chain:
             if not await lock_chain(tx, tenant_id, wait=False) or not await audit_checkpoints.is_live(tx, tenant_id):
                 return False
             last, count, doubted = None, 0, False
-            cursor = await oldest_cursor(tx, tenant_id)
+            cursor, keys = await oldest_cursor(tx, tenant_id), await log_keys(tx, self._keys, tenant_id)
             for row in await audit_checkpoints.oldest_with_rows(tx, tenant_id, _CHECKPOINTS_EXPIRED_AT_ONCE):
                 if row["time"] >= before or count >= _ROWS_EXPIRED_AT_ONCE:
                     break
                 if cursor is not None and row["through_seq"] > cursor:
                     break
-                if checkpoint_of(row).is_signed_by(self._keys.public_keys):
+                if checkpoint_of(row).is_signed_by(keys.at(tenant_id, row["position"])):
                     last, count = row, count + row["rows"]
                 else:
                     doubted = True
@@ -143,6 +144,10 @@ async def start_of(tx: Transaction, tenant_id: UUID) -> Checkpoint | None:
     """None until retention has removed rows."""
     first = await audit_checkpoints.first(tx, tenant_id)
     return checkpoint_of(first) if first and first["kind"] == "start" else None
+
+
+async def log_keys(tx: Transaction, keys: AuditKeys, tenant_id: UUID) -> LogKeys:
+    return LogKeys.of_rows(keys.public_keys, await audit_handovers.of_tenant(tx, tenant_id))
 
 
 def checkpoint_of(row: Row) -> Checkpoint:

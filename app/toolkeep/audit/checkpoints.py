@@ -47,14 +47,15 @@ class Checkpoint(BaseModel):
     signature: Storable = ""
 
     def is_signed_by(self, public_keys: Collection[str]) -> bool:
-        if self.public_key not in public_keys:
-            return False
-        try:
-            key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(self.public_key))
-            key.verify(bytes.fromhex(self.signature), _statement(self))
-        except (InvalidSignature, ValueError):
-            return False
-        return True
+        return self.public_key in public_keys and is_signature(self.public_key, self.signature, _statement(self))
+
+
+def is_signature(public_key: str, signature: str, statement: bytes) -> bool:
+    try:
+        Ed25519PublicKey.from_public_bytes(bytes.fromhex(public_key)).verify(bytes.fromhex(signature), statement)
+    except (InvalidSignature, ValueError):
+        return False
+    return True
 
 
 def _statement(mark: Checkpoint) -> bytes:
@@ -96,8 +97,12 @@ class AuditKeys:
         self.public_keys = [signer.public_key().public_bytes_raw().hex() for signer in signers]
 
     def sign(self, checkpoint: Checkpoint) -> Checkpoint:
-        signature = self._signer.sign(_statement(checkpoint)).hex()
+        signature = self.signature_of(_statement(checkpoint))
         return checkpoint.model_copy(update={"public_key": self.public_keys[0], "signature": signature})
+
+    def signature_of(self, statement: bytes) -> str:
+        """Each kind of statement must start with a line of its own, so that none can pass for another."""
+        return self._signer.sign(statement).hex()
 
     def wrote(self, digest: bytes, mac: bytes | None) -> bool:
         return any(hmac.compare_digest(row_mac(key, digest), mac or b"") for key in self._row_keys)

@@ -4,9 +4,9 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from toolkeep.audit.chain import Chain
+from toolkeep.audit.chain import Chain, log_keys
 from toolkeep.audit.checkpoints import EMPTY_HASH, AuditKeys, Checkpoint, now
-from toolkeep.audit.export_file import checkpoint_line
+from toolkeep.audit.export_file import checkpoint_line, handover_line
 from toolkeep.audit.models import AuditFilter
 from toolkeep.audit.records import FIELDS, stored_record
 from toolkeep.audit.search import search_for
@@ -47,6 +47,10 @@ class AuditExports:
         return Export(_matching(search, await present_end(self._db), format), verifiable=False)
 
     async def _whole(self, tenant: TenantRef, walk: Walk) -> AsyncIterator[bytes]:
+        async with self._db.transaction(tenant.id) as tx:
+            handovers = (await log_keys(tx, self._keys, tenant.id)).handovers
+        for handover in handovers:
+            yield handover_line(handover) + b"\n"
         start = walk.start or self._keys.sign(
             Checkpoint(
                 kind="start", tenant=tenant.name, tenant_id=tenant.id, position=0, hash=EMPTY_HASH.hex(), time=now()

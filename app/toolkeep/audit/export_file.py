@@ -9,9 +9,11 @@ from uuid import UUID
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from toolkeep.audit.checkpoints import Checkpoint, digest_of
+from toolkeep.audit.handovers import Handover, LogKeys
 from toolkeep.audit.verifier import Broken, Seen, Verification, Verifier
 
 _MARK = b'{"checkpoint":'
+_HANDOVER = b'{"handover":'
 _ROW_ID = re.compile(rb'\{"id":"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"')
 _LONGEST_LINE = 256 * 1024 * 1024
 _NOT_WHOLE = (
@@ -27,18 +29,33 @@ class _MarkLine(BaseModel):
     entries: str
 
 
+class _HandoverLine(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    handover: Handover
+
+
+def handover_line(handover: Handover) -> bytes:
+    """These come first, in the export of a log that was imported."""
+    return _HandoverLine(handover=handover).model_dump_json().encode()
+
+
 def checkpoint_line(checkpoint: Checkpoint, entries: bytes) -> bytes:
     return _MarkLine(checkpoint=checkpoint, entries=base64.b64encode(entries).decode()).model_dump_json().encode()
 
 
 def verify_export(file: io.BufferedReader, public_keys: Collection[str], kept: Sequence[Checkpoint]) -> Verification:
-    verifier = Verifier(public_keys, None, kept)
+    keys = LogKeys(public_keys)
+    verifier = Verifier(keys, None, kept)
     begun = ended = False
     number = 0
     try:
         for number, line in _lines(file):
             if ended:
                 raise Broken("inserted", "Something follows the export's end mark.", line=number)
+            if not begun and line.startswith(_HANDOVER):
+                keys.add(_read_handover(line, number))
+                continue
             mark, entries = _read_mark(verifier, line, number) if line.startswith(_MARK) else (None, b"")
             if not begun and not (mark and mark.kind == "start"):
                 raise Broken("unverifiable", _NOT_WHOLE, line=number)
@@ -55,6 +72,13 @@ def verify_export(file: io.BufferedReader, public_keys: Collection[str], kept: S
     except Broken as broken:
         return verifier.outcome(broken.problem)
     return verifier.outcome()
+
+
+def _read_handover(line: bytes, number: int) -> Handover:
+    try:
+        return _HandoverLine.model_validate_json(line).handover
+    except ValidationError:
+        raise Broken("bad_checkpoint", "The record of the log's import cannot be read.", line=number) from None
 
 
 def _read_mark(verifier: Verifier, line: bytes, number: int) -> tuple[Checkpoint, bytes]:

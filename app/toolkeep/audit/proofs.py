@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from pydantic import BaseModel, Field
 
-from toolkeep.audit.chain import Chain, checkpoint_of, is_genuine, start_of
+from toolkeep.audit.chain import Chain, checkpoint_of, is_genuine, log_keys, start_of
 from toolkeep.audit.checkpoints import AuditKeys, Checkpoint, digest_of
 from toolkeep.audit.records import stored_record
 from toolkeep.audit.search import whole_log_of
@@ -66,7 +66,8 @@ class AuditProofs:
         raise Overtaken
 
     async def _verify(self, walk: Walk, kept: Sequence[Checkpoint]) -> Verification:
-        verifier = Verifier(self._keys.public_keys, walk.tenant_id, kept)
+        async with self._db.transaction(walk.tenant_id) as tx:
+            verifier = Verifier(await log_keys(tx, self._keys, walk.tenant_id), walk.tenant_id, kept)
         try:
             async for page in walk.pages():
                 await in_thread(_feed, verifier, page)

@@ -1,13 +1,14 @@
 """Checks a log, fed in order as checkpoints each followed by its rows. It needs public keys and nothing else."""
 
 import hashlib
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 from uuid import UUID
 
 from pydantic import BaseModel, Field
 
 from toolkeep.audit.checkpoints import EMPTY_HASH, ENTRY_BYTES, ID_BYTES, Checkpoint, extended
+from toolkeep.audit.handovers import LogKeys
 
 ProblemKind = Literal[
     "changed", "removed", "inserted", "moved", "forged", "cut_off", "rewritten", "bad_checkpoint", "unverifiable"
@@ -58,8 +59,8 @@ class Seen(NamedTuple):
 class Verifier:
     """Its methods raise `Broken` at the first problem. `kept` are checkpoints that were kept elsewhere."""
 
-    def __init__(self, public_keys: Collection[str], tenant_id: UUID | None, kept: Sequence[Checkpoint]) -> None:
-        self._public_keys = public_keys
+    def __init__(self, keys: LogKeys, tenant_id: UUID | None, kept: Sequence[Checkpoint]) -> None:
+        self._keys = keys
         self._tenant_id = tenant_id
         self._kept = sorted(kept, key=lambda each: -each.position)
         self._any_kept = bool(kept)
@@ -150,9 +151,10 @@ class Verifier:
         self._compare_kept(None)
 
     def _require_genuine(self, mark: Checkpoint, subject: str, line: int | None) -> None:
-        if mark.public_key not in self._public_keys:
-            fault = f"is signed with an unknown key, {mark.public_key[:64]}"
-        elif not mark.is_signed_by(self._public_keys):
+        public_keys = self._keys.for_checkpoint(mark)
+        if mark.public_key not in public_keys:
+            fault = self._keys.why_not(mark.public_key)
+        elif not mark.is_signed_by(public_keys):
             fault = "does not match its signature"
         elif mark.tenant_id != self._tenant_id:
             fault = "belongs to another tenant's log"

@@ -18,6 +18,7 @@ from toolkeep.cli import (
     folders,
     history,
     leases,
+    moving,
     providers,
     sandbox,
     tokens,
@@ -100,6 +101,8 @@ for command in (
     usage.usage,
 ):
     app.command()(command)
+admin.tenants.command("export")(moving.export_tenant)
+admin.tenants.command("import")(moving.import_tenant)
 app.add_typer(admin.tenants, name="tenants")
 app.add_typer(admin.workspaces, name="workspaces")
 app.add_typer(admin.keys, name="keys")

@@ -14,6 +14,7 @@ from toolkeep.client import types as t
 from toolkeep.client.administration import Administration
 from toolkeep.client.binding import paged, single, streamed
 from toolkeep.client.errors import ToolkeepError
+from toolkeep.client.moving import Moving
 from toolkeep.client.oversight import Oversight
 from toolkeep.client.requests import CONNECT_SECONDS, Request
 from toolkeep.client.routes import file_path, once, url_path, workspace_path
@@ -87,7 +88,7 @@ def _range_header(start: int | None, stop: int | None) -> str | None:
     return f"bytes={start}" if start and start < 0 else f"bytes={start or 0}-{stop - 1 if stop else ''}"
 
 
-class Operations(Administration, Oversight):
+class Operations(Administration, Moving, Oversight):
     @single
     def tools(
         self,

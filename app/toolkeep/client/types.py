@@ -370,6 +370,26 @@ class Verification(TypedDict):
     longest_unsealed_seconds: float
 
 
+class MissingCredentials(TypedDict):
+    type: Literal["provider", "webhook"]
+    id: str
+    url: str
+    fields: list[str]
+    header_names: list[str]
+
+
+class ImportedTenant(TypedDict):
+    id: str
+    exported_at: str
+    public_keys: list[str]
+    workspaces: int
+    files: int
+    audit_rows: int
+    content_bytes: int
+    missing_credentials: list[MissingCredentials]
+    log: Verification | None
+
+
 class Session(TypedDict):
     tenant: str
     workspace: str

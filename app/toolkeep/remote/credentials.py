@@ -31,7 +31,7 @@ class Credentials(BaseModel):
 
     @classmethod
     def opened(cls, sealer: Sealer, tenant_id: UUID, provider: str, sealed: str) -> Self | None:
-        """None if the secret key that sealed them has been retired."""
+        """None if the secret key that sealed them has been retired, or if an import left them out."""
         data = sealer.open(_purpose(tenant_id, provider), sealed)
         return None if data is None else cls.model_validate_json(data)
 

@@ -171,7 +171,8 @@ class Providers:
         if old is None:
             needed = ["url", *["headers"] * bool(row["header_names"]), *["secret"] * (row["type"] == "webhook")]
             if not given.issuperset(needed):
-                message = f"Its credentials were sealed under a retired secret key. PATCH its {', '.join(needed)}."
+                cause = "Its credentials were sealed under a retired secret key, or stayed behind in a move."
+                message = f"{cause} PATCH its {', '.join(needed)}."
                 raise RequestError(409, "credentials_lost", message)
             old = Credentials(url="")
         kept = {} if "headers" in given and patch.headers is None else old.headers

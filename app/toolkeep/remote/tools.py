@@ -52,8 +52,8 @@ def remote_tool(provider: str, spec: ToolSpec, credentials: Credentials | None, 
         if credentials is None:
             raise ToolError(
                 "provider_unavailable",
-                f"The credentials of the provider {provider} were sealed under a secret key that is retired. "
-                "The operator must set them again. Nothing was changed.",
+                f"The credentials of the provider {provider} were sealed under a secret key that is retired, or stayed "
+                "behind in a move. The operator must set them again. Nothing was changed.",
             )
         try:
             try:

@@ -6,7 +6,7 @@ sees that writes a second object, the alarm. While the alarm is there neither de
 what the other has dropped. Only `take_over` removes it.
 
 Both objects are in a folder that is named for the database's family. Databases that are not copies of one another
-have no tenant in common, so they cannot harm each other, and they never see each other's marks.
+have no tenant in common, so they cannot harm each other. An import would give them one, and so asks `is_neighbour`.
 """
 
 import asyncio
@@ -98,6 +98,12 @@ class BucketGuard:
         if even_if_fresh or seen.own_mark_age is None or seen.own_mark_age.total_seconds() >= self._interval:
             await self._write_mark(seen)
         return seen.is_shared
+
+    async def is_neighbour(self, family_id: UUID) -> bool:
+        """Whether that is another family than this database's, and has left its mark under the same prefix."""
+        async with self._db.across_tenants() as tx:
+            is_own = family_id == await bucket_marks.family_id(tx)
+        return not is_own and bool(await self._read_notes(family_id))
 
     async def _look(self) -> _Sighting | None:
         """Raises the alarm on seeing another database's mark. None if there has never been a tenant."""

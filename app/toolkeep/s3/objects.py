@@ -1,6 +1,6 @@
 """Tenants' objects in the bucket. An object's key is its tenant's internal ID and its own."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from uuid import UUID
 
 from toolkeep.core.ids import parse_id
@@ -44,12 +44,24 @@ class Objects:
             last = max(version.key for version in versions)  # Its versions may go on in the next listing.
             hidden = {key for key in hidden if key >= last}
 
-    async def purge_tenant(self, tenant_id: UUID) -> None:
-        """Leaves nothing in the tenant's folder, whoever put it there."""
+    async def purge_tenant(self, tenant_id: UUID, confirm: Callable[[], Awaitable[None]]) -> None:
+        """Leaves nothing in the tenant's folder, whoever put it there. `confirm` may stop it after each listing."""
         async for keys in self._bucket.keys(f"{tenant_id}/"):
+            await confirm()
             await self._delete([Version(key) for key in keys])
         while versions := await self._bucket.some_versions(f"{tenant_id}/"):
+            await confirm()
             await self._delete(versions)
+
+    async def leave_mark(self) -> None:
+        await self._guard.mark(even_if_fresh=False)
+
+    async def is_used_by_another(self, tenant_id: UUID, family_id: UUID | None) -> bool:
+        """For a tenant that this database does not have, and the family of one that has had it."""
+        async for keys in self._bucket.keys(f"{tenant_id}/"):
+            if keys:
+                return True
+        return family_id is not None and await self._guard.is_neighbour(family_id)
 
     async def _delete(self, versions: Sequence[Version]) -> list[str]:
         """The one way by which an object leaves the bucket."""

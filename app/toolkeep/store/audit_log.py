@@ -86,12 +86,16 @@ async def erase_through(tx: Transaction, tenant_id: UUID, seq: int, position: in
     await tx.execute("DELETE FROM audit_checkpoints WHERE tenant_id = $1 AND position <= $2", tenant_id, position)
 
 
-async def erase_some(tx: Transaction, tenant_id: UUID) -> bool:
-    """Erases a batch of a deleted tenant's rows, or of what was made of them, and says whether there were any."""
+async def erase_some(tx: Transaction, tenant_id: UUID, spare_through: int | None = None) -> bool:
+    """Erases a batch of a deleted tenant's rows, or of what was made of them, and says whether there were any.
+
+    The rows up to the sequence number `spare_through` stay.
+    """
     await lock_chain(tx, tenant_id)
     await usage_counting.lock(tx, tenant_id)
     await tx.execute(_ALLOW_ERASING)
     for table in _TABLES:
-        if await erase_batch(tx, table, tenant_id=tenant_id):
+        later = [table.c.seq > spare_through] if spare_through and table is tables.audit_events else []
+        if await erase_batch(tx, table, where=later, tenant_id=tenant_id):
             return True
     return False

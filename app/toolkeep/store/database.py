@@ -172,6 +172,13 @@ class Database:
         relaxed = "" if durable else "; SET LOCAL synchronous_commit = off"
         return self._transaction(f"SET LOCAL toolkeep.tenant = '{tenant_id.hex}'{relaxed}")
 
+    def snapshot(self, tenant_id: UUID, idle_seconds: float) -> AbstractAsyncContextManager[Transaction]:
+        """Reads one tenant's rows as they were at its first statement. It may pause for `idle_seconds` at a time."""
+        return self._transaction(
+            f"SET LOCAL toolkeep.tenant = '{tenant_id.hex}'; SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY;"
+            f"SET LOCAL idle_in_transaction_session_timeout = {int(idle_seconds * 1000)}"
+        )
+
     def across_tenants(self, *, generic_plans: bool = False) -> AbstractAsyncContextManager[Transaction]:
         """Sees every tenant's rows: for finding a token's owner, for the operator, and for jobs.
 

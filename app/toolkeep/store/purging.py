@@ -12,11 +12,15 @@ from toolkeep.store.erase import erase_batch
 from toolkeep.store.tables import tenants, workspaces
 
 _AT_ONCE = 100
+_BEING_IMPORTED = sa.select(tables.imports.c.tenant_id).where(tables.imports.c.running_until.is_not(None))
+_TO_PURGE = sa.select(tenants.c.tenant_id, tenants.c.slug).where(
+    tenants.c.deleted_at.is_not(None), tenants.c.tenant_id.not_in(_BEING_IMPORTED)
+)
 
 
 async def deleted_tenants(tx: Transaction) -> list[TenantRef]:
-    query = sa.select(tenants.c.tenant_id, tenants.c.slug).where(tenants.c.deleted_at.is_not(None))
-    return [TenantRef(*row) for row in await tx.rows(query.order_by(sa.func.random()).limit(_AT_ONCE))]
+    """With those whose import has been given up."""
+    return [TenantRef(*row) for row in await tx.rows(_TO_PURGE.order_by(sa.func.random()).limit(_AT_ONCE))]
 
 
 async def deleted_workspaces(tx: Transaction) -> list[tuple[UUID, UUID]]:
@@ -59,7 +63,12 @@ async def erase_some_keys(tx: Transaction, tenant_id: UUID) -> bool:
 
 
 async def awaits_purge(tx: Transaction, tenant_id: UUID) -> bool:
-    return await tx.value(sa.select(tenants.c.deleted_at).filter_by(tenant_id=tenant_id)) is not None
+    return bool(await tx.row(_TO_PURGE.where(tenants.c.tenant_id == tenant_id)))
+
+
+async def workspace_awaits_purge(tx: Transaction, tenant_id: UUID, workspace_id: UUID) -> bool:
+    query = sa.select(workspaces.c.deleted_at).filter_by(tenant_id=tenant_id, workspace_id=workspace_id)
+    return await tx.value(query) is not None or await awaits_purge(tx, tenant_id)
 
 
 async def erase_tenant_row(tx: Transaction, tenant_id: UUID) -> None:

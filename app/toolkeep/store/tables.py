@@ -95,6 +95,17 @@ workspaces = sa.Table(
     sa.Index("workspaces_deleted", "deleted_at", postgresql_where=sa.text("deleted_at IS NOT NULL")),
 )
 
+# A tenant that is being imported: see store.importing.
+imports = sa.Table(
+    "imports",
+    metadata,
+    _key("tenant_id"),
+    _required("import_id", sa.Uuid),
+    sa.Column("running_until", MOMENT),  # Null once it has been given up.
+    _required("earlier_seq", sa.BigInteger),  # The tenant's audit rows up to here were there before it.
+    sa.ForeignKeyConstraint(["tenant_id"], ["tenants.tenant_id"], ondelete="CASCADE"),
+)
+
 # The workspace shows the files of another, its source, under the folder `at`.
 mounts = sa.Table(
     "mounts",
@@ -570,6 +581,19 @@ audit_checkpoints = sa.Table(
     _required("entries", sa.LargeBinary),
     _required("through_seq", sa.BigInteger),  # Of its last row. It would show how busy other tenants are.
     _required("row_format", sa.SmallInteger),  # See audit_rows.ROW_FORMAT.
+)
+
+# Each is an audit.handovers.Handover: the keys that sealed a log before it was imported.
+audit_handovers = sa.Table(
+    "audit_handovers",
+    metadata,
+    _key("tenant_id"),
+    _key("position", sa.BigInteger),
+    _required("start", sa.BigInteger),
+    _required("earlier_keys", ARRAY(sa.Text)),
+    _required("time", MOMENT),
+    _required("public_key", sa.Text),
+    _required("signature", sa.Text),
 )
 
 

@@ -113,9 +113,8 @@ class _Retry:
         if row["request_hash"] != self._request_hash:
             raise RequestError(422, "idempotency_key_reused", "This Idempotency-Key was used for another request.")
         if (response := self._sealer.open(self._purpose, row["response"])) is None:
-            raise RequestError(
-                409, "already_done", "This request has been carried out, but under a secret key that is retired."
-            )
+            message = "This request has been carried out, but under a secret key that is retired, or before a move."
+            raise RequestError(409, "already_done", message)
         return response
 
     async def record(self, tx: Transaction, tenant: TenantRef, response: bytes) -> None:

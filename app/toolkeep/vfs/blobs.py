@@ -81,6 +81,9 @@ class Blobs:
                 self.cache.put(db.tenant_id, sha256, blob, spare_since=scan_began)
         return blobs
 
+    def has(self, backend: Backend) -> bool:
+        return backend in self._stores
+
     def store(self, backend: Backend) -> BlobStore:
         if backend not in self._stores:
             log.error("a workspace is on S3, but TOOLKEEP_S3_BUCKET is not set")

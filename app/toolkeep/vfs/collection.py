@@ -9,6 +9,7 @@ from toolkeep.s3.objects import Objects
 from toolkeep.store.collection import blobs_after, lock_free_blobs, release_blobs
 from toolkeep.store.database import Database
 from toolkeep.store.erase import BATCH_ROWS
+from toolkeep.store.exporting import is_being_exported
 from toolkeep.store.objects import (
     discard_orphans,
     find_orphans,
@@ -45,13 +46,14 @@ async def collect_orphans(db: Database, objects: Objects, tenant_id: UUID, grace
                 await discard_orphans(tx, tenant_id, orphans)
 
 
-async def remove_discarded(db: Database, objects: Objects, tenant_id: UUID) -> None:
-    """Deletes the tenant's queued objects from S3."""
+async def remove_discarded(db: Database, objects: Objects, tenant_id: UUID) -> bool:
+    """Deletes the tenant's queued objects from S3. False if some must wait, since an export may still read them."""
     while True:
         async with db.transaction(tenant_id) as tx:
-            queued = await some_discarded(tx, tenant_id)
-        if not queued:
-            return
+            if not (queued := await some_discarded(tx, tenant_id)):
+                return True
+            if await is_being_exported(tx, tenant_id):
+                return False
         await objects.purge(tenant_id, [each.object_id for each in queued if each.is_purged])
         await objects.delete(tenant_id, [each.object_id for each in queued if not each.is_purged])
         async with db.transaction(tenant_id) as tx:

@@ -19,7 +19,10 @@ from toolkeep.telemetry.metrics import DELIVERY_ATTEMPTS
 ANSWER_SECONDS = 15
 CLAIM = timedelta(seconds=ANSWER_SECONDS + 5)
 RETRY_FOR = timedelta(days=1)
-CREDENTIALS_LOST = "The URL and the secret were sealed under a retired secret key. PATCH the webhook's url and secret."
+CREDENTIALS_LOST = (
+    "The URL and the secret were sealed under a retired secret key, or stayed behind in a move. "
+    "PATCH the webhook's url and secret."
+)
 
 _LONGEST_WAIT_SECONDS = 3600
 

@@ -1,0 +1,107 @@
+"""Reads the rows of an export, and holds them to what the service would have written itself."""
+
+import json
+from collections.abc import Callable
+from typing import Any, get_args
+
+import msgspec
+from pydantic import TypeAdapter, ValidationError
+
+from toolkeep.core.access import Backend, Scope
+from toolkeep.core.errors import ToolError, quote
+from toolkeep.core.ids import is_name
+from toolkeep.core.limits import Limits
+from toolkeep.core.paths import file_path
+from toolkeep.core.policy import Policy
+from toolkeep.moving.frames import Damaged, TooNew
+from toolkeep.remote.models import ToolSpec
+from toolkeep.store.moved_tables import CARRIED, TENANT, MovedTable
+from toolkeep.tenants.models import NewTenant, Retention, TenantLimits
+from toolkeep.tenants.trust import Trust
+
+Values = dict[str, Any]
+
+_TABLES = {moved.name.encode(): moved for moved in CARRIED}
+_MOST_ROWS = 1000
+_ANY_INSTALLATION = Limits(max_path_bytes=2048)
+_TOOLS = TypeAdapter(list[ToolSpec])
+
+
+def rows_in(payload: bytes) -> tuple[MovedTable, list[Values]]:
+    name, *lines = payload.removesuffix(b"\n").split(b"\n", _MOST_ROWS)
+    if name not in _TABLES:
+        raise TooNew(f"it has the table {quote(name[:100].decode(errors='replace'))}")
+    return _TABLES[name], [_checked(_TABLES[name], line) for line in lines]
+
+
+def settings_in(settings: Values) -> Values:
+    return _checked(TENANT, json.dumps(settings).encode())
+
+
+def _checked(moved: MovedTable, line: bytes) -> Values:
+    try:
+        row = msgspec.structs.asdict(msgspec.json.decode(line, type=moved.row_type))
+        _require(row.get("backend", "s3") in get_args(Backend), "its backend is unknown")
+        _require((row.get("size") or 0) >= 0, "its size is negative")
+        if check := _CHECKS.get(moved.name):
+            check(row)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"]))
+        if fault["type"] == "extra_forbidden":
+            raise TooNew(f"a row of {moved.name} has the setting {quote(place)}") from None
+        raise Damaged(f"in a row of {moved.name}, {quote(place)}: {fault['msg']}") from None
+    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
+        if str(error).startswith("Object contains unknown field"):
+            raise TooNew(f"a row of {moved.name} has the column {quote(str(error).split('`')[1])}") from None
+        raise Damaged(f"in a row of {moved.name}, {str(error)[:200]}") from None
+    return row
+
+
+def _require(holds: bool, fault: str) -> None:
+    if not holds:
+        raise ValueError(fault)
+
+
+def _require_path(path: str) -> None:
+    try:
+        _require(file_path(path, _ANY_INSTALLATION) == path, f"{quote(path)} is not a path as they are stored")
+    except ToolError as error:
+        raise ValueError(error.info.message) from None
+
+
+def _check_tenant(row: Values) -> None:
+    NewTenant(
+        id=row["slug"],
+        name=row["name"],
+        limits=TenantLimits(**{name: row[name] for name in TenantLimits.model_fields}),
+        retention=Retention(**{name: row[name] for name in Retention.model_fields}),
+        audit_payloads=row["audit_payloads"],
+    )
+
+
+def _check_workspace(row: Values) -> None:
+    _require(is_name(row["name"]), "its name is not valid")
+    Policy.model_validate_json(row["policy"])
+
+
+def _check_key(row: Values) -> None:
+    _require(set(row["scopes"]) <= set(get_args(Scope)), "a scope is unknown")
+    Policy.model_validate_json(row["policy"])
+    if row["trusts"] is not None:
+        Trust.model_validate_json(row["trusts"])
+
+
+def _check_provider(row: Values) -> None:
+    _require(is_name(row["name"]) and row["type"] in ("mcp", "webhook"), "its name or its type is not valid")
+    _TOOLS.validate_json(row["tools"])
+
+
+_CHECKS: dict[str, Callable[[Values], None]] = {
+    "tenants": _check_tenant,
+    "workspaces": _check_workspace,
+    "api_keys": _check_key,
+    "providers": _check_provider,
+    "mounts": lambda row: _require_path(row["at"]),
+    "file_versions": lambda row: _require_path(row["path"]),
+}
