@@ -7,6 +7,8 @@ import zipfile
 
 import pytest
 
+from tests.support.definitions import archive_of, offered, skill
+from tests.support.mounts import Source, mounting
 from tests.support.spaces import MAIN, Space, as_calls, file_url
 
 ALL = ["call", "files", "audit", "review"]
@@ -86,6 +88,48 @@ def test_a_path_must_pass_the_lists_of_the_workspace_the_key_and_the_token(serve
 def test_a_key_with_no_subject_is_allowed_nothing_by_a_rule_that_needs_one(server):
     ws = Space(server, files=ANNS, key={"scopes": ALL}, allow_paths=OWN_FOLDERS)
     assert [item["path"] for item in ws.agent.items(f"{MAIN}/files")] == ["README.md", "shared/rules.md"]
+
+
+@pytest.mark.parametrize("subject", ["https://id.example/u", "DOMAIN\\ann", "a\nb", "Zoe\u0308"])
+def test_a_subject_that_cannot_name_a_folder_is_told_so(any_space, subject):
+    person = any_space(allow_paths=OWN_FOLDERS).person(subject)
+    refusal = person.error("path_not_allowed", "read_file", path="a")
+    assert ("can be a folder's name" in refusal, '"users' in refusal) == (True, False)
+
+
+def test_a_subject_is_refused_where_it_would_not_be_filled_in(any_space):
+    ws, own = any_space(), "users/${subject}"
+    for patch in ({"policy": {"skill_paths": [own]}}, {"policy": {"tool_paths": [own]}}, mounting({own: "book"})):
+        assert "not filled in" in ws.operator.refused(
+            422, "invalid_request", "PATCH", f"{ws.home}/workspaces/main", patch
+        )
+
+
+@pytest.mark.parametrize("is_mounted", [False, True])
+def test_other_peoples_skills_do_not_crowd_out_ones_own(any_space, is_mounted):
+    files = {f"users/u{n}/s/SKILL.md": "" for n in range(2001)} | {"users/zed/s/SKILL.md": skill("mine")}
+    files |= {"users/zoo/SKILL.md": skill("named"), "users/zed/1/2/3/4/5/SKILL.md": skill("deep")}
+    rules = ["users/${subject}/", "users/zoo/SKILL.md"]
+    if is_mounted:
+        Source(ws := any_space(skill_paths=["in/users"]), files=files, at="in", allow_paths=rules)
+    else:
+        (ws := any_space(skill_paths=["users"], allow_paths=rules)).admin.ok(
+            "POST", f"{MAIN}/archive", archive_of(files)
+        )
+    assert re.findall(r"^- (\S+):", offered(ws.person("zed"))["load_skill"]["description"], re.M) == ["mine", "named"]
+
+
+@pytest.mark.usefixtures("sandbox_programs")
+def test_the_shell_catches_up_after_many_changes_of_others(any_space):
+    ws = any_space({"users/ann/old": ""}, allow_paths=OWN_FOLDERS, extra_tools=["bash"])
+    ann = ws.person("ann")
+    ann.data("bash", command="true")
+    for _ in range(2):
+        ws.person("bob").batch(
+            as_calls(*(("write_file", {"path": "users/bob/a", "content": str(n)}) for n in range(101)))
+        )
+    ann.data("move_file", source="users/ann/old", destination="users/ann/new")
+    assert ann.data("bash", command="find . -type f")["output"] == "./users/ann/new\n"
 
 
 def test_a_retry_record_belongs_to_the_key_and_the_subject(any_space):

@@ -157,6 +157,47 @@ def test_the_source_masks_its_own_files_and_their_copies(any_space, sandbox_prog
     assert "a copy would show them" in ws.call("bash", {"command": "cp book/d.docx ."})["error"]["message"]
 
 
+def test_transfers_give_a_masking_sources_files_masked(server, replica, backends):
+    ws = Space(server, backends[0], {"own.env": ENV}, key=FILES_KEY).via(replica)
+    texts = {"a.env": ENV, "wide.env": ENV.encode("utf-16"), "large.env": "x\n" * 600_000 + ENV}
+    files = texts | {"secret.docx": docx(SECRET), "plain.docx": docx("words")}
+    book = Source(ws, files=files, at="book", backend=backends[1])
+    real = {each["path"]: each for each in ws.agent.items(f"{MAIN}/files")}
+    links = {name: link(ws.agent, f"book/{name}") for name in texts}
+    assert ws.agent.send("GET", file_url("book/large.env")).text.endswith(ENV)
+    book.set_policy(redact_secrets=True)
+
+    listing = {each["path"]: each for each in ws.agent.items(f"{MAIN}/files")}
+    with tarfile.open(fileobj=io.BytesIO(ws.agent.send("GET", f"{MAIN}/archive").content)) as archive:
+        packed = {member.name: archive.extractfile(member).read() for member in archive}
+    assert set(listing) - set(packed) == {"book/secret.docx"}
+    assert (packed["own.env"], packed["book/plain.docx"]) == (ENV.encode(), files["plain.docx"])
+    assert listing["own.env"] == real["own.env"]
+    for name in texts:
+        url = file_url(path := f"book/{name}")
+        got, head = ws.agent.send("GET", url, headers={"If-None-Match": real[path]["etag"]}), ws.agent.send("HEAD", url)
+        assert ("TOKEN=[REDACTED]" in got.text, SECRET in got.text) == (True, False)
+        assert got.content == packed[path] == stranger(replica).send("GET", links[name]).content
+        assert ws.agent.send("GET", url, headers={"Range": "bytes=-20"}).content == got.content[-20:]
+        assert (head.headers["etag"], int(head.headers["content-length"])) == (listing[path]["etag"], len(got.content))
+        told = [listing[path], ws.agent.items(f"{MAIN}/versions/{path}"), ws.audit(path=path)[-1]]
+        assert real[path]["sha256"][:16] not in str(told)
+    ws.agent.refused(403, "path_not_allowed", "GET", file_url("book/secret.docx"))
+    assert SECRET not in Console(replica, ws.agent.token).get("/file", workspace="main", path="book/a.env").text
+    assert ws.admin.send("GET", file_url("a.env", book.url)).text == ENV
+
+
+def test_a_mounts_folder_does_not_count_towards_a_paths_length(any_space):
+    ws, longest = any_space(key=FILES_KEY), "é/" * 341 + "a"
+    Source(ws, files={longest: "text"}, at="shared/book")
+    (path,) = listed(ws)
+    assert "text" in ws.data("read_file", path=f"/workspace/{path}")["content"]
+    assert ws.agent.send("GET", file_url(path)).text == "text"
+    assert listed(ws, prefix=path.removesuffix("/a")) == [path]
+    ws.error("invalid_path", "read_file", path=f"{path}a")
+    ws.error("invalid_path", "read_file", path=f"{longest}a")
+
+
 def test_nothing_at_or_under_a_mount_can_change(any_space, sandbox_programs):
     ws = any_space(
         {"memories/own": "own"}, key=FILES_KEY, extra_tools=[*SCRIPTS, "memory", "append_file", "apply_patch"]

@@ -159,11 +159,14 @@ async def delete_file(files: WorkspaceFiles, path: str, conditions: Conditional)
 
 @router.post("/archive", openapi_extra=_RAW_BODY)
 async def import_archive(
-    request: ApiRequest, files: WorkspaceFiles, idempotency_key: IdempotencyKey = None
+    request: ApiRequest,
+    files: WorkspaceFiles,
+    idempotency_key: IdempotencyKey = None,
+    skip_mounted: Annotated[bool, Query(description="Skip files under a mount, which are otherwise refused.")] = False,
 ) -> Imported:
     """Imports a zip, tar or tar.gz body, all or nothing. Files at the same paths are replaced, and others stay."""
     async with archive_body(request, request.limits) as upload:
-        return await files.import_archive(upload, idempotency_key)
+        return await files.import_archive(upload, idempotency_key, skip_mounted=skip_mounted)
 
 
 @router.get(

@@ -49,7 +49,8 @@ def push_folder(client: Toolkeep, workspace: str, rules: IgnoreRules) -> Importe
                 progress.advance(packing, file.stat().st_size)
         size = packed.tell()
         packed.seek(0)
-        outcome = client.import_archive(workspace, progress.wrap_file(packed, size, description="Uploading"))
+        uploading = progress.wrap_file(packed, size, description="Uploading")
+        outcome = client.import_archive(workspace, uploading, skip_mounted=True)
     return Imported(imported=outcome["imported"], skipped=skipped + outcome["skipped"])
 
 

@@ -225,11 +225,15 @@ class Operations(Administration, Moving, Oversight):
 
     @single
     def import_archive(
-        self, workspace: str, archive: bytes | IO[bytes], **options: Unpack[t.Attribution]
+        self,
+        workspace: str,
+        archive: bytes | IO[bytes],
+        *,
+        skip_mounted: bool = False,
+        **options: Unpack[t.Attribution],
     ) -> Request[t.Imported]:
-        return Request(
-            "POST", workspace_path(workspace, "archive"), headers=_file_headers(options) | once(), content=archive
-        )
+        url, params = workspace_path(workspace, "archive"), {"skip_mounted": skip_mounted or None}
+        return Request("POST", url, params=params, headers=_file_headers(options) | once(), content=archive)
 
     @single
     def export_archive(

@@ -205,7 +205,7 @@ class FileInfo(TypedDict):
     content_type: str
     version: int
     updated_at: str
-    sha256: str
+    sha256: str | None
     etag: str
     executable: bool | None
 

@@ -127,6 +127,10 @@ class Mounts(tuple[Mount, ...]):
                 return mount
         return None
 
+    def masks(self, path: str) -> bool:
+        """Whether the path comes from a source that has `redact_secrets`."""
+        return bool(self and (mount := self.of(path)) and mount.masks)
+
     def grouped(self, items: Iterable[T], path_of: Callable[[T], str]) -> dict[Mount | None, list[T]]:
         """The workspace's own are under None."""
         groups: dict[Mount | None, list[T]] = {}

@@ -55,6 +55,11 @@ def segments_of(raw: str) -> list[str]:
     return segments[1:] if raw.startswith("/") and segments[:1] == [MOUNT] else segments
 
 
+def is_folder_name(text: str) -> bool:
+    """Whether the text is, as it stands, one name of a canonical path."""
+    return segments_of(text) == [text] and text != ".." and not _FORBIDDEN.search(text)
+
+
 def absolute(path: str) -> str:
     """A canonical path with a leading slash, spelt so that it still names the same file."""
     return f"/{MOUNT}/{path}" if path.partition("/")[0] == MOUNT else f"/{path}"

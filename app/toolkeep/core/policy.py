@@ -29,6 +29,7 @@ _VISIBILITY = {"hide_hidden_paths", "allowed_extensions", "deny_paths", "redact_
 _PLACES_IN_A_MESSAGE = 8
 _ESCAPE = re.compile(r"""\\[][*?{}(),;|!^$~"' -]""")
 _NEEDS_SHELL = "it is under tool_paths, which only a caller who is offered bash may change"
+_NEEDS_SUBJECT = ". Its rules with ${subject} need a token whose subject can be a folder's name, with no / or \\"
 _NOT_A_FOLDER = re.compile(r"""[*?\\,;"]|^~/|^[A-Za-z]:/""")
 
 
@@ -130,6 +131,8 @@ class Policy(BaseModel):
     _only_key_caps_files: bool = PrivateAttr(False)
     _narrower_lists: tuple[list[str], ...] = PrivateAttr(())
     """The `allow_paths` of the key and the token. Globs have no intersection, so each list is kept."""
+    _lacks_subject: bool = PrivateAttr(False)
+    """Whether a rule of `allow_paths` was dropped because it needs a subject."""
 
     def narrowed_by(self, key: Self) -> Self:
         """The stricter value of each field that the key sets."""
@@ -167,6 +170,7 @@ class Policy(BaseModel):
             }
         )
         own._narrower_lists = tuple(map(allowing, self._narrower_lists))
+        own._lacks_subject = own.allow_lists != self.allow_lists and not glob
         return own
 
     @property
@@ -371,6 +375,9 @@ class PathRules:
 
     @cached_property
     def _outside(self) -> str:
+        return self._where_paths_are() + _NEEDS_SUBJECT * self.policy._lacks_subject
+
+    def _where_paths_are(self) -> str:
         """It names only places that pass every list: one list alone may name other people's folders."""
         roots = self.roots("")
         if roots == [""]:

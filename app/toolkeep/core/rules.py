@@ -5,13 +5,12 @@ A rule protects files, so one that can be read in two ways covers both.
 
 import json
 import re
-import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
 from toolkeep.core import globs
 from toolkeep.core.glob_lists import globs_in
-from toolkeep.core.paths import MOUNT, segments_of
+from toolkeep.core.paths import MOUNT, is_folder_name, segments_of
 
 SUBJECT = "${subject}"
 
@@ -28,10 +27,8 @@ def covering(rules: tuple[str, ...]) -> globs.PathTest:
 
 
 def subject_glob(subject: str | None) -> str | None:
-    """What stands for `${subject}` in a rule. None if there is no subject, or if it could name another's folder."""
-    if not subject or "/" in subject or subject in (".", "..") or not unicodedata.is_normalized("NFC", subject):
-        return None
-    return globs.escaped(subject)
+    """What stands for `${subject}` in a rule. None if there is no subject, or if it cannot be one folder's name."""
+    return globs.escaped(subject) if subject and is_folder_name(subject) else None
 
 
 @lru_cache(maxsize=512)  # A host sends the same rules with each token.

@@ -11,6 +11,7 @@ from toolkeep.core.access import Grant
 from toolkeep.core.calls import CallResult, Origin
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.pages import BadCursor, Page, name_after, name_cursor
+from toolkeep.derived.secret_documents import refuse_secret_documents, secret_documents
 from toolkeep.execution.attempt import Attempt
 from toolkeep.execution.commit import as_stored
 from toolkeep.execution.context import RequestContext
@@ -21,6 +22,7 @@ from toolkeep.execution.route_operations import UNRESTRICTED, operate
 from toolkeep.execution.storage import Storage
 from toolkeep.history.versions import FileVersion, mounted_versions, version_entry, versions
 from toolkeep.transfers.conditions import LAST_VERSION, Conditions, etag
+from toolkeep.transfers.contents import without_hash
 from toolkeep.transfers.downloads import Download
 from toolkeep.transfers.exports import Export
 from toolkeep.transfers.links import NewLink
@@ -38,14 +40,14 @@ class FileInfo(BaseModel):
     content_type: str
     version: int = Field(description="Counts the changes at this path, from 1.")
     updated_at: datetime
-    sha256: str
+    sha256: str | None = Field(description="Null for a mounted file whose source masks secrets.")
     etag: str
     executable: bool | None = Field(description="Null for a file from before this was stored: `#!` decides.")
 
     @classmethod
-    def of(cls, entry: FileEntry) -> "FileInfo":
-        derived = {"sha256": entry.sha256.hex(), "etag": etag(entry), "executable": entry.executable}
-        return cls.model_validate(entry._asdict() | derived)
+    def of(cls, entry: FileEntry, *, is_masked: bool = False) -> "FileInfo":
+        sha256, tag = (None, etag(without_hash(entry))) if is_masked else (entry.sha256.hex(), etag(entry))
+        return cls.model_validate(entry._asdict() | {"sha256": sha256, "etag": tag, "executable": entry.executable})
 
 
 class Files:
@@ -62,7 +64,8 @@ class Files:
 
         async def run(attempt: Attempt) -> Answer:
             entries = await attempt.workspace.entries(prefix, after=after, limit=limit + 1)
-            page = Page[FileInfo].of(list(map(FileInfo.of, entries)), limit, lambda last: name_cursor(last.path))
+            files = [FileInfo.of(entry, is_masked=attempt.tree.mounts.masks(entry.path)) for entry in entries]
+            page = Page[FileInfo].of(files, limit, lambda last: name_cursor(last.path))
             return Answer({"files": len(page.items)}, value=page)
 
         return cast(Page[FileInfo], await self._read("file.list", {"prefix": prefix}, run))
@@ -116,7 +119,9 @@ class Files:
                 raise ToolError("version_not_found", message, kind="not_found")
             if not download.is_head:
                 attempt.tree.staged.reads[name] = entry
-            return Answer(await download.prepare(self._storage.contents, workspace, entry))
+            if is_masked := attempt.tree.mounts.masks(name):
+                await refuse_secret_documents(self._storage.texts, attempt.tree.mounts, [entry])
+            return Answer(await download.prepare(self._storage.contents, workspace, entry, is_masked=is_masked))
 
         await self._operate("file.head" if download.is_head else "file.get", {"path": path}, run)
 
@@ -145,11 +150,11 @@ class Files:
 
         await self._operate("file.delete", {"path": path}, run, writes=True)
 
-    async def import_archive(self, upload: Upload, idempotency_key: str | None) -> Imported:
+    async def import_archive(self, upload: Upload, idempotency_key: str | None, *, skip_mounted: bool) -> Imported:
         outcome = await self._operate(
             "archive.import",
             {"size": upload.size, "sha256": upload.sha256},
-            Import(upload, self._storage.limits).run,
+            Import(upload, self._storage.limits, skip_mounted=skip_mounted).run,
             writes=True,
             is_cheap=False,
             retry_digest=self._retry_digest("archive", idempotency_key),
@@ -162,6 +167,9 @@ class Files:
 
         async def run(attempt: Attempt) -> Answer:
             entries = await attempt.workspace.entries(prefix)
+            if any(mount.masks for mount in attempt.tree.mounts):
+                left_out = await secret_documents(self._storage.texts, attempt.tree.mounts, entries)
+                entries = [entry for entry in entries if entry.path not in left_out]
             attempt.tree.staged.reads.update((entry.path, entry) for entry in entries)
             export = await Export(self._storage.contents, attempt.context.grant, entries, format).begun()
             return Answer({"files": len(entries), "size": sum(entry.size for entry in entries)}, value=export)

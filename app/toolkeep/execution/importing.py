@@ -26,13 +26,17 @@ class Imported(BaseModel):
 
 
 class Import:
-    def __init__(self, upload: Upload, limits: Limits) -> None:
+    def __init__(self, upload: Upload, limits: Limits, *, skip_mounted: bool) -> None:
+        self._skip_mounted = skip_mounted
         self._upload = upload
         self._limits = limits
         self._surveyed: tuple[dict[str, FileEntry], list[Skipped]] | None = None
 
     async def run(self, attempt: Attempt) -> Answer:
         files, skipped = self._surveyed = self._surveyed or await in_thread(self._survey)
+        if self._skip_mounted and (mounts := attempt.tree.mounts):
+            skipped = skipped + [Skipped(path=path, reason="in a read-only mount") for path in files if mounts.of(path)]
+            files = {path: entry for path, entry in files.items() if not mounts.of(path)}
         existing = await attempt.tree.find(files)
         replaced = [entry for entry in existing.values() if not attempt.tree.mounts.of(entry.path)]
         for start in range(0, len(replaced) if attempt.tree.guard.session_id else 0, _FILES_PER_PAUSE):

@@ -43,6 +43,8 @@ async def mounted_versions(tx: Transaction, mount: Mount, path: str, below: int)
     """The current one, if there is a file. A mount shares neither its source's past nor who made a change."""
     latest = await versions(tx, mount.source, mount.in_source(path), _ABOVE_ALL, 1)
     unnamed = dict.fromkeys(("from_path", "session_id", "turn_id", "call_id", "subject"))
+    if mount.masks:
+        unnamed["sha256"] = None
     return [each.model_copy(update=unnamed) for each in latest if each.size is not None and each.version < below]
 
 

@@ -7,6 +7,7 @@ from toolkeep.core.access import TenantRef
 from toolkeep.core.errors import InvalidRequest, RequestError, ToolError, quote
 from toolkeep.core.limits import Limits
 from toolkeep.core.paths import folder_path, refuse_home
+from toolkeep.core.rules import SUBJECT
 from toolkeep.store import mounts as mount_rows
 from toolkeep.store.database import Transaction
 from toolkeep.tenants.models import MountSetting
@@ -26,6 +27,8 @@ def by_folder(reader: str, settings: Sequence[MountSetting], limits: Limits) -> 
             raise InvalidRequest(f"mounts[{index}].at: {error.info.message}") from None
         if not at:
             raise InvalidRequest(f'mounts[{index}].at: is the root. Name a folder, such as "shared".')
+        if SUBJECT in at:
+            raise InvalidRequest(f"mounts[{index}].at: {SUBJECT} is not filled in here. Name one folder for everyone.")
         for other in sources:
             if f"{at}/".startswith(f"{other}/") or other.startswith(f"{at}/"):
                 raise InvalidRequest(f"mounts[{index}].at: {quote(at)} overlaps the mount at {quote(other)}.")

@@ -29,6 +29,7 @@ def check(policy: Policy, registry: Registry, before: Policy | None = None) -> N
     if any(policy.named_tools().values()):
         _check_tool_names(policy, registry, before)
     _check_path_rules(policy, before)
+    _check_folders(policy, before)
 
 
 def _check_tool_names(policy: Policy, registry: Registry, before: Policy | None) -> None:
@@ -52,6 +53,16 @@ def _check_path_rules(policy: Policy, before: Policy | None) -> None:
         for index, rule in enumerate(listed):
             if rule not in stored and (mistake := rules.mistake_in(rule)):
                 raise InvalidRequest(f"policy.{place}[{index}]: {quote(rule)} {mistake}.")
+
+
+def _check_folders(policy: Policy, before: Policy | None) -> None:
+    for field in ("skill_paths", "tool_paths"):
+        for index, folder in enumerate(getattr(policy, field)):
+            if rules.SUBJECT in folder and folder not in getattr(before, field, ()):
+                raise InvalidRequest(
+                    f"policy.{field}[{index}]: {rules.SUBJECT} is not filled in here. Name the folder above it, "
+                    "and allow_paths gives each person only their own."
+                )
 
 
 def patched(stored: dict[str, Any], patch: dict[str, Any] | None) -> Policy:

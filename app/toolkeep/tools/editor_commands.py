@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field
 
-from toolkeep.core.paths import absolute, folder_path
+from toolkeep.core.paths import absolute
 from toolkeep.text.editing import Edit
 from toolkeep.text.lines import Splice, split_lines
 from toolkeep.toolkit import Arguments, Context, Output, ToolError
@@ -72,7 +72,7 @@ def _insertion(lines: list[str], after: int, text: str) -> list[Splice]:
 
 async def _view(context: Context, path: str, args: EditorArguments) -> Output | BaseModel:
     workspace = context.workspace
-    name = folder_path(path, workspace.limits)
+    name = workspace.resolve(path)
     found = [entry.path for entry in await workspace.entries_at(name)]
     if found != [name]:
         depth = _LEVELS + name.count("/") + bool(name)

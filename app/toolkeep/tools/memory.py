@@ -3,7 +3,6 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from toolkeep.core.errors import quote
-from toolkeep.core.paths import folder_path
 from toolkeep.toolkit import Context, Output, ToolError, Workspace, tool
 from toolkeep.tools.editor_commands import EditorArguments, is_view, needed, run_command
 from toolkeep.tools.results import Paths
@@ -49,7 +48,7 @@ async def memory(args: Memory, context: Context) -> Output | BaseModel:
 
 def _inside(workspace: Workspace, args: Memory, argument: str) -> str:
     raw = needed(getattr(args, argument), argument, args.command)
-    path = folder_path(raw, workspace.limits)
+    path = workspace.resolve(raw)
     if not (path.startswith(f"{FOLDER}/") or (path == FOLDER and args.command == "view")):
         raise ToolError("path_not_allowed", f"{argument} must be inside /{FOLDER}, and {quote(raw)} is not.")
     return path

@@ -1,25 +1,25 @@
 """Runs a command in the sandbox for a tool, and stages its changes."""
 
 import asyncio
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 from pydantic import BaseModel
 
 from toolkeep.core.calls import ProcessEffect
-from toolkeep.core.errors import ToolError, quote
+from toolkeep.core.errors import ToolError
 from toolkeep.core.json_values import json_size
 from toolkeep.core.offload import offload
+from toolkeep.derived.secret_documents import refuse_secret_documents
 from toolkeep.sandbox.jobs import Job, Result
 from toolkeep.sandbox.output import last_part
-from toolkeep.text.secrets import mask_bytes, mask_text
+from toolkeep.text.secrets import mask_text
 from toolkeep.text.shrinking import head_and_tail, leading
 from toolkeep.toolkit import Context
 from toolkeep.tools.results import Notice, joined
 from toolkeep.tools.script_output import FRAME_BYTES, ending, some
 from toolkeep.tools.shell_changes import ShellChanges, UnknownOrigin
 from toolkeep.tools.shell_source import ShellSource
-from toolkeep.vfs.changes import FileEntry
 
 _COMMAND_IN_EFFECT = 1000
 _SPARE_SECONDS = 5  # The service keeps the time. The runner's own bound is for a service that hangs.
@@ -71,7 +71,7 @@ async def run_script(
         try:
             await (changes := ShellChanges(workspace, source, result)).stage()
             if workspace.mounts:
-                await _check_copied_documents(context, changes.copied)
+                await refuse_secret_documents(context.texts, workspace.mounts, changes.copied)
         except ToolError as error:
             error.info.message += " None of the script's changes were kept."
             raise
@@ -95,19 +95,6 @@ async def run_script(
         return await run(replace(job, environment={**job.environment, **_CP_KEEPS_TIMES}))
     finally:
         context.report(effect)
-
-
-async def _check_copied_documents(context: Context, copied: Collection[FileEntry]) -> None:
-    """A document's text cannot be masked in its bytes, so a copy outside its mount would show its secrets."""
-    workspace = context.workspace
-    for entry in copied:
-        if entry.document_kind and (mount := workspace.mounts.of(entry.path)) and mount.masks:
-            shown = await context.texts.one(mount.ref, entry, workspace.blobs)
-            if shown.flaw and not shown.flaw.is_lasting:
-                raise ToolError("timeout", f"{quote(entry.path)} {shown.flaw.cause}. Try again shortly.")
-            if shown.kind and shown.text and await offload(len(shown.text), mask_bytes, shown.text) != shown.text:
-                message = f"{quote(entry.path)} holds secrets that its mount masks, and a copy would show them."
-                raise ToolError("path_not_allowed", message)
 
 
 def _shown(result: Result, most_bytes: int) -> Ran:

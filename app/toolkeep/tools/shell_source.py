@@ -18,6 +18,7 @@ from toolkeep.vfs.changes import BYTES_PER_PATH, FileEntry
 from toolkeep.vfs.snapshot import Files, Snapshot
 
 _STAGED_PATHS_BYTES = 2000
+_MOST_CHANGE_SETS = 200
 _MOST_MICROSECONDS_EARLIER = 10_000
 
 
@@ -38,10 +39,8 @@ class ShellSource:
         heads, staged_paths, _ = json.loads(version)
         if staged_paths is None:
             return None
-        changed = await self._snapshot.differences(
-            [Head(number, head_id and UUID(head_id)) for number, head_id in heads]
-        )
-        if changed is None:
+        held = [Head(number, head_id and UUID(head_id)) for number, head_id in heads]
+        if self._is_far_behind(held) or (changed := await self._snapshot.differences(held)) is None:
             return None
         self._known |= changed
         changed |= await self.find(staged_paths)
@@ -65,6 +64,14 @@ class ShellSource:
         """The entries that the script sees, even if they have been replaced since."""
         self._known |= await self._snapshot.find([path for path in paths if path not in self._known])
         return {path: self._known.get(path) for path in paths}
+
+    def _is_far_behind(self, held: Sequence[Head]) -> bool:
+        """Under `allow_paths`, most changes are other people's, and listing the caller's files is then quicker."""
+        policies = [self._workspace.policy, *(mount.rules.policy for mount in self._workspace.mounts)]
+        return any(
+            policy.allow_lists and now.number - then.number > _MOST_CHANGE_SETS
+            for policy, now, then in zip(policies, self._snapshot.heads, held, strict=True)
+        )
 
     def _shown(self, files: list[tuple[FileEntry, Blob]]) -> list[File]:
         shown = []

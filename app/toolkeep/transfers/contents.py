@@ -15,7 +15,7 @@ from toolkeep.core.queues import Queues
 from toolkeep.store import blobs as blob_rows
 from toolkeep.store.database import Database
 from toolkeep.transfers.memory import PIECE_BYTES, Memory, using_temporary_folder
-from toolkeep.vfs.blobs import Blobs, damaged, intact
+from toolkeep.vfs.blobs import Blobs, damaged, digest, intact
 from toolkeep.vfs.cache import Blob
 from toolkeep.vfs.changes import FileEntry
 
@@ -81,16 +81,28 @@ class Contents:
         may_stay_in_row = in_part and workspace.backend == "postgres" and name not in self._copies
         if may_stay_in_row and await self._part_of_row(workspace, entry, range(0)) is not None:
             return partial(self._read_row, workspace, entry)
-        async with self._copying.of(name):
-            copy = self._copies[name] = self._copies.get(name) or await self._copy(workspace, entry)
-        self._keep(name, copy)
-        return copy.read
+        return (await self._shared_copy(name, workspace, entry, is_masked=False)).read
 
-    async def _copy(self, workspace: WorkspaceRef, entry: FileEntry) -> _Copy:
+    async def open_masked(self, workspace: WorkspaceRef, entry: FileEntry) -> tuple[Reader, int]:
+        """Like `open`, with its secrets masked. Also gives its size, which masking may change."""
+        if entry.size <= PIECE_BYTES:
+            data = await offload(entry.size, masked, (await self.load(workspace, [entry]))[entry.sha256])
+            return partial(_slice, data), len(data)
+        name = workspace.tenant.id, workspace.backend, entry.sha256, "masked"
+        copy = await self._shared_copy(name, workspace, entry, is_masked=True)
+        return copy.read, copy.size
+
+    async def _shared_copy(self, name: Hashable, workspace: WorkspaceRef, entry: FileEntry, is_masked: bool) -> _Copy:
+        async with self._copying.of(name):
+            copy = self._copies[name] = self._copies.get(name) or await self._copy(workspace, entry, is_masked)
+        self._keep(name, copy)
+        return copy
+
+    async def _copy(self, workspace: WorkspaceRef, entry: FileEntry, is_masked: bool) -> _Copy:
         async with self.memory.room_for(entry.size, "download", workspace):
             data = (await self.load(workspace, [entry]))[entry.sha256]
             with using_temporary_folder():
-                return await in_thread(_Copy, data)
+                return await in_thread(lambda: _Copy(masked(data) if is_masked else data))
 
     def _keep(self, name: Hashable, copy: _Copy) -> None:
         kept = self._kept
@@ -107,6 +119,15 @@ class Contents:
     async def _part_of_row(self, workspace: WorkspaceRef, entry: FileEntry, piece: range) -> bytes | None:
         async with self._db.transaction(workspace.tenant.id) as tx:
             return await blob_rows.get_part(tx, workspace.tenant.id, entry.sha256, entry.size, piece)
+
+
+def masked(data: bytes) -> bytes:
+    return Blob.of(data).masked_data()
+
+
+def without_hash(entry: FileEntry) -> FileEntry:
+    """A masked file's real hash would let its reader test guesses at a secret. This stand-in still gives an ETag."""
+    return entry._replace(sha256=digest(entry.updated_at.isoformat().encode()))
 
 
 async def _slice(data: bytes, piece: range) -> bytes:

@@ -5,7 +5,7 @@ from typing import Any
 
 from toolkeep.core.access import WorkspaceRef
 from toolkeep.transfers.conditions import Conditions
-from toolkeep.transfers.contents import Contents, Reader
+from toolkeep.transfers.contents import Contents, Reader, without_hash
 from toolkeep.transfers.memory import PIECE_BYTES
 from toolkeep.vfs.changes import FileEntry
 
@@ -21,14 +21,25 @@ class Download:
         self.version = version
         self.is_head = is_head
 
-    async def prepare(self, contents: Contents, workspace: WorkspaceRef, entry: FileEntry) -> dict[str, Any]:
-        """Returns what the audit log says of it. Content is loaded only if some is going to be sent."""
+    async def prepare(
+        self, contents: Contents, workspace: WorkspaceRef, entry: FileEntry, *, is_masked: bool
+    ) -> dict[str, Any]:
+        """Returns what the audit log says of it.
+
+        Content is loaded only if some is going to be sent, or to learn the size of a masked file.
+        """
+        sha256 = None if is_masked else entry.sha256.hex()
+        if is_masked:
+            self._read, size = await contents.open_masked(workspace, entry)
+            entry = without_hash(entry)._replace(size=size)
         self.entry, self.parts = entry, None
         self.conditions.check(entry.path, entry, changing=False)
         if not (self.is_head or self.conditions.is_unchanged(entry)):
             self.parts = self.conditions.parts(entry)
-            self._read = await contents.open(workspace, entry, in_part=self.parts not in (None, [range(entry.size)]))
-        logged = {"path": entry.path, "size": entry.size, "version": entry.version, "sha256": entry.sha256.hex()}
+            if not is_masked:
+                in_part = self.parts not in (None, [range(entry.size)])
+                self._read = await contents.open(workspace, entry, in_part=in_part)
+        logged = {"path": entry.path, "size": entry.size, "version": entry.version, "sha256": sha256}
         return logged | ({"ranges": [f"{part[0]}-{part[-1]}" for part in self.parts]} if self.parts else {})
 
     async def pieces(self, part: range) -> AsyncIterator[bytes]:

@@ -10,7 +10,7 @@ from typing import Self
 from toolkeep.archives.packing import PACKERS, ArchiveFormat
 from toolkeep.core.access import Grant
 from toolkeep.core.offload import in_thread
-from toolkeep.transfers.contents import Contents
+from toolkeep.transfers.contents import Contents, masked
 from toolkeep.transfers.memory import PIECE_BYTES, using_temporary_folder
 from toolkeep.vfs.blobs import in_chunks
 from toolkeep.vfs.changes import FileEntry
@@ -52,7 +52,9 @@ class Export:
     def _write(self, chunk: list[FileEntry], contents: dict[bytes, bytes]) -> None:
         with using_temporary_folder():
             for entry in chunk:
-                for packed in self._packer.add(entry, contents[entry.sha256]):
+                data = contents[entry.sha256]
+                data = masked(data) if self._grant.mounts.masks(entry.path) else data
+                for packed in self._packer.add(entry._replace(size=len(data)), data):
                     self._packed.write(packed)
 
     async def _unsent(self) -> AsyncIterator[bytes]:

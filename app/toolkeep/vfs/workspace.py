@@ -9,7 +9,7 @@ from toolkeep.core.access import Mounts
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.limits import Limits
 from toolkeep.core.offload import ahead, offload
-from toolkeep.core.paths import base_name, file_path, folder_path
+from toolkeep.core.paths import base_name, file_path, folder_path, segments_of
 from toolkeep.core.policy import MAX_NEW_TEXT_BYTES
 from toolkeep.documents.kinds import kind_of
 from toolkeep.text.encoding import binary_hint
@@ -23,6 +23,7 @@ from toolkeep.vfs.snapshot import Snapshot
 from toolkeep.vfs.suggestions import not_found
 
 _CHUNKS_AHEAD = 2  # So that the store, the decoding and the caller all have something to do.
+_MOST_BYTES_PER_CHARACTER = 4
 
 
 class File(NamedTuple):
@@ -149,11 +150,11 @@ class Workspace:
 
     async def entries(self, folder: str = "", *, after: str = "", limit: int | None = None) -> list[FileEntry]:
         """The visible files in a folder, at any depth, in path order. Without `limit`, from one snapshot."""
-        return await self._tree.entries(folder_path(folder, self.limits), after, limit)
+        return await self._tree.entries(self.resolve(folder), after, limit)
 
     async def entries_at(self, path: str) -> list[FileEntry]:
         """The one file at `path`, or the files in the folder of that name."""
-        name = folder_path(path, self.limits)
+        name = self.resolve(path)
         if name and (entry := await self._tree.entry(name)):
             return [entry]
         found = await self.entries(name)
@@ -222,8 +223,7 @@ class Workspace:
 
     def masks(self, path: str) -> bool:
         """Whether the secrets in this file are masked: by the policy, or by that of the source that it comes from."""
-        mounts = self._tree.mounts
-        return self.policy.redact_secrets or bool(mounts and (mount := mounts.of(path)) and mount.masks)
+        return self.policy.redact_secrets or self._tree.mounts.masks(path)
 
     def redacted(self, text: bytes, path: str = "") -> bytes:
         """Masks before anything is paged, cut or searched, so that no part of a secret shows on its own."""
@@ -237,9 +237,13 @@ class Workspace:
     def shows(self, path: str) -> bool:
         return self._tree.rules.shows(path)
 
+    def resolve(self, path: str) -> str:
+        """The canonical form of a path that may name a folder. No rule is checked."""
+        return folder_path(path, self._limits_for(path))
+
     def visible(self, path: str) -> str:
         """The canonical form of a path that may be read."""
-        path = file_path(path, self.limits)
+        path = file_path(path, self._limits_for(path))
         self._tree.rules.check_file(path)
         return path
 
@@ -265,8 +269,16 @@ class Workspace:
                 "the workspace sets max_file_bytes. Add it in parts, or make the file with a script.",
             )
 
+    def _limits_for(self, path: str) -> Limits:
+        """A mount's folder does not count towards a path's length, or some of its files could not be read."""
+        most = self.limits.max_path_bytes
+        may_be_too_long = self._tree.mounts and len(path) * _MOST_BYTES_PER_CHARACTER > most
+        if may_be_too_long and (mount := self.mounts.of("/".join(segments_of(path[: 2 * most])))):
+            return self.limits.model_copy(update={"max_path_bytes": most + len(mount.prefix.encode())})
+        return self.limits
+
     async def _as_mounted(self, entry: FileEntry, blob: Blob) -> Blob:
-        if (mount := self.mounts.of(entry.path)) and mount.masks:
+        if self.mounts.masks(entry.path):
             return await offload(entry.size, lambda: Blob.of(blob.masked_data()))
         return blob
 

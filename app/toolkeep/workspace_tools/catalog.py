@@ -8,7 +8,8 @@ import asyncio
 import hashlib
 from collections.abc import Sequence
 from functools import partial
-from operator import attrgetter
+from itertools import groupby
+from operator import attrgetter, itemgetter
 from uuid import UUID
 
 from toolkeep.core.access import Grant, WorkspaceRef
@@ -19,7 +20,7 @@ from toolkeep.core.offload import in_thread, offload
 from toolkeep.core.policy import SHELL
 from toolkeep.core.queues import Queues
 from toolkeep.store.database import Database
-from toolkeep.store.files import FileRows
+from toolkeep.store.files import FileRow, FileRows
 from toolkeep.toolkit import Registry
 from toolkeep.toolkit.definitions import SkippedFile
 from toolkeep.vfs.blobs import Blobs, DamagedContent, in_chunks
@@ -56,14 +57,15 @@ class WorkspaceCatalog:
         kinds = [SKILL_FILES] * bool(policy.skill_paths) + [TOOL_FILES] * bool(policy.tool_paths and SHELL in registry)
         if not kinds:
             return registry
-        places = [(workspace, self._rows), *((mount.ref, MountedRows(self._rows, mount)) for mount in grant.mounts)]
+        places = [(workspace, self._rows, "")]
+        places += [(mount.ref, MountedRows(self._rows, mount), mount.prefix) for mount in grant.mounts]
         # If a change lands between this and the rows, they are cached under an ID that no later request will ask for.
-        heads = await asyncio.gather(*(rows.head(ref) for ref, rows in places))
+        heads = await asyncio.gather(*(rows.head(ref) for ref, rows, _ in places))
         tools, skipped = list(registry), []
         for kind in kinds:
             files: list[FileEntry] = []
-            for (ref, rows), head in zip(places, heads, strict=True):
-                files += await self._files(ref, rows, kind, kind.prefixes(policy), head.id)
+            for (ref, rows, within), head in zip(places, heads, strict=True):
+                files += await self._files(ref, rows, kind, _where_to_look(kind, grant, within), head.id)
             defined = await self._defined(grant, kind, files)
             skipped += defined.skipped
             for path, tool in defined.tools.items():
@@ -77,12 +79,15 @@ class WorkspaceCatalog:
         return grown
 
     async def _files(
-        self, workspace: WorkspaceRef, rows: FileRows, kind: Kind, prefixes: tuple[str, ...], head_id: UUID | None
+        self, workspace: WorkspaceRef, rows: FileRows, kind: Kind, folders: list[tuple[str, int]], head_id: UUID | None
     ) -> list[FileEntry]:
-        cache, tenant_id, name = self._blobs.cache, workspace.tenant.id, _name(workspace, kind.file_name, prefixes)
+        cache, tenant_id, name = self._blobs.cache, workspace.tenant.id, _name(workspace, kind.file_name, folders)
         listing = cache.get(Listing, tenant_id, [name]).get(name)
         if not (listing and listing.head_id == head_id):
-            found = await rows.named(workspace, prefixes, kind.file_name, levels=kind.levels, limit=_ROWS_PER_FOLDER)
+            found: list[FileRow] = []
+            for levels, run in groupby(folders, itemgetter(1)):
+                prefixes = [prefix for prefix, _ in run]
+                found += await rows.named(workspace, prefixes, kind.file_name, levels=levels, limit=_ROWS_PER_FOLDER)
             listing = Listing(head_id, list({row[0]: FileEntry._make(row) for row in found}.values()))
             cache.put(tenant_id, name, listing)
         return listing.entries
@@ -121,11 +126,27 @@ class WorkspaceCatalog:
                 return Source(entry, None, _UNGUARDED)
             if entry.size > kind.most_bytes:
                 return Source(entry, None, f"it has more than {kind.most_bytes} bytes")
-            is_masked = grant.policy.redact_secrets or bool(mount and mount.masks)
+            is_masked = grant.policy.redact_secrets or grant.mounts.masks(entry.path)
             return Source(entry, blobs.get(entry.sha256), _DAMAGED, is_masked)
 
         too_many = f"only the first {kind.most_files} files named {kind.file_name} are read"
         return [*map(source, within), *(Source(entry, None, too_many) for entry in beyond)]
+
+
+def _where_to_look(kind: Kind, grant: Grant, within: str) -> list[tuple[str, int]]:
+    """Prefixes in the folder `within`, each with the levels to search below it.
+
+    They go only where `allow_paths` leads, or other people's files would crowd out the caller's.
+    """
+    rules, found = MountRules(grant.path_rules, grant.mounts), []
+    for prefix in kind.prefixes(grant.policy):
+        if prefix.startswith(within) or within.startswith(prefix):
+            for root in rules.roots(max(prefix, within, key=len).removesuffix("/")):
+                folder, _, name = root.rpartition("/")
+                is_the_file = name.lower() == kind.file_name.lower() and len(root) > len(prefix)
+                start = f"{folder if is_the_file else root}/".lstrip("/")
+                found.append((start, kind.levels - start.count("/", len(prefix))))
+    return found
 
 
 def _chosen(kind: Kind, files: list[FileEntry], grant: Grant) -> list[FileEntry]:
