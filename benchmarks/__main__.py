@@ -29,6 +29,7 @@ TARGETS = (
     "usage",
     "mounts",
     "events",
+    "moving",
 )
 # Each is a program that prints Markdown.
 PROGRAMS = ("sizes", "audit_log", "faults")

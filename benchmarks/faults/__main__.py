@@ -24,6 +24,7 @@ def main():
         Trial(s3, options.seed, options.clients) as trial,
     ):
         began = time.monotonic()
+        trial.exports.start()
         trial.run(options.seconds, PROCESS_FAULTS, NETWORK_FAULTS + S3_FAULTS)
         print(f"{time.monotonic() - began:.0f} s of load, seed {options.seed}")
         print(f"Faults: {listed(trial.faults)}\nSetbacks: {listed(trial.setbacks)}")
@@ -34,7 +35,8 @@ def main():
                 f"On {backend}: {outcomes.count(True):,} changes acknowledged, {outcomes.count(False):,} given up on, "
                 f"{sum(client.replayed for client in clients):,} replayed"
             )
-        problems = trial.problems()
+        problems = trial.move_discrepancies() + trial.problems()
+        print(f"Exports: {listed(trial.exports.outcomes)}")
         arrived = [event["id"] for receiver in trial.receivers.values() for event in receiver.events]
         print(f"Events: {len(set(arrived)):,} received, and {len(arrived) - len(set(arrived)):,} repeats")
     print(

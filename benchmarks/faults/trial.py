@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import signal
 import tempfile
 import threading
@@ -13,6 +14,7 @@ from pathlib import Path
 
 from benchmarks.faults.checks import discrepancies, event_discrepancies, failed_commands, usage_discrepancies
 from benchmarks.faults.load import S3_MISSED, SHARED, TOOLS, Client
+from benchmarks.faults.moving import Exports, move_discrepancies
 from tests.support.postgres import sql
 from tests.support.receivers import Receiver
 from tests.support.relay import Relay
@@ -38,6 +40,8 @@ _USAGE_IS_ALWAYS_DUE = """
         CREATE TRIGGER stay_due BEFORE UPDATE ON audit_usage_progress FOR EACH ROW EXECUTE FUNCTION stay_due();
     END $$
 """
+# A store that fails in the middle of an export leaves only one way to tell the client.
+_EXPORT_CUT_OFF = re.compile(r"response cut short.*StorageUnavailable|returned without completing response")
 _OF_REPLICA = ({}, {"TOOLKEEP_BLOB_CACHE_BYTES": 0})
 
 
@@ -73,6 +77,7 @@ class Trial:
                 for backend, space in self._spaces.items()
                 for number in range(self._clients_per_backend)
             ]
+            self.exports = Exports(self._spaces, self._urls, self._stopping)
             self._running = stack.pop_all()
         return self
 
@@ -110,6 +115,12 @@ class Trial:
     def usage_discrepancies(self, backend):
         return list(usage_discrepancies(self.space(backend), self.database))
 
+    def move_discrepancies(self):
+        """For a run before which `exports` was started."""
+        self.exports.join()
+        spaces = {backend: self.space(backend) for backend in self._spaces}
+        return list(move_discrepancies(self.exports.files, spaces, self.database, self._s3))
+
     def problems(self):
         logged = "".join([*self._logs, *(replica.output for replica in self.replicas)]).splitlines()
         return [
@@ -118,7 +129,7 @@ class Trial:
             *(problem for backend in self._spaces for problem in self.event_discrepancies(backend)),
             *(problem for backend in self._spaces for problem in self.usage_discrepancies(backend)),
             *failed_commands(self.replicas[1], self._spaces.values()),
-            *(line for line in logged if '"level": "error"' in line),
+            *(line for line in logged if '"level": "error"' in line and not _EXPORT_CUT_OFF.search(line)),
         ]
 
     def kill_a_replica(self):

@@ -1,6 +1,7 @@
 """Installations that have nothing in common, and the command line between them."""
 
 import asyncio
+import socket
 import subprocess
 import sys
 import uuid
@@ -8,10 +9,11 @@ from contextlib import contextmanager
 
 import asyncpg
 
-from tests.support.postgres import new_database
+from tests.support.postgres import new_database, sql
 from tests.support.servers import ServerProcess, clean_environment
 from tests.support.spaces import Bearer
 from toolkeep.store.database import lock_number
+from toolkeep.store.tables import metadata
 
 IMPORTS = "/v1/admin/imports"
 
@@ -78,3 +80,19 @@ def lock_held(database, name):
             yield
         finally:
             runner.run(connection.close())
+
+
+def traces(database, s3, prefix, tenant_id):
+    """How many rows of the tenant each table has, and how many objects the bucket, where there are any."""
+    counts = ", ".join(f"(SELECT count(*) FROM {name} WHERE tenant_id = $1) AS {name}" for name in metadata.tables)
+    found = dict(sql(database, f"SELECT {counts}", tenant_id)[0]) | {"objects": len(s3.keys(f"{prefix}{tenant_id}/"))}
+    return {name: count for name, count in found.items() if count}
+
+
+@contextmanager
+def half_sent(server, file):
+    """An import that gets all of the file but its last byte."""
+    head = f"POST {IMPORTS} HTTP/1.1\r\nHost: keep\r\nContent-Length: {len(file)}\r\n"
+    with socket.create_connection(("127.0.0.1", server.http.base_url.port), 120) as client:
+        client.sendall(f"{head}Authorization: Bearer {server.admin_token}\r\n\r\n".encode() + file[:-1])
+        yield

@@ -1,12 +1,16 @@
 """Reads the rows of an export, and holds them to what the service would have written itself."""
 
 import json
+import re
 from collections.abc import Callable
 from typing import Any, get_args
 
 import msgspec
 from pydantic import TypeAdapter, ValidationError
 
+from toolkeep.approvals.inbox import ApprovalStatus
+from toolkeep.audit.models import AuditRow
+from toolkeep.audit.records import JSON_FIELDS
 from toolkeep.core.access import Backend, Scope
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.ids import is_name
@@ -24,6 +28,7 @@ Values = dict[str, Any]
 _TABLES = {moved.name.encode(): moved for moved in CARRIED}
 _MOST_ROWS = 1000
 _ANY_INSTALLATION = Limits(max_path_bytes=2048)
+_NUL_IN_JSON = re.compile(r"(?<!\\)(?:\\\\)*+\\u0000")
 _TOOLS = TypeAdapter(list[ToolSpec])
 
 
@@ -42,7 +47,6 @@ def _checked(moved: MovedTable, line: bytes) -> Values:
     try:
         row = msgspec.structs.asdict(msgspec.json.decode(line, type=moved.row_type))
         _require(row.get("backend", "s3") in get_args(Backend), "its backend is unknown")
-        _require((row.get("size") or 0) >= 0, "its size is negative")
         if check := _CHECKS.get(moved.name):
             check(row)
     except ValidationError as error:
@@ -71,6 +75,7 @@ def _require_path(path: str) -> None:
 
 
 def _check_tenant(row: Values) -> None:
+    _require(1 < row["created_at"].year < 9999, "its time is out of range")
     NewTenant(
         id=row["slug"],
         name=row["name"],
@@ -97,11 +102,22 @@ def _check_provider(row: Values) -> None:
     _TOOLS.validate_json(row["tools"])
 
 
+def _check_audit_row(row: Values) -> None:
+    """Jobs and the operator's lists read many tenants' rows at once, so one odd row would fail them all."""
+    texts = {name: row[name] for name in JSON_FIELDS if row[name] is not None}
+    _require(not any("\\u0000" in text and _NUL_IN_JSON.search(text) for text in texts.values()), "it holds a NUL")
+    values = {name: msgspec.json.decode(text) for name, text in texts.items()}
+    AuditRow.model_validate(row | values | {"tenant": ""})
+    _require(0 <= row["duration_ms"] < 2**40, "its duration is out of range")
+
+
 _CHECKS: dict[str, Callable[[Values], None]] = {
     "tenants": _check_tenant,
     "workspaces": _check_workspace,
     "api_keys": _check_key,
     "providers": _check_provider,
+    "audit_events": _check_audit_row,
+    "approvals": lambda row: _require(row["status"] in get_args(ApprovalStatus), "its status is unknown"),
     "mounts": lambda row: _require_path(row["at"]),
     "file_versions": lambda row: _require_path(row["path"]),
 }

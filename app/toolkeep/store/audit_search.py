@@ -28,6 +28,8 @@ _TENANTS_IN_THE_LOG = """
     )
     SELECT lane FROM found WHERE lane IS NOT NULL
 """
+# The feed cannot wait for an import to end, since its cursor would pass the rows meanwhile.
+_TENANTS_THAT_HAVE_ARRIVED = f"{_TENANTS_IN_THE_LOG} AND lane NOT IN (SELECT tenant_id FROM imports)"
 
 
 class RowFilter(NamedTuple):
@@ -52,7 +54,7 @@ class Search:
         if self._principal.tenant:
             return [self]
         async with reading(self._db, self._principal) as tx:
-            tenant_ids = [row[0] for row in await tx.rows(_TENANTS_IN_THE_LOG)]
+            tenant_ids = [row[0] for row in await tx.rows(_TENANTS_THAT_HAVE_ARRIVED)]
         searches = [copy(self) for _ in tenant_ids]
         for search, tenant_id in zip(searches, tenant_ids, strict=True):
             search._principal = Principal(TenantRef(tenant_id, ""), None)
@@ -97,7 +99,8 @@ class Search:
             query, ordered = await self._matching(tx, names, by_time)
             keys = keys_of(query, ordered)
             if self._principal.tenant is None:
-                found = keys.merged(ordered.c.tenant_id, _tenants())
+                tenants = _TENANTS_THAT_HAVE_ARRIVED if by_time else _TENANTS_IN_THE_LOG
+                found = keys.merged(ordered.c.tenant_id, _lanes(tenants))
             else:
                 found = keys.united(events.c.workspace, names) if names and ordered is events else keys.query
             page = found.limit(limit).subquery()
@@ -147,7 +150,7 @@ class Search:
     async def _size(self, tx: Transaction, query: sa.Select[Any]) -> int:
         """How many rows it has, up to a number at which it counts as common."""
         if self._principal.tenant is None:
-            lanes = _tenants()
+            lanes = _lanes(_TENANTS_IN_THE_LOG)
             each = (
                 query.where(query.selected_columns.tenant_id == lanes.c.lane).limit(_COMMON).correlate(lanes).lateral()
             )
@@ -166,8 +169,8 @@ class Search:
         return sorted({name for name in names if self._where.equal.get("workspace") in (None, name)})
 
 
-def _tenants() -> sa.Subquery:
-    return sa.text(_TENANTS_IN_THE_LOG).columns(sa.column("lane", sa.Uuid)).subquery()
+def _lanes(query: str) -> sa.Subquery:
+    return sa.text(query).columns(sa.column("lane", sa.Uuid)).subquery()
 
 
 def _probe(*conditions: Column) -> sa.Select[Any]:

@@ -33,7 +33,7 @@ _WANTED = """
     AND ($3::text IS NULL OR workspace = $3) AND ($4::text IS NULL OR session_id = $4)
     AND ($5::timestamptz IS NULL OR last_at >= $5) AND ($6::timestamptz IS NULL OR last_at < $6)
     AND ($7::timestamptz IS NULL OR (last_at, last_seq) < ($7, $8::bigint))
-    AND part = coalesce(subject_key_v1($10), '')
+    AND part = coalesce(subject_key_v1($10), '') AND tenant_id NOT IN (SELECT tenant_id FROM imports)
 """
 _NEWEST = "ORDER BY last_at DESC, last_seq DESC LIMIT $9"
 # In one statement, so that a row which is being sealed meanwhile counts exactly once.

@@ -166,12 +166,12 @@ async def has_wrong_size(tx: Transaction, tenant_id: UUID, versions: Sequence[Ma
 
 
 async def recount(tx: Transaction, tenant_id: UUID, workspace_id: UUID) -> None:
-    """Sets the counters that quotas go by from the rows themselves."""
+    """Sets what the workspace's row says of its other rows, such as the counters that quotas go by."""
     _, real = await counted_and_real_usage(tx, tenant_id, workspace_id)
     counters = {"used_files": real.files, "used_bytes": real.bytes, "history_bytes": real.history_bytes}
-    await tx.execute(
-        tables.workspaces.update().filter_by(tenant_id=tenant_id, workspace_id=workspace_id).values(counters)
-    )
+    here = {"tenant_id": tenant_id, "workspace_id": workspace_id}
+    has_mounts = sa.select(tables.mounts.c.at).filter_by(**here).exists()
+    await tx.execute(tables.workspaces.update().filter_by(**here).values(**counters, has_mounts=has_mounts))
 
 
 async def take_earlier_rows(tx: Transaction, tenant_id: UUID) -> list[Row]:

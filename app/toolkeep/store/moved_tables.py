@@ -13,7 +13,7 @@ from toolkeep.store.tables import metadata
 _TYPES: dict[type, Any] = {
     sa.Uuid: UUID,
     sa.Boolean: bool,
-    sa.Integer: int,
+    sa.Integer: Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)],
     sa.Float: float,
     sa.String: str,
     sa.JSON: str,  # The text that Postgres keeps, since the log's is hashed.

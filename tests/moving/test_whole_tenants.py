@@ -56,7 +56,7 @@ def lived_in(server, site):
     ws.new_key(trusts={"issuer": "https://127.0.0.1:1/issuer"})
     ws.put("a.txt", "two\n")
     ws.person("ann", labels={"team": "r\u00e9d"}).call("read_file", {"path": "book/rules.md"}, session="hers")
-    assert ws.call("read_file", {"path": "a.txt"})["status"] == "ok"
+    ws.data("read_file", path="log")
     assert ws.call(*APPEND, turn="append")["status"] == "ok"
     ws.held = [ws.call(*call, turn=call[0], session=call[0]) for call in (MOVE, SCRIPT)]
     assert [each["status"] for each in ws.held] == ["pending"] * 2
@@ -127,7 +127,8 @@ def test_a_tenant_moves_whole_and_goes_on_working(home, away, tmp_path, sandbox_
             409, "already_done", "POST", f"{ws.home}/workspaces", {"name": "book"}, {"Idempotency-Key": "book"}
         )
         overwrite = "write_file", {"path": "log", "content": "blind"}
-        assert there.call(*overwrite, session="new")["status"] == "error"
+        error_message(there.call(*overwrite, session="new"), "file_changed")
+        assert [there.call(*overwrite)["status"] for _ in range(4)] == ["ok", "ok", "ok", "error"]  # The budget is 5.
         assert there.call("grep", {"pattern": "two"}, session="new")["data"] == ws.data("grep", pattern="two")
         for held, call in zip(ws.held, (MOVE, SCRIPT), strict=True):
             for each in (ws, there) if call is SCRIPT else (there,):
