@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.mounts import Source
 from tests.support.servers import clean_environment
 from tests.support.source_tree import write_tree
 from toolkeep.client import Toolkeep
@@ -163,6 +164,16 @@ def test_push_takes_what_git_would(run, space, tmp_path):
     assert run("push", "main", folder, "--no-ignore", "--json", "-t", whole.tenant)["imported"] == len(
         [*rules, *kept, *ignored]
     )
+
+
+def test_push_passes_over_the_mounted_files_that_pull_brought(run, any_space, tmp_path):
+    ws = any_space({"own": "old"})
+    book = Source(ws, files={"a": "first"}, at="book")
+    run("pull", "main", tmp_path, "-t", ws.tenant)
+    (tmp_path / "own").write_text("new")
+    book.put("a", "second")
+    assert "Skipped book/a: in a read-only mount" in run("push", "main", tmp_path, "-t", ws.tenant)
+    assert ws.files() == {"book/a": b"second", "own": b"new"}
 
 
 def test_pull_overwrites_nothing_unasked_and_never_leaves_its_folder(run, any_space, tmp_path):
