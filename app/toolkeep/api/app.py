@@ -74,7 +74,8 @@ class _Api(FastAPI):
         components = document["components"]
         if "securitySchemes" not in components:
             components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-            components["schemas"]["Problem"] = Problem.model_json_schema(mode="serialization")
+            problem = Problem.model_json_schema(mode="serialization", ref_template="#/components/schemas/{model}")
+            components["schemas"] |= {**problem.pop("$defs"), "Problem": problem}
             for path in (path for path in document["paths"] if path.startswith("/v1/")):
                 for operation in document["paths"][path].values():
                     operation["security"] = [{"token": []}]

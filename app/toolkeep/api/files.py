@@ -1,11 +1,11 @@
 """Files and archives as raw bytes."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 from urllib.parse import unquote_to_bytes
 
 from fastapi import Depends, Header, Query, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 from starlette.convertors import PathConvertor, register_url_convertor
 
 from toolkeep.api.bodies import archive_body, file_body
@@ -16,6 +16,7 @@ from toolkeep.archives.packing import ArchiveFormat
 from toolkeep.core.errors import RequestError
 from toolkeep.core.pages import Page
 from toolkeep.core.paths import segments_of
+from toolkeep.core.times import Moment
 from toolkeep.execution.files import FileInfo, Files
 from toolkeep.execution.importing import Imported
 from toolkeep.transfers.conditions import LAST_VERSION, Conditions
@@ -60,14 +61,25 @@ PUT_FILE: dict[str, Any] = {
 }
 
 
+At = Annotated[Moment | None, Field(description="The workspace's own files as they were at this time.")]
+
+
 class FilesQuery(Paging):
     prefix: str = Field("", description="A folder.")
+    at: At = None
 
 
 class FileQuery(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     version: int | None = Field(None, ge=1, le=LAST_VERSION, description="An old version, in place of the current.")
+    at: At = None
+
+    @model_validator(mode="after")
+    def _names_one_state(self) -> Self:
+        if self.version and self.at:
+            raise ValueError("give version or at, not both")
+        return self
 
 
 class ArchiveQuery(BaseModel):
@@ -75,6 +87,7 @@ class ArchiveQuery(BaseModel):
 
     prefix: str = Field("", description="A folder. Its files keep their whole paths.")
     format: ArchiveFormat = "tar.gz"
+    at: At = None
 
 
 async def _files(
@@ -116,21 +129,21 @@ Ranged = Annotated[Conditions, Depends(_ranged)]
 
 @router.get("/files")
 async def list_files(files: WorkspaceFiles, query: Annotated[FilesQuery, Query()]) -> Page[FileInfo]:
-    return await files.page(query.prefix, query.limit, query.cursor)
+    return await files.page(query.prefix, query.limit, query.cursor, query.at)
 
 
 @router.get("/files/{path:any_path}", **GET_FILE)
 async def get_file(
     files: WorkspaceFiles, path: str, conditions: Ranged, query: Annotated[FileQuery, Query()]
 ) -> Response:
-    return await send_file(files, path, Download(conditions, query.version))
+    return await send_file(files, path, Download(conditions, query.version, at=query.at))
 
 
 @router.head("/files/{path:any_path}", **HEAD_FILE)
 async def head_file(
     files: WorkspaceFiles, path: str, conditions: Conditional, query: Annotated[FileQuery, Query()]
 ) -> Response:
-    return await send_file(files, path, Download(conditions, query.version, is_head=True))
+    return await send_file(files, path, Download(conditions, query.version, at=query.at, is_head=True))
 
 
 @router.put("/files/{path:any_path}", **PUT_FILE)
@@ -174,6 +187,6 @@ async def import_archive(
 )
 async def export_archive(files: WorkspaceFiles, workspace: str, query: Annotated[ArchiveQuery, Query()]) -> Response:
     """Streams the workspace or a folder, as it was at one moment."""
-    pieces = await files.export_archive(query.prefix, query.format)
+    pieces = await files.export_archive(query.prefix, query.format, query.at)
     name = [workspace, *segments_of(query.prefix)][-1]
     return Transfer(pieces, headers=as_attachment(f"{name}.{query.format}", _ARCHIVE_TYPES[query.format]))

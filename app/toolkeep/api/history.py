@@ -1,4 +1,4 @@
-"""Versions, diffs and undo."""
+"""Versions, diffs, undo, merge and restore."""
 
 from typing import Annotated
 
@@ -9,6 +9,8 @@ from toolkeep.api.files import WorkspaceFiles
 from toolkeep.api.routing import ApiRequest, IdempotencyKey, Paging, api_router
 from toolkeep.api.streaming import streamed
 from toolkeep.core.pages import Page
+from toolkeep.execution.merging import Merged, MergeRequest, merge
+from toolkeep.execution.restoring import Restored, RestoreRequest, restore
 from toolkeep.execution.undoing import Undone, UndoRequest, undo
 from toolkeep.history.diffs import FileChange
 from toolkeep.history.net import Span
@@ -42,3 +44,21 @@ async def undo_changes(
 ) -> Undone:
     """A new, audited change. Where others have changed the same files, it is 409 with `conflicts`."""
     return await undo(request.services.storage, request.caller.grant("review"), request.origin(), body, idempotency_key)
+
+
+@streamed(router.post("/merge"))
+async def merge_workspace(
+    request: ApiRequest, workspace: str, body: MergeRequest, idempotency_key: IdempotencyKey = None
+) -> Merged:
+    """Brings in what changed there since the fork or the last merge. A conflict is 409, and changes nothing."""
+    grant = request.caller.grant("review")
+    return await merge(request.services.storage, grant, request.origin(), body, idempotency_key)
+
+
+@streamed(router.post("/restore"))
+async def restore_files(
+    request: ApiRequest, workspace: str, body: RestoreRequest, idempotency_key: IdempotencyKey = None
+) -> Restored:
+    """Makes the files as they were at that time, as one new, audited change."""
+    grant = request.caller.grant("review")
+    return await restore(request.services.storage, grant, request.origin(), body, idempotency_key)

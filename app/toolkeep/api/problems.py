@@ -14,6 +14,7 @@ from toolkeep.core.calls import absent
 from toolkeep.core.errors import ErrorInfo, InvalidRequest, RequestError, ToolError
 from toolkeep.core.json_values import well_formed
 from toolkeep.execution.route_operations import OperationFailed
+from toolkeep.history.conflicts import ConflictSides
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -59,9 +60,12 @@ class Problem(BaseModel):
     detail: str
     request_id: str
     conflicts: list[str] | None = Field(None, exclude_if=absent, description="The paths or workspaces in the way.")
+    sides: list[ConflictSides] | None = Field(None, exclude_if=absent, description="Of a merge's first conflicts.")
 
 
-def _response(error: RequestError, request_id: str, headers: dict[str, str] | None) -> Response:
+def _response(
+    error: RequestError, request_id: str, headers: dict[str, str] | None, sides: list[ConflictSides] | None
+) -> Response:
     problem = Problem(
         title=HTTPStatus(error.status).phrase,
         status=error.status,
@@ -69,6 +73,7 @@ def _response(error: RequestError, request_id: str, headers: dict[str, str] | No
         detail=well_formed(error.message),
         request_id=request_id,
         conflicts=error.conflicts,
+        sides=sides,
     )
     headers = headers or {}
     if error.status == 401:
@@ -94,12 +99,12 @@ def _of_result(error: ErrorInfo, conflicts: list[str] | None = None) -> RequestE
 
 
 def problem_for(error: Exception, request_id: str) -> Response:
-    headers = None
+    headers, sides = None, None
     match error:
         case RequestError():
             refusal = error
         case OperationFailed():
-            refusal = _of_result(error.error, error.conflicts)
+            refusal, sides = _of_result(error.error, error.conflicts), error.sides
         case ToolError():
             refusal = _of_result(error.info)
         case RequestValidationError():
@@ -113,7 +118,7 @@ def problem_for(error: Exception, request_id: str) -> Response:
         case _:
             log.error("request failed", exc_info=error)
             refusal = RequestError(500, "internal_error", "The service's log has the cause, under request_id.")
-    return _response(refusal, request_id, headers)
+    return _response(refusal, request_id, headers, sides)
 
 
 async def _handle(request: Request, error: Exception) -> Response:

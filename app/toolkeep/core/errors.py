@@ -129,6 +129,11 @@ def quote(text: str, limit: int = 120) -> str:
     return f'"{shown}{"…" if len(text) > limit else ""}"'
 
 
+def quote_some(names: Sequence[str], most: int = 5) -> str:
+    """`"a", "b" and 3 more`"""
+    return ", ".join(map(quote, names[:most])) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
 def location(path: Iterable[str | int]) -> str:
     """`edits[0].old_string`"""
     steps = (f"[{step}]" if isinstance(step, int) else f".{quote(step, 60)[1:-1]}" for step in path)

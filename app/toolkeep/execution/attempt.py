@@ -53,7 +53,7 @@ class Attempt:
         storage, policy, previewed = context.storage, context.policy, context.previewed
         ref, mounts = context.grant.workspace, context.grant.mounts
         stored: StoredTree
-        if mounts and not operation.is_undo:  # An undo compares with the workspace's own files alone.
+        if mounts and operation.type != "review":  # A review compares with the workspace's own files alone.
             stored = MountedTree(ref, context.db, storage.files, storage.blobs, trusts_cache, mounts)
         else:
             stored = StoredTree(ref, context.db, storage.files, storage.blobs, trusts_cache)

@@ -11,6 +11,7 @@ from toolkeep.core.access import Grant
 from toolkeep.core.calls import CallResult, Origin
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.pages import BadCursor, Page, name_after, name_cursor
+from toolkeep.core.paths import folder_path
 from toolkeep.derived.secret_documents import refuse_secret_documents, secret_documents
 from toolkeep.execution.attempt import Attempt
 from toolkeep.execution.commit import as_stored
@@ -28,6 +29,7 @@ from toolkeep.transfers.exports import Export
 from toolkeep.transfers.links import NewLink
 from toolkeep.transfers.uploads import Upload
 from toolkeep.vfs.changes import FileEntry
+from toolkeep.vfs.past import Past
 from toolkeep.vfs.redaction import check_uploads
 from toolkeep.vfs.suggestions import not_found
 
@@ -59,16 +61,16 @@ class Files:
         self.origin = origin
         self.by_link = by_link
 
-    async def page(self, prefix: str, limit: int, cursor: str | None) -> Page[FileInfo]:
+    async def page(self, prefix: str, limit: int, cursor: str | None, at: datetime | None = None) -> Page[FileInfo]:
         after = name_after(cursor)
 
         async def run(attempt: Attempt) -> Answer:
-            entries = await attempt.workspace.entries(prefix, after=after, limit=limit + 1)
+            entries = await _entries(attempt, prefix, at, after, limit + 1)
             files = [FileInfo.of(entry, is_masked=attempt.tree.mounts.masks(entry.path)) for entry in entries]
             page = Page[FileInfo].of(files, limit, lambda last: name_cursor(last.path))
             return Answer({"files": len(page.items)}, value=page)
 
-        return cast(Page[FileInfo], await self._read("file.list", {"prefix": prefix}, run))
+        return cast(Page[FileInfo], await self._read("file.list", {"prefix": prefix} | _logged(at), run))
 
     async def versions(self, path: str, limit: int, cursor: str | None) -> Page[FileVersion]:
         """Newest first."""
@@ -105,7 +107,9 @@ class Files:
             name = attempt.workspace.visible(path)
             mount = attempt.workspace.mounts.of(name)
             workspace = mount.ref if mount else self._grant.workspace
-            if download.version and not mount:
+            if download.at:
+                entry = await (await _past(attempt, download.at)).file(name, attempt.workspace.mounts)
+            elif download.version and not mount:
                 async with attempt.context.db.transaction() as tx:
                     entry = await version_entry(tx, workspace, name, download.version)
             elif current := await attempt.workspace.stat(name):
@@ -123,7 +127,7 @@ class Files:
                 await refuse_secret_documents(self._storage.texts, attempt.tree.mounts, [entry])
             return Answer(await download.prepare(self._storage.contents, workspace, entry, is_masked=is_masked))
 
-        await self._operate("file.head" if download.is_head else "file.get", {"path": path}, run)
+        await self._operate("file.head" if download.is_head else "file.get", {"path": path} | _logged(download.at), run)
 
     async def put(
         self, path: str, upload: Upload, content_type: str | None, conditions: Conditions
@@ -162,11 +166,13 @@ class Files:
         )
         return Imported.model_validate(outcome.result.data)
 
-    async def export_archive(self, prefix: str, format: ArchiveFormat) -> AsyncIterable[bytes]:
+    async def export_archive(
+        self, prefix: str, format: ArchiveFormat, at: datetime | None = None
+    ) -> AsyncIterable[bytes]:
         """The listing is one snapshot and blobs never change, so later writes do not show in the stream."""
 
         async def run(attempt: Attempt) -> Answer:
-            entries = await attempt.workspace.entries(prefix)
+            entries = await _entries(attempt, prefix, at)
             if any(mount.masks for mount in attempt.tree.mounts):
                 left_out = await secret_documents(self._storage.texts, attempt.tree.mounts, entries)
                 entries = [entry for entry in entries if entry.path not in left_out]
@@ -174,7 +180,7 @@ class Files:
             export = await Export(self._storage.contents, attempt.context.grant, entries, format).begun()
             return Answer({"files": len(entries), "size": sum(entry.size for entry in entries)}, value=export)
 
-        return cast(Export, await self._read("archive.export", {"prefix": prefix, "format": format}, run))
+        return cast(Export, await self._read("archive.export", {"prefix": prefix, "format": format} | _logged(at), run))
 
     async def allow_link(self, new: NewLink, idempotency_key: str | None) -> CallResult:
         """Its `data` is the link's terms. It counts as a writer, so that it gets a retry record."""
@@ -200,6 +206,23 @@ class Files:
         operation = Operation("file", name, arguments, run, **usual | options)
         context = RequestContext(self._storage, self._grant, self.origin, None if has_key else UNRESTRICTED)
         return await operate(context, operation)
+
+
+async def _past(attempt: Attempt, at: datetime) -> Past:
+    return await Past.at(attempt.context.db, attempt.context.grant.workspace.id, at)
+
+
+async def _entries(
+    attempt: Attempt, prefix: str, at: datetime | None, after: str = "", limit: int | None = None
+) -> list[FileEntry]:
+    if at is None:
+        return await attempt.workspace.entries(prefix, after=after, limit=limit)
+    folder, tree = folder_path(prefix, attempt.workspace.limits), attempt.tree
+    return await (await _past(attempt, at)).entries(folder, tree.rules, tree.mounts, after, limit)
+
+
+def _logged(at: datetime | None) -> dict[str, str]:
+    return {"at": at.isoformat()} if at else {}
 
 
 async def _check_conditions(attempt: Attempt, path: str, conditions: Conditions) -> None:

@@ -1,4 +1,4 @@
-"""An operation is what was asked: a tool call, a file transfer or an undo. Its outcome is how one run of it ended."""
+"""An operation is what was asked: a tool call, a transfer or a review. Its outcome is how one run of it ended."""
 
 from collections.abc import Callable, Collection, Coroutine, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
@@ -13,7 +13,7 @@ from toolkeep.core.errors import ToolError
 from toolkeep.core.limits import Limits
 from toolkeep.core.paths import folder_path
 from toolkeep.core.policy import Policy
-from toolkeep.store.plans import Committed, SeenFile
+from toolkeep.store.plans import Committed, MergeRecord, SeenFile
 from toolkeep.vfs.changes import ChangeSet, FileEntry
 
 if TYPE_CHECKING:
@@ -45,6 +45,8 @@ class Answer(Struct, frozen=True):
     """For the route that asked. Unlike `data`, it is neither logged nor replayed."""
     upload: Callable[[], Coroutine[Any, Any, None]] | None = None
     """Stores content that is too large to stage. It is called once the changes have passed the commit's checks."""
+    merge: MergeRecord | None = None
+    """Commits with the changes, or alone if there are none."""
 
 
 class Operation(Struct, frozen=True):
@@ -62,6 +64,8 @@ class Operation(Struct, frozen=True):
     outside_effects: bool = False
     script: bool = False
     is_undo: bool = False
+    stores_nothing_new: bool = False
+    """It only brings back earlier versions, so a tenant's full storage does not stop it."""
     dry_run: bool = False
     respects_leases: bool = True
     call_id: str = ""

@@ -62,6 +62,8 @@ def plan_commit(
     if first.changes and first.changes.changes:
         staged = previewed.followed_by(first.changes) if previewed else first.changes
         plan = _with_changes(plan, staged, first, grant, origin)
+    if first.answer and first.answer.merge:
+        plan = replace(plan, merge=first.answer.merge)
     return plan
 
 
@@ -160,8 +162,7 @@ def _with_changes(plan: CommitPlan, staged: ChangeSet, outcome: Outcome, grant: 
             created.append(path)
     deleted.sort()
     more_bytes, more_files = staged.growth()
-    # An undo stores nothing new, so a tenant's full storage does not stop it.
-    is_capped = tenant.settings.max_stored_bytes is not None and not operation.is_undo
+    is_capped = tenant.settings.max_stored_bytes is not None and not operation.stores_nothing_new
     changes = plans.FileChanges(
         versions=versions,
         created=[plans.CreatedPath(path, _count_inside(path, deleted)) for path in created],

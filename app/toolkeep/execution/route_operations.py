@@ -8,6 +8,7 @@ from toolkeep.core.policy import PathRules, Policy
 from toolkeep.execution.context import RequestContext
 from toolkeep.execution.operation import Operation, Outcome
 from toolkeep.execution.transaction import transact
+from toolkeep.history.conflicts import ConflictSides
 
 UNRESTRICTED = PathRules(Policy(max_result_bytes=16 * MIB))
 """For the operator and for reviewers, whom only quotas and limits bind."""
@@ -19,6 +20,7 @@ class OperationFailed(Exception):
 
     error: ErrorInfo
     conflicts: list[str] | None = None
+    sides: list[ConflictSides] | None = None
 
 
 async def operate(context: RequestContext, operation: Operation) -> Outcome:

@@ -70,9 +70,9 @@ async def _steps(attempt: Attempt) -> Outcome:
         previewed = attempt.context.previewed
         if clash := await offload(size, (previewed.followed_by(staged) if previewed else staged).first_clash):
             raise path_conflict(clash)
-    if operation.dry_run:  # An undo shows its own diffs, file by file.
+    if operation.dry_run:  # A review shows its own diffs, file by file.
         texts, ref = attempt.context.storage.texts, attempt.context.grant.workspace
-        diff = "" if operation.is_undo else await dry_run_diff(attempt.workspace, staged, texts, ref)
+        diff = "" if operation.type == "review" else await dry_run_diff(attempt.workspace, staged, texts, ref)
     elif operation.writes and needs_approval(attempt) and await is_held(attempt, answer):
         return replace(attempt.pending("held"), changes=staged, assumed=attempt.stored.handed_out)
     return attempt.succeeded(answer, await offload(size, staged.effects), diff)

@@ -1,18 +1,15 @@
 """Takes back a call, a turn or a session, as one new change set."""
 
-from uuid import UUID
-
-from pydantic import BaseModel, ConfigDict, Field, StrictBool
+from pydantic import ConfigDict, Field, StrictBool
 
 from toolkeep.core.access import Grant
 from toolkeep.core.calls import Origin
 from toolkeep.execution.attempt import Attempt
 from toolkeep.execution.context import RequestContext
-from toolkeep.execution.operation import Answer, Operation
-from toolkeep.execution.retries import retry_digest
-from toolkeep.execution.route_operations import UNRESTRICTED, OperationFailed, operate
+from toolkeep.execution.operation import Answer
+from toolkeep.execution.reviews import Review, Reviewed
+from toolkeep.execution.route_operations import UNRESTRICTED, OperationFailed
 from toolkeep.execution.storage import Storage
-from toolkeep.history.diffs import Diffs, FileChange
 from toolkeep.history.net import Span
 from toolkeep.history.undo import Undo
 
@@ -24,11 +21,8 @@ class UndoRequest(Span):
     force: StrictBool = Field(False, description="Overwrite what others did to these files, and ignore leases.")
 
 
-class Undone(BaseModel):
-    audit_id: UUID = Field(description="The undo's own row. Undoing that brings the changes back.")
-    dry_run: bool
-    changes: list[FileChange] = Field(description="A large preview leaves out the later diffs.")
-    changes_total: int = Field(description="How many there are, if `changes` lists only some.")
+class Undone(Reviewed):
+    pass
 
 
 async def undo(
@@ -44,34 +38,15 @@ async def undo(
 
     async def run(attempt: Attempt) -> Answer:
         await job.stage(context.grant, attempt.tree)
-        listed = [FileChange.of(each).model_dump() for each in job.made[: storage.limits.max_listed_effects]]
-        return Answer({"changes": listed, "changes_total": len(job.made)})
+        return review.answer(attempt, job.made)
 
-    asked = request.model_dump(mode="json", exclude_defaults=True)
-    is_repeatable = idempotency_key is not None and not request.dry_run
-    operation = Operation(
-        type="review",
-        name="undo",
-        arguments=asked,
-        run=run,
-        writes=True,
-        is_undo=True,
-        dry_run=request.dry_run,
-        respects_leases=not ignores_leases,
-        retry_digest=retry_digest("undo", *grant.principal.identity, idempotency_key) if is_repeatable else None,
-        metadata=asked,
-    )
+    options = {"is_undo": True, "stores_nothing_new": True, "respects_leases": not ignores_leases}
+    review: Review = Review(context, "undo", request, idempotency_key, run, **options)
     try:
-        result = (await operate(context, operation)).result
+        return Undone.model_validate(await review.carry_out())
     except OperationFailed as failed:
         if failed.error.code in ("undo_conflict", "already_undone"):
             if job.conflicts is None:  # A repeat was answered from the first failure's record, which has no list.
-                await job.look(context.grant, Attempt.start(context, operation).tree)
+                await job.look(context.grant, Attempt.start(context, review.operation).tree)
             failed.conflicts = job.conflicts
         raise
-    undone = Undone.model_validate({**(result.data or {}), "audit_id": result.audit_id, "dry_run": request.dry_run})
-    if request.dry_run:
-        diffs = Diffs(storage.db, storage.blobs, storage.texts)
-        shown = await diffs.first_of(grant.workspace, job.made[: len(undone.changes)])
-        undone.changes[: len(shown)] = shown
-    return undone

@@ -1,6 +1,6 @@
 """A change set as a list of files, each with its diff."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import chain
 
 from pydantic import BaseModel, Field
@@ -15,11 +15,12 @@ from toolkeep.core.policy import PathRules
 from toolkeep.derived.preview import Difference, differences
 from toolkeep.derived.text_changes import TextChanges
 from toolkeep.derived.texts import Texts
-from toolkeep.history.net import Span, net_change_in_parts, require_kept
+from toolkeep.history.net import Span, net_change_in_parts
 from toolkeep.store.database import Database
 from toolkeep.text.diff import file_patch
 from toolkeep.vfs.blobs import Blobs
 from toolkeep.vfs.changes import BYTES_PER_CHANGE
+from toolkeep.vfs.past import require_kept
 
 _PAGE_BYTES = 16 * MIB
 
@@ -69,8 +70,9 @@ class Diffs:
         *,
         binary: bool = False,
         interleaved: Collection[str] = (),
+        staged: Mapping[bytes, bytes] | None = None,
     ) -> list[FileChange]:
-        """As many of the changes as make a page, and at least one."""
+        """As many of the changes as make a page, and at least one. `staged` is content that is not stored."""
         chosen, size = [], 0
         for each in changes:
             if size >= _PAGE_BYTES:
@@ -80,8 +82,9 @@ class Diffs:
             chosen.append(each)
             size += sum(entry.size for entry in each.to_compare)
         hashes = {entry.sha256 for each in chosen for entry in each.to_compare}
-        blobs = await self._blobs.get(self._db.of(workspace.tenant.id), workspace.backend, hashes)
-        contents = {sha256: blob.data for sha256, blob in blobs.items()}
+        contents = dict(staged or {})
+        blobs = await self._blobs.get(self._db.of(workspace.tenant.id), workspace.backend, hashes - contents.keys())
+        contents |= {sha256: blob.data for sha256, blob in blobs.items()}
         documents, comments = TextChanges(self._texts, workspace), []
         for each in chosen:
             if documents.is_spent:  # The next page has bounds of its own.

@@ -11,13 +11,12 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from toolkeep.core.access import Grant
 from toolkeep.core.ids import Storable
 from toolkeep.core.offload import offload
-from toolkeep.history.versions import past_retention
 from toolkeep.store import versions as version_rows
 from toolkeep.store.database import Row, TenantDb
 from toolkeep.store.versions import ENTRY_COLUMNS, MadeBy
 from toolkeep.vfs.changes import BYTES_PER_CHANGE, Change, ChangeSet, FileEntry
+from toolkeep.vfs.past import past_entry
 
-_SHA256_BYTES = 32
 _PATHS_AT_ONCE = 2000
 
 
@@ -73,11 +72,6 @@ async def net_change_in_parts(
         after = paths[-1]
 
 
-def require_kept(entry: FileEntry | None) -> None:
-    if entry and len(entry.sha256) != _SHA256_BYTES:
-        raise past_retention(entry.path)
-
-
 def _made_by(grant: Grant, span: Span) -> MadeBy:
     """A token reaches only its subject's changes."""
     workspace, token = grant.workspace, grant.principal.token
@@ -103,7 +97,7 @@ def _summed(rows: list[Row]) -> NetChange:
     net, width = NetChange(), len(ENTRY_COLUMNS)
     for row in rows:
         path = row[0]
-        after, before = _entry(row[:width]), _entry(row[width : 2 * width])
+        after, before = past_entry(row[:width]), past_entry(row[width : 2 * width])
         states = net.states.setdefault(path, {state_of(before)})
         if state_of(before) not in states:
             net.interleaved.add(path)
@@ -112,14 +106,6 @@ def _summed(rows: list[Row]) -> NetChange:
         if row["undone_to"]:
             net.undone_to[path] = row["undone_to"]
     return net
-
-
-def _entry(columns: tuple[object, ...]) -> FileEntry | None:
-    entry = FileEntry._make(columns)
-    if entry.size is None:
-        return None
-    # An expired version has lost its hash. Its number stands in, so that it equals itself and no other.
-    return entry if entry.sha256 else entry._replace(sha256=b"%d" % entry.version)
 
 
 def state_of(entry: FileEntry | None) -> bytes | None:

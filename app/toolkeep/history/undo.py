@@ -3,16 +3,17 @@
 from collections.abc import Iterable
 
 from toolkeep.core.access import Grant
-from toolkeep.core.errors import ToolError, quote
-from toolkeep.core.offload import offload, with_pauses
+from toolkeep.core.errors import ToolError, quote_some
+from toolkeep.core.offload import offload
 from toolkeep.core.policy import PathRules
-from toolkeep.derived.preview import Difference, differences
-from toolkeep.history.net import NetChange, Span, net_change, require_kept, state_of
+from toolkeep.derived.preview import Difference
+from toolkeep.history.net import NetChange, Span, net_change, state_of
+from toolkeep.history.rewrite import Rewrite, same
 from toolkeep.store.database import TenantDb
-from toolkeep.vfs.changes import BYTES_PER_CHANGE, Change, FileEntry, restaged
+from toolkeep.vfs.changes import BYTES_PER_CHANGE, FileEntry
+from toolkeep.vfs.past import require_kept
 from toolkeep.vfs.policy_tree import PolicyTree
 
-_NAMED_IN_A_MESSAGE = 5
 _FILES_PER_PAUSE = 1000
 
 
@@ -27,12 +28,8 @@ class Undo:
 
     async def stage(self, grant: Grant, tree: PolicyTree) -> None:
         now = await self.look(grant, tree)
-        steps = await offload(self._size, self._steps, now)
-        if grant.principal.key and grant.policy.tool_paths:
-            await offload(self._size, grant.policy.check_tool_files, [change.path for change, _ in steps])
-        async for change, came_from in with_pauses(steps, _FILES_PER_PAUSE):
-            await tree.put(change.path, change.before and restaged(change.before, change.path), came_from)
-        self.made = await offload(self._size, differences, tree.staged)
+        rewrite = await offload(self._size, self._rewrite, now)
+        self.made = await rewrite.stage(grant, tree)
 
     async def look(self, grant: Grant, tree: PolicyTree) -> dict[str, FileEntry | None]:
         """Finds the span's net change and the conflicts. Returns what is now at each path that it left changed."""
@@ -41,7 +38,7 @@ class Undo:
         now: dict[str, FileEntry | None] = {}
         for start in range(0, len(changes), _FILES_PER_PAUSE):
             some = changes[start : start + _FILES_PER_PAUSE]
-            paths = [change.path for change in some if not _same(change.before, change.after)]
+            paths = [change.path for change in some if not same(change.before, change.after)]
             now |= dict.fromkeys(paths) | await tree.find(paths)
         if grant.principal.token:
             await offload(self._size, _check_changes, grant.path_rules, now)
@@ -52,8 +49,7 @@ class Undo:
     def _size(self) -> int:
         return len(self._net.states) * BYTES_PER_CHANGE
 
-    def _steps(self, now: dict[str, FileEntry | None]) -> list[tuple[Change, str | None]]:
-        """The changes to take back, in order, each with the path that its file comes back from."""
+    def _rewrite(self, now: dict[str, FileEntry | None]) -> Rewrite:
         changes = self._net.changes
         if not now:
             raise ToolError(
@@ -62,22 +58,22 @@ class Undo:
                 kind="not_found",
             )
         to_restore = [change for change in changes.changes.values() if change.path in now]
-        to_restore = [change for change in to_restore if not _same(now[change.path], change.before)]
+        to_restore = [change for change in to_restore if not same(now[change.path], change.before)]
         if not to_restore:
             raise ToolError("already_undone", "Its files are already as they were before it.", kind="stale")
         for change in to_restore:
             require_kept(change.before)
         if self.conflicts and not self._force:
-            names = ", ".join(map(quote, self.conflicts[:_NAMED_IN_A_MESSAGE]))
-            more = f" and {extra} more" if (extra := len(self.conflicts) - _NAMED_IN_A_MESSAGE) > 0 else ""
-            message = f"Something else has changed {names}{more}. Undo that first, or overwrite it with force."
+            message = (
+                f"Something else has changed {quote_some(self.conflicts)}. Undo that first, or overwrite it with force."
+            )
             raise ToolError("undo_conflict", message, kind="stale")
         moved_to = {source: path for path, source in changes.renames().items()}
-        to_restore.sort(key=lambda change: change.path not in moved_to)
-        return [(change, moved_to.get(change.path) if change.before else None) for change in to_restore]
+        files = {change.path: change.before for change in to_restore}
+        return Rewrite(files, {path: source for path, source in moved_to.items() if files.get(path)})
 
     def _conflicts(self, now: dict[str, FileEntry | None]) -> list[str]:
-        if all(_same(entry, self._net.changes.changes[path].before) for path, entry in now.items()):
+        if all(same(entry, self._net.changes.changes[path].before) for path, entry in now.items()):
             return sorted(now)
         return sorted(path for path, entry in now.items() if not self._is_ours(path, entry))
 
@@ -95,9 +91,3 @@ class Undo:
 def _check_changes(rules: PathRules, paths: Iterable[str]) -> None:
     for path in paths:
         rules.check_change(path)
-
-
-def _same(one: FileEntry | None, other: FileEntry | None) -> bool:
-    if one and other:
-        return (one.state, one.content_type) == (other.state, other.content_type)
-    return one is other

@@ -11,6 +11,7 @@ from toolkeep.core.errors import ToolError, quote
 from toolkeep.store import versions as version_rows
 from toolkeep.store.database import Transaction
 from toolkeep.vfs.changes import FileEntry
+from toolkeep.vfs.past import past_retention
 
 _ABOVE_ALL = 2**63 - 1
 
@@ -57,8 +58,3 @@ async def version_entry(tx: Transaction, workspace: WorkspaceRef, path: str, ver
     if row["sha256"] is None:
         raise past_retention(path)
     return FileEntry._make(row)
-
-
-def past_retention(path: str) -> ToolError:
-    message = f"A version of {quote(path)} that this needs is past the tenant's retention (version_days)."
-    return ToolError("past_retention", message, kind="stale")

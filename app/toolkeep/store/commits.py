@@ -85,6 +85,8 @@ def _fields(plan: CommitPlan) -> tuple[Any, ...]:
 
 def _is_small(plan: CommitPlan, log_bytes: int) -> bool:
     """Whether it would add little to the time that the others in its round wait."""
+    if plan.merge:
+        return False
     changes = len(plan.changes.versions) if plan.changes else 0
     if max(changes, len(plan.files), len(plan.seen), len(plan.audit_events)) > _MOST_SHARED_ROWS:
         return False

@@ -37,7 +37,7 @@ _AS_OF = f"""
         ORDER BY version DESC LIMIT 1
     ) AS past ON true
 """
-_NAMED_AS_OF = _AS_OF.format(paths="unnest($4::text[])")
+NAMED_AS_OF = _AS_OF.format(paths="unnest($4::text[])")
 # Both ask for the order of that index. A plan that was made on a small table may otherwise walk the primary key.
 _CHANGED = f"SELECT path {_NUMBERED} AND change_number BETWEEN $4 AND $5 ORDER BY change_number"
 _ID_OF_CHANGE = f"SELECT audit_id {_NUMBERED} AND change_number >= $3 ORDER BY change_number LIMIT 1"
@@ -97,7 +97,7 @@ class FileRows:
     async def as_of(self, workspace: WorkspaceRef, head: Head, paths: Collection[str]) -> Sequence[FileRow]:
         """Each path's file after that change set. Where there was none, the row has no size."""
         async with self._db.transaction(workspace.tenant.id) as tx:
-            return [*map(tuple, await tx.rows(_NAMED_AS_OF, workspace.tenant.id, workspace.id, head.number, [*paths]))]
+            return [*map(tuple, await tx.rows(NAMED_AS_OF, workspace.tenant.id, workspace.id, head.number, [*paths]))]
 
     async def changed_between(self, workspace: WorkspaceRef, head: Head, other: Head | None) -> list[FileRow] | None:
         """Like `as_of`, for the paths that changed between `head` and `other`, in either order, or else since `head`.

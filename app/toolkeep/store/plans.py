@@ -134,6 +134,18 @@ class Reservation(NamedTuple):
     lasts: timedelta
 
 
+class MergeRecord(NamedTuple):
+    """A row of `tables.merges`. The plan assumes that the pair has no merge with this number yet."""
+
+    fork_id: UUID
+    source_id: UUID
+    number: int
+    into_fork: bool
+    from_change: int
+    audit_id: UUID
+    apart: Sequence[str]
+
+
 class CommitPlan(Struct, frozen=True):
     """What must be true, and the rows to write if it is. A plan with no rows only checks."""
 
@@ -168,6 +180,7 @@ class CommitPlan(Struct, frozen=True):
     approval_uses: Sequence[ApprovalUse] = ()
     spendings: Sequence[Spending] = ()
     seen: Sequence[SeenFile] = ()
+    merge: MergeRecord | None = None
     audit_events: Sequence[Any] = ()
     """Each is an `audit.events.Event`. They become rows, with their time and MAC, just before the plan is sent."""
 
@@ -187,6 +200,7 @@ class CommitPlan(Struct, frozen=True):
             approval_uses=(),
             spendings=(),
             seen=(),
+            merge=None,
             audit_events=(),
         )
 

@@ -126,6 +126,30 @@ mounts = sa.Table(
     sa.Index("mounts_source", "source_id", "tenant_id", postgresql_where=_only_by("source_id")),
 )
 
+# Each time that a fork or its source took in the other's files. Number 0 is the fork itself.
+merges = sa.Table(
+    "merges",
+    metadata,
+    _key("tenant_id"),
+    _key("fork_id"),
+    _key("source_id"),
+    _key("number", sa.BigInteger),
+    _required("into_fork", sa.Boolean),
+    _required("from_change", sa.BigInteger),  # The last change set of the other side that it took in.
+    _required("audit_id", sa.Uuid),
+    _required("apart", ARRAY(sa.Text)),  # Paths that it dealt with, other than by copying the other side's file.
+    *(
+        sa.ForeignKeyConstraint(
+            ["tenant_id", column],
+            ["workspaces.tenant_id", "workspaces.workspace_id"],
+            name=f"merges_{column}_fkey",
+            ondelete="CASCADE",
+        )
+        for column in ("fork_id", "source_id")
+    ),
+    sa.Index("merges_source", "source_id", "tenant_id"),
+)
+
 api_keys = sa.Table(
     "api_keys",
     metadata,

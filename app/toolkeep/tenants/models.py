@@ -105,6 +105,13 @@ class NewWorkspace(BaseModel):
     from_workspace: Name | None = Field(
         None, description="Start with its files and backend and, unless given, its policy, quota and mounts."
     )
+    at: Moment | None = Field(None, description="Start with the files that `from_workspace` had at this time.")
+
+    @model_validator(mode="after")
+    def _at_needs_a_source(self) -> Self:
+        if self.at and not self.from_workspace:
+            raise ValueError("at needs from_workspace")
+        return self
 
 
 class WorkspacePatch(BaseModel):

@@ -1,6 +1,8 @@
 """Workspaces."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime
 from typing import Any
 
 from toolkeep.core.access import Backend, TenantRef, WorkspaceRef
@@ -10,6 +12,7 @@ from toolkeep.core.limits import Limits
 from toolkeep.core.pages import Page, name_after, name_cursor
 from toolkeep.core.policy import Policy
 from toolkeep.store import mounts as mount_rows
+from toolkeep.store import past as past_rows
 from toolkeep.store import workspaces as workspace_rows
 from toolkeep.store.database import Row, Transaction
 from toolkeep.store.forks import copy_files
@@ -27,6 +30,7 @@ from toolkeep.tenants.models import (
     WorkspaceUsage,
 )
 from toolkeep.toolkit.registry import Catalog
+from toolkeep.vfs.past import change_at, past_retention
 from toolkeep.vfs.quota import Usage, check_quota, check_stored
 
 
@@ -58,7 +62,8 @@ class Workspaces:
             values: dict[str, Any] = {"backend": new.backend, "policy": policy, **self._default_quota}
             source = await _source(tx, tenant, new.from_workspace, new) if new.from_workspace else None
             if source:
-                values = {name: source[name] for name in (*values, "used_bytes", "used_files")}
+                number, usage = await _starting_point(tx, source, new.at)
+                values = {name: source[name] for name in values} | usage
                 values |= {"head": 1, "head_id": audit_id} | ({} if new.policy is None else {"policy": policy})
             values |= self._quota(new.quota) if new.quota else {}
             mounted = await _mounts_of(tx, source) if source and new.mounts is None else asked
@@ -69,7 +74,7 @@ class Workspaces:
             if row is None:
                 raise RequestError(409, "workspace_exists", f"The workspace {new.name} exists already.")
             if source:
-                await copy_files(tx, tenant.id, source["workspace_id"], row["workspace_id"], row["backend"], audit_id)
+                await copy_files(tx, source, row, number)
             if mounted:
                 await mounts.save(tx, tenant, row["workspace_id"], mounted)
             return Changed(_workspace(row, mounted), row["workspace_id"], new.name, {"id": audit_id})
@@ -154,14 +159,35 @@ async def _source(tx: Transaction, tenant: TenantRef, name: str, new: NewWorkspa
     return row
 
 
+async def _starting_point(tx: Transaction, source: Row, at: datetime | None) -> tuple[int, dict[str, int]]:
+    """The source's change set that a fork starts from, and the usage of its files then."""
+    if at is None:
+        return source["head"], {name: source[name] for name in ("used_bytes", "used_files")}
+    where = source["tenant_id"], source["workspace_id"]
+    with _as_refusal(422):
+        number = await change_at(tx, *where, at)
+    totals = await past_rows.totals(tx, *where, number)
+    with _as_refusal(409):
+        if totals.expired_path:
+            raise past_retention(totals.expired_path)
+    return number, {"used_bytes": totals.bytes, "used_files": totals.files}
+
+
 async def _check_room(tx: Transaction, tenant: TenantRef, fork: dict[str, Any]) -> None:
-    try:
+    with _as_refusal(413):
         check_quota(Usage(0, 0, fork["max_bytes"], fork["max_files"]), (fork["used_bytes"], fork["used_files"]))
         await check_stored(tx, tenant, fork["used_bytes"])
+
+
+@contextmanager
+def _as_refusal(status: int) -> Iterator[None]:
+    """The log gets a row for a `RequestError`."""
+    try:
+        yield
     except StorageUnavailable:
         raise
     except ToolError as error:
-        raise RequestError(413, error.info.code, error.info.message) from None
+        raise RequestError(status, error.info.code, error.info.message) from None
 
 
 async def _mounts_of(tx: Transaction, row: Row) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """One request for a file: what it asks for and, once the file is found, what is to be sent."""
 
 from collections.abc import AsyncIterator
+from datetime import datetime
 from typing import Any
 
 from toolkeep.core.access import WorkspaceRef
@@ -16,9 +17,12 @@ class Download:
     """None stands for the whole file."""
     _read: Reader
 
-    def __init__(self, conditions: Conditions, version: int | None = None, *, is_head: bool = False) -> None:
+    def __init__(
+        self, conditions: Conditions, version: int | None = None, *, at: datetime | None = None, is_head: bool = False
+    ) -> None:
         self.conditions = conditions
         self.version = version
+        self.at = at
         self.is_head = is_head
 
     async def prepare(

@@ -43,6 +43,10 @@ CREATE TYPE seen_file_v1 AS (path text, version bigint);
 
 CREATE TYPE reservation_v1 AS (id uuid, lasts interval);
 
+CREATE TYPE merge_record_v1 AS (
+    fork_id uuid, source_id uuid, number bigint, into_fork boolean, from_change bigint, audit_id uuid, apart text[]
+);
+
 CREATE TYPE commit_plan_v1 AS (
     tenant_id uuid, workspace_id uuid, backend text, key_id uuid, subject text, session_id text,
     -- Assumptions
@@ -52,6 +56,6 @@ CREATE TYPE commit_plan_v1 AS (
     changes file_changes_v1, applies_changes boolean, blobs new_blob_v1[],
     retry_record retry_record_v1, settles_record boolean,
     approval_requests approval_request_v1[], approval_uses approval_use_v1[],
-    spendings spending_v1[], seen seen_file_v1[],
+    spendings spending_v1[], seen seen_file_v1[], merge merge_record_v1,
     audit_events integer  -- How many it has. They travel beside the plans, since a plan is copied many times.
 );

@@ -201,5 +201,9 @@ BEGIN
     IF cardinality(plan.seen) > 0 THEN
         done := write_seen_v1(plan);
     END IF;
+    IF plan.merge IS DISTINCT FROM NULL THEN  -- If another merge has taken its number, the primary key ends the commit.
+        INSERT INTO merges (tenant_id, fork_id, source_id, number, into_fork, from_change, audit_id, apart)
+        SELECT plan.tenant_id, (plan.merge).*;
+    END IF;
     RETURN verdict;
 END $$;
