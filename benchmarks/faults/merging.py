@@ -12,7 +12,7 @@ _FORK = "/v1/workspaces/fork"
 
 
 class Merger(Client):
-    """It never gives up, so it knows what each answer and each file must be. A merge made twice would change nothing."""
+    """It never gives up, so it knows what each answer and each file must be."""
 
     gives_up_share = 0
 

@@ -10,6 +10,7 @@ SCOPE_OF_TAG = {"Calls": "call", "Files": "files", "Audit": "audit", "Admin": "m
 SCOPE_OF_TAG |= {"Leases": "call", "Approvals": "review", "Webhooks": None}
 SCOPE_OF_OPERATION = {"list_versions": "files", "list_changes": "audit", "undo_changes": "review"}
 SCOPE_OF_OPERATION |= dict.fromkeys(["check_stored_content", "export_tenant", "import_tenant"])
+SCOPE_OF_OPERATION |= dict.fromkeys(["merge_workspace", "restore_files"], "review")
 QUERIES = {"list_changes": "?session_id=earlier"}
 BODIES = {
     "create_tenant": {"id": "intruder"},
@@ -32,6 +33,7 @@ BODIES = {
     "take_lease": {"session_id": "s", "access": "read"},
     "decide_approval": {"decision": "deny"},
     "undo_changes": {"session_id": "earlier", "dry_run": True},
+    "merge_workspace": {"from_workspace": "fork", "dry_run": True},
     "create_link": {"path": "plan.md"},
     "put_file": b"overwritten",
     "import_archive": tar_of({"plan.md": b"overwritten"}),
@@ -51,8 +53,9 @@ def requests(routes, ws, workspace="main"):
     names["provider"] = "crm"
     names["audit_id"] = names["lease_id"] = names["webhook_id"] = ws.audit()[-1]["id"]
     names["approval_id"] = ws.admin.items("/v1/approvals")[0]["id"]
+    bodies = BODIES | {"restore_files": {"at": ws.audit()[-1]["time"], "dry_run": True}}
     return [
-        (verb, path.format(**names) + QUERIES.get(op["operationId"], ""), BODIES.get(op["operationId"]), op)
+        (verb, path.format(**names) + QUERIES.get(op["operationId"], ""), bodies.get(op["operationId"]), op)
         for verb, path, op in routes
     ]
 
@@ -62,7 +65,8 @@ def scope_of(op):
 
 
 def with_history(ws):
-    """Gives it a change to undo, and a call that waits for approval."""
+    """Gives it a fork, a change to undo, and a call that waits for approval."""
+    ws.operator.ok("POST", f"{ws.home}/workspaces", {"name": "fork", "from_workspace": "main"})
     ws.call("write_file", {"path": "draft.md", "content": "TOP SECRET"}, session="earlier")
     ws.set_policy(approval=[{"tools": ["move_file"]}])
     assert ws.call("move_file", {"source": "draft.md", "destination": "b"}, session="private-session")["approval_id"]

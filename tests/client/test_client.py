@@ -41,6 +41,15 @@ async def use_history(keep, tenant):
     assert change["diff"].endswith("-3\n+1\n")
     report = await keep.check_workspace(tenant, "fork")
     assert (report["ok"], report["versions"]) == (True, 4)
+    before = datetime.now(UTC)
+    await keep.put_file("template", odd, b"ours\n")
+    await keep.put_file("fork", odd, b"theirs\n")
+    with pytest.raises(ApiError, match="merge_conflict") as caught:
+        await keep.merge("template", "fork")
+    assert caught.value.sides[0]["theirs"]["diff"].endswith("-1\n+theirs\n")
+    assert (await keep.merge("template", "fork", on_conflict="theirs"))["settled"] == [odd]
+    assert [each["size"] for each in await keep.list_files("template", at=before)] == [2]
+    assert (await keep.restore("template", before))["changes_total"] == 1
 
 
 async def use_leases_and_approvals(keep, tenant):

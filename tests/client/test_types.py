@@ -29,7 +29,7 @@ SENT_AS = {
     "TenantChanges": ("TenantPatch", set()),
     "TenantFields": ("NewTenant", {"id"}),
     "TokenFields": ("NewToken", {"subject"}),
-    "WorkspaceFields": ("NewWorkspace", {"name", "from_workspace"}),
+    "WorkspaceFields": ("NewWorkspace", {"name", "from_workspace", "at"}),
 }
 QUERY_OF = {"ApprovalFilter": "/v1/approvals", "AuditFilter": "/v1/audit", "SessionFilter": "/v1/sessions"}
 QUERY_OF["UsageFilter"] = "/v1/usage"

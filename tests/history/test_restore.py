@@ -83,7 +83,7 @@ def test_a_time_that_is_out_of_reach_says_why(any_space, database):
 
 
 def test_the_past_obeys_path_rules_and_leaves_mounts_out(any_space):
-    ws = any_space(deny_paths=["secret"])
+    ws = any_space(deny_paths=["secret"], key={"scopes": ["call", "files"]})
     main = Branch(ws)
     at = main.write({"secret": "1", "docs/own": "1", "u/ada/a": "1", "u/ada2/a": "1", "u/bob/a": "1"})
     main.write({"secret": None, "docs/own": None, "u/ada/a": "2"})

@@ -92,6 +92,8 @@ def populated(request, cluster):
     sql(as_superuser, f"INSERT INTO index_progress {progress}")
     sql(as_superuser, "INSERT INTO webhooks SELECT tenant_id, tenant_id, '', '', '{}', 0 FROM tenants")
     sql(as_superuser, "INSERT INTO deliveries SELECT tenant_id, tenant_id, tenant_id, '{}' FROM tenants")
+    merges = "SELECT tenant_id, workspace_id, workspace_id, 0, true, 0, tenant_id, '{}' FROM workspaces"
+    sql(as_superuser, f"INSERT INTO merges {merges}")
     sql(as_superuser, "INSERT INTO bucket_marks VALUES ($1, $1, $1, '')", NO_TENANT)
     sql(as_superuser, "INSERT INTO ended_sign_ins VALUES ($1, $1, now())", NO_TENANT)
     return url, *ids

@@ -61,12 +61,17 @@ def _restore_database(cluster):
 
 
 @pytest.fixture(scope="module")
-def upgraded(cluster, s3):
+def upgraded_database(cluster):
     """Each module has a copy of its own."""
+    return _restore_database(cluster)
+
+
+@pytest.fixture(scope="module")
+def upgraded(upgraded_database, s3):
     prefix = f"{uuid.uuid4().hex}/"
     for key, data in SAVED["objects"].items():
         s3.client.put_object(Bucket=s3.bucket, Key=prefix + key, Body=base64.b64decode(data))
-    settings = {"TOOLKEEP_DATABASE_URL": _restore_database(cluster), "TOOLKEEP_S3_PREFIX": prefix}
+    settings = {"TOOLKEEP_DATABASE_URL": upgraded_database, "TOOLKEEP_S3_PREFIX": prefix}
     with ServerProcess(SECRETS | s3.environment() | settings) as server:
         yield server
         assert '"level": "error"' not in server.output

@@ -2,9 +2,11 @@ from tests.support.forks import Branch
 from tests.support.postgres import sql
 
 
-def test_a_released_fork_merges_both_ways_even_if_the_log_no_longer_names_its_source(released, upgraded, backend):
+def test_a_released_fork_merges_both_ways_even_if_the_log_no_longer_names_its_source(
+    released, upgraded_database, backend
+):
     if backend == "s3":
-        url, everyone = upgraded.environment["TOOLKEEP_DATABASE_URL"], {"toolkeep.all_tenants": "on"}
+        url, everyone = upgraded_database, {"toolkeep.all_tenants": "on"}
         sql(url, "ALTER TABLE audit_events DISABLE TRIGGER USER")
         forget = "DELETE FROM audit_events WHERE tool = 'workspace.create' AND tenant = $1 RETURNING true"
         assert sql(url, forget, released.tenant, server_settings=everyone)

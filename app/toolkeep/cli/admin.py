@@ -7,7 +7,7 @@ from rich.filesize import decimal
 
 from toolkeep.cli.remote import Remote, remote_command
 from toolkeep.cli.terminal import local_time, warn
-from toolkeep.cli.values import bounds, json_object, moment, mount_list, only_given
+from toolkeep.cli.values import At, bounds, json_object, moment, mount_list, only_given
 
 tenants = typer.Typer(no_args_is_help=True, help="Create, list, change and delete tenants.")
 workspaces = typer.Typer(no_args_is_help=True, help="Create, list, change and delete a tenant's workspaces.")
@@ -171,10 +171,11 @@ def fork(
     max_bytes: MaxBytes = None,
     max_files: MaxFiles = None,
     mounts: Mounts = None,
+    at: At = None,
 ) -> None:
     """Start a new workspace from another's files, policy, quota and mounts. No content is copied."""
     fields = _workspace_fields(policy, max_bytes, max_files, mounts)
-    remote.show(remote.client.fork_workspace(remote.tenant, source, name, **fields))
+    remote.show(remote.client.fork_workspace(remote.tenant, source, name, at=moment(at, "--at"), **fields))
 
 
 @workspaces.command("show")

@@ -12,6 +12,7 @@ import typer
 
 from toolkeep.cli.remote import Remote, remote_command
 from toolkeep.cli.terminal import local_time, show_json, warn
+from toolkeep.cli.values import At, moment
 
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", dir_okay=False, help="A file, in place of standard output.")
@@ -28,16 +29,19 @@ def get(
     start: Annotated[int | None, typer.Option(help="The first byte, from 0. With -N, the last N bytes.")] = None,
     stop: Annotated[int | None, typer.Option(min=1, help="The byte before which to stop.")] = None,
     version: Version = None,
+    at: At = None,
     head: Annotated[bool, typer.Option("--head", help="Only show its size, type and ETag.")] = False,
 ) -> None:
     """Download one file, or a range of its bytes."""
     if head:
-        remote.show(remote.client.head_file(workspace, path, version=version))
+        remote.show(remote.client.head_file(workspace, path, version=version, at=moment(at, "--at")))
         return
     if stop is not None and not 0 <= (start or 0) < stop:
         raise typer.BadParameter("with --stop, it must be at least 0 and less than that.", param_hint="--start")
     with _delivered(remote, output) as file:
-        remote.client.get_file(workspace, path, version=version, start=start, stop=stop, into=file)
+        remote.client.get_file(
+            workspace, path, version=version, at=moment(at, "--at"), start=start, stop=stop, into=file
+        )
 
 
 @remote_command
@@ -49,12 +53,13 @@ def archive(
     format: Annotated[
         Literal["tar.gz", "zip"] | None, typer.Option(help="By default zip if --output ends in .zip, else tar.gz.")
     ] = None,
+    at: At = None,
 ) -> None:
     """Download a workspace or a folder, as it is at one moment, as one archive."""
     if format is None and output and output.suffix.lower() == ".zip":
         format = "zip"
     with _delivered(remote, output) as file:
-        remote.client.export_archive(workspace, file, prefix=prefix, format=format)
+        remote.client.export_archive(workspace, file, prefix=prefix, format=format, at=moment(at, "--at"))
 
 
 @remote_command

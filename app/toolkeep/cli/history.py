@@ -22,6 +22,8 @@ Session = Annotated[str | None, typer.Option(help="A session.")]
 Turn = Annotated[str | None, typer.Option(help="Only this turn of the session.")]
 AuditId = Annotated[str | None, typer.Option("--id", help="One call, upload or undo, by its audit row's ID.")]
 
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff, and change nothing.")]
+
 _LISTED_CONFLICTS = 50
 
 
@@ -67,32 +69,42 @@ def undo(
     session: Session = None,
     turn: Turn = None,
     audit_id: AuditId = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the diff, and change nothing.")] = False,
+    dry_run: DryRun = False,
     force: Annotated[bool, typer.Option("--force", help="Overwrite later work by others, and ignore leases.")] = False,
     yes: Yes = False,
 ) -> None:
     """Take back a session, a turn or a call, after showing what that would change."""
     span = _span(session, turn, audit_id)
     if dry_run or not yes:
-        preview = _preview(remote, workspace, span, force)
-        if dry_run and remote.as_json:
-            show_json(preview)
-        else:
-            _show_preview(preview, sys.stdout if dry_run else sys.stderr)
-        if dry_run:
-            return
-        typer.confirm(f"Change {counted(preview['changes_total'], 'file')} in {workspace}?", abort=True, err=True)
+        confirm_preview(remote, workspace, _preview(remote, workspace, span, force), ask=not dry_run)
+    if dry_run:
+        return
     try:
         undone = remote.client.undo(workspace, force=force, **span)
     except ApiError as error:
         _name_conflicts(error, "Changed by others")
         raise
+    show_made(remote, undone)
+
+
+def confirm_preview(remote: Remote, workspace: str, preview: Undone, *, ask: bool) -> None:
+    """Without `ask`, the preview is the command's output."""
+    if remote.as_json and not ask:
+        show_json(preview)
+    else:
+        _show_preview(preview, sys.stderr if ask else sys.stdout)
+    if ask:
+        typer.confirm(f"Change {counted(preview['changes_total'], 'file')} in {workspace}?", abort=True, err=True)
+
+
+def show_made(remote: Remote, undone: Undone) -> None:
     if remote.as_json:
         show_json(undone)
         return
     for change in undone["changes"]:
         say(f"{change['op']} {' -> '.join(filter(None, [change.get('from_path'), change['path']]))}")
-    say(f"Changed {counted(undone['changes_total'], 'file')}. To take this back, undo --id {undone['audit_id']}")
+    way_back = f" To take this back, undo --id {undone['audit_id']}" if undone["changes_total"] else ""
+    say(f"Changed {counted(undone['changes_total'], 'file')}.{way_back}")
 
 
 def _preview(remote: Remote, workspace: str, span: Span, force: bool) -> Undone:

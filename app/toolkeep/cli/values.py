@@ -7,9 +7,11 @@ import sys
 from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import typer
+
+At = Annotated[str | None, typer.Option(help="The files as of a time like 2026-01-31T09:00, or a span like 2h ago.")]
 
 _SPAN = re.compile(r"(\d{1,6}) ?([smhdw])")
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}

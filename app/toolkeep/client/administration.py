@@ -1,5 +1,6 @@
 """The admin routes: tenants, workspaces, keys, providers and webhooks."""
 
+from datetime import datetime
 from typing import Literal, Unpack
 
 from toolkeep.client import types as t
@@ -36,10 +37,16 @@ class Administration:
 
     @single
     def fork_workspace(
-        self, tenant: str, source: str, name: str, **fields: Unpack[t.WorkspaceFields]
+        self,
+        tenant: str,
+        source: str,
+        name: str,
+        *,
+        at: datetime | str | None = None,
+        **fields: Unpack[t.WorkspaceFields],
     ) -> Request[t.Workspace]:
-        """A new workspace with the source's files and, unless they are given, its policy, quota and mounts."""
-        body = {"name": name, "from_workspace": source, **fields}
+        """A new workspace with the source's files, now or `at` a time, and by default its policy, quota and mounts."""
+        body = {"name": name, "from_workspace": source, **fields} | ({"at": at} if at else {})
         return Request("POST", admin_path(tenant, "workspaces"), body, headers=once())
 
     @paged

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from toolkeep.client.types import ConflictSides
+
 
 class ToolkeepError(Exception):
     pass
@@ -11,7 +13,13 @@ class ApiError(ToolkeepError):
     """The service refused the request, or was still unavailable after the retries."""
 
     def __init__(
-        self, status: int, code: str, detail: str, request_id: str | None = None, conflicts: Iterable[str] = ()
+        self,
+        status: int,
+        code: str,
+        detail: str,
+        request_id: str | None = None,
+        conflicts: Iterable[str] = (),
+        sides: Iterable[ConflictSides] = (),
     ) -> None:
         super().__init__(status, code, detail, request_id)
         self.status = status
@@ -19,7 +27,9 @@ class ApiError(ToolkeepError):
         self.detail = detail
         self.request_id = request_id
         self.conflicts = list(conflicts)
-        """The paths that stopped an undo."""
+        """The paths that stopped an undo or a merge."""
+        self.sides = list(sides)
+        """Both sides of a merge's first conflicts."""
 
     def __str__(self) -> str:
         return f"{self.detail} ({self.code})"

@@ -4,6 +4,7 @@ import os
 import uuid
 from collections.abc import Iterable
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 from typing import IO, Any, Literal, Unpack
 
@@ -161,8 +162,10 @@ class Operations(Administration, Moving, Oversight):
         )
 
     @paged
-    def list_files(self, workspace: str, prefix: str = "", **options: Unpack[t.Attribution]) -> Request[t.FileInfo]:
-        params = {"prefix": prefix, "limit": 1000}
+    def list_files(
+        self, workspace: str, prefix: str = "", *, at: datetime | str | None = None, **options: Unpack[t.Attribution]
+    ) -> Request[t.FileInfo]:
+        params = {"prefix": prefix, "at": at, "limit": 1000}
         return Request("GET", workspace_path(workspace, "files"), params=params, headers=_file_headers(options))
 
     @single
@@ -172,6 +175,7 @@ class Operations(Administration, Moving, Oversight):
         path: str,
         *,
         version: int | None = None,
+        at: datetime | str | None = None,
         start: int | None = None,
         stop: int | None = None,
         if_range: str | None = None,
@@ -180,15 +184,21 @@ class Operations(Administration, Moving, Oversight):
     ) -> Request[t.Download]:
         """`start` and `stop` pick bytes as a slice does, and a negative `start` alone picks the last ones."""
         headers = _file_headers(options) | {"Range": _range_header(start, stop), "If-Range": if_range}
-        params, read = {"version": version}, partial(_download, has_content=into is None)
+        params, read = {"version": version, "at": at}, partial(_download, has_content=into is None)
         return Request("GET", file_path(workspace, path), params=params, headers=headers, sink=into, read=read)
 
     @single
     def head_file(
-        self, workspace: str, path: str, *, version: int | None = None, **options: Unpack[t.Attribution]
+        self,
+        workspace: str,
+        path: str,
+        *,
+        version: int | None = None,
+        at: datetime | str | None = None,
+        **options: Unpack[t.Attribution],
     ) -> Request[t.FileHead]:
         """A file's size, type and ETag, without its content."""
-        params, headers = {"version": version}, _file_headers(options)
+        params, headers = {"version": version, "at": at}, _file_headers(options)
         return Request("HEAD", file_path(workspace, path), params=params, headers=headers, read=_head)
 
     @single
@@ -243,10 +253,11 @@ class Operations(Administration, Moving, Oversight):
         *,
         prefix: str | None = None,
         format: Literal["tar.gz", "zip"] | None = None,
+        at: datetime | str | None = None,
         **options: Unpack[t.Attribution],
     ) -> Request[None]:
         """Writes the workspace, or the folder `prefix`, to a file. It is a tar.gz unless `format` says otherwise."""
-        path, params = workspace_path(workspace, "archive"), {"prefix": prefix, "format": format}
+        path, params = workspace_path(workspace, "archive"), {"prefix": prefix, "format": format, "at": at}
         return Request("GET", path, params=params, headers=_file_headers(options), sink=into, read=lambda _: None)
 
     @paged

@@ -1,5 +1,6 @@
-"""The routes that keep agents in check: history, undo, approvals and leases."""
+"""The routes that keep agents in check: history, undo, merge, restore, approvals and leases."""
 
+from datetime import datetime
 from typing import Literal, Unpack
 
 from toolkeep.client import types as t
@@ -31,6 +32,27 @@ class Oversight:
         """Where others have changed the same files, it raises an `ApiError` whose `conflicts` names them."""
         body = {"dry_run": dry_run, "force": force, **span}
         return Request("POST", workspace_path(workspace, "undo"), body, headers=once())
+
+    @single
+    def merge(
+        self,
+        workspace: str,
+        from_workspace: str,
+        *,
+        dry_run: bool = False,
+        on_conflict: Literal["fail", "ours", "theirs"] = "fail",
+    ) -> Request[t.Merged]:
+        """Brings in a fork's or a source's changes. A conflict raises an `ApiError` with `conflicts` and `sides`."""
+        body = {"from_workspace": from_workspace, "dry_run": dry_run, "on_conflict": on_conflict}
+        return Request("POST", workspace_path(workspace, "merge"), body, headers=once())
+
+    @single
+    def restore(
+        self, workspace: str, at: datetime | str, *, prefix: str = "", dry_run: bool = False
+    ) -> Request[t.Restored]:
+        """Makes the files, or those of the folder `prefix`, as they were at that time."""
+        body = {"at": at, "prefix": prefix, "dry_run": dry_run}
+        return Request("POST", workspace_path(workspace, "restore"), body, headers=once())
 
     @paged
     def list_approvals(self, **where: Unpack[t.ApprovalFilter]) -> Request[t.Approval]:

@@ -185,7 +185,12 @@ def _api_error(response: httpx.Response) -> ApiError:
 
 def _of_problem(problem: Any) -> ApiError:
     return ApiError(
-        problem["status"], problem["code"], problem["detail"], problem.get("request_id"), problem.get("conflicts", ())
+        problem["status"],
+        problem["code"],
+        problem["detail"],
+        problem.get("request_id"),
+        problem.get("conflicts", ()),
+        problem.get("sides", ()),
     )
 
 

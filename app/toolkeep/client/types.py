@@ -444,6 +444,28 @@ class Undone(TypedDict):
     changes_total: int
 
 
+class Restored(Undone):
+    pass
+
+
+class Merged(Undone):
+    settled: list[str]
+
+
+class ConflictSide(TypedDict):
+    path: str
+    version: int
+    size: int
+    diff: str | None
+
+
+class ConflictSides(TypedDict):
+    path: str
+    reason: str
+    ours: ConflictSide | None
+    theirs: ConflictSide | None
+
+
 class Flaw(TypedDict):
     code: str
     message: str

@@ -78,6 +78,7 @@ LOG = MovedTable("audit_events", without=("seq", "mac"), is_genuine=bool)
 CARRIED = (
     MovedTable("workspaces", without=("reserved_by", "reserved_paths", "reserved_until", "deleted_at")),
     MovedTable("mounts"),
+    MovedTable("merges"),
     MovedTable("api_keys"),
     MovedTable("providers", without=("credentials",)),
     BLOBS,
