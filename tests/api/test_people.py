@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 
+from tests.support.console import Console
 from tests.support.definitions import archive_of, offered, skill
 from tests.support.mounts import Source, mounting
 from tests.support.spaces import MAIN, Space, as_calls, file_url
@@ -176,6 +177,25 @@ def test_only_its_subjects_token_without_call_decides_on_a_held_call(server):
     assert ws.person("bob").batch(delete, turn="t")[0]["status"] == "pending"
     assert ws.person("ann").batch(delete, turn="t")[0]["status"] == "ok"
     assert [each["id"] for each in ws.admin.items("/v1/approvals", subject="ann")] == [held["approval_id"]]
+
+
+def test_a_key_can_undo_one_persons_part_of_a_session(server):
+    ws = Space(server, key={"scopes": ALL})
+    for name in ("ann", "bob", "cyd"):
+        ws.person(name).call("write_file", {"path": f"of-{name}", "content": "x"}, session="chat-1")
+    assert [each["path"] for each in ws.agent.items(f"{MAIN}/changes", session_id="chat-1", subject="ann")] == [
+        "of-ann"
+    ]
+    ws.person("bob").agent.refused(
+        404, "nothing_to_undo", "POST", f"{MAIN}/undo", {"session_id": "chat-1", "subject": "ann"}
+    )
+
+    ws.undo(session_id="chat-1", subject="ann")
+    assert set(ws.files()) == {"of-bob", "of-cyd"}
+    session = Console(server, ws.agent.token).get("/sessions", subject="bob").follow("chat-1")
+    assert "of-cyd" not in session.text
+    session.follow("Undo session…").submit("Undo these changes")
+    assert set(ws.files()) == {"of-cyd"}
 
 
 def test_a_token_reaches_only_its_subjects_rows_and_changes(server):

@@ -20,6 +20,7 @@ from toolkeep.client.types import FileChange, Span, Undone
 
 Session = Annotated[str | None, typer.Option(help="A session.")]
 Turn = Annotated[str | None, typer.Option(help="Only this turn of the session.")]
+Subject = Annotated[str | None, typer.Option(help="Only this person's changes.")]
 AuditId = Annotated[str | None, typer.Option("--id", help="One call, upload or undo, by its audit row's ID.")]
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff, and change nothing.")]
@@ -27,17 +28,24 @@ DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the diff, and chan
 _LISTED_CONFLICTS = 50
 
 
-def _span(session: str | None, turn: str | None, audit_id: str | None) -> Span:
+def _span(session: str | None, turn: str | None, audit_id: str | None, subject: str | None) -> Span:
     if (session is None) == (audit_id is None) or (turn is not None and session is None):
         raise typer.BadParameter("give --session, with or without --turn, or else --id. `toolkeep audit` shows them.")
-    return Span(session_id=session, turn_id=turn, audit_id=audit_id)
+    return Span(session_id=session, turn_id=turn, audit_id=audit_id, subject=subject)
 
 
 @remote_command
-def diff(remote: Remote, workspace: str, session: Session = None, turn: Turn = None, audit_id: AuditId = None) -> None:
+def diff(
+    remote: Remote,
+    workspace: str,
+    session: Session = None,
+    turn: Turn = None,
+    audit_id: AuditId = None,
+    subject: Subject = None,
+) -> None:
     """Show the net change of a session, a turn or a call. In a pipe or a file, it is a patch for `git apply`."""
     for_reading = sys.stdout.isatty() and not remote.as_json
-    changes = remote.client.changes(workspace, binary=not for_reading, **_span(session, turn, audit_id))
+    changes = remote.client.changes(workspace, binary=not for_reading, **_span(session, turn, audit_id, subject))
     if remote.as_json:
         show_json(list(changes))
     elif for_reading:
@@ -69,12 +77,13 @@ def undo(
     session: Session = None,
     turn: Turn = None,
     audit_id: AuditId = None,
+    subject: Subject = None,
     dry_run: DryRun = False,
     force: Annotated[bool, typer.Option("--force", help="Overwrite later work by others, and ignore leases.")] = False,
     yes: Yes = False,
 ) -> None:
     """Take back a session, a turn or a call, after showing what that would change."""
-    span = _span(session, turn, audit_id)
+    span = _span(session, turn, audit_id, subject)
     if dry_run or not yes:
         confirm_preview(remote, workspace, _preview(remote, workspace, span, force), ask=not dry_run)
     if dry_run:

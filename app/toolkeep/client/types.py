@@ -409,6 +409,7 @@ class Span(TypedDict, total=False):
     session_id: str | None
     turn_id: str | None
     audit_id: str | None
+    subject: str | None
 
 
 class FileVersion(TypedDict):

@@ -18,6 +18,7 @@ from toolkeep.vfs.changes import BYTES_PER_CHANGE, Change, ChangeSet, FileEntry
 from toolkeep.vfs.past import past_entry
 
 _PATHS_AT_ONCE = 2000
+_NOBODY = ""  # No subject is empty.
 
 
 class Span(BaseModel):
@@ -28,6 +29,7 @@ class Span(BaseModel):
     session_id: Storable | None = Field(None, min_length=1)
     turn_id: Storable | None = Field(None, min_length=1)
     audit_id: UUID | None = None
+    subject: Storable | None = Field(None, min_length=1, description="Only this person's, where people share an ID.")
 
     @model_validator(mode="after")
     def _names_one_thing(self) -> Self:
@@ -75,7 +77,9 @@ async def net_change_in_parts(
 def _made_by(grant: Grant, span: Span) -> MadeBy:
     """A token reaches only its subject's changes."""
     workspace, token = grant.workspace, grant.principal.token
-    subject = token.subject if token else None
+    subject = span.subject
+    if token:
+        subject = token.subject if subject in (None, token.subject) else _NOBODY
     return MadeBy(workspace.tenant.id, workspace.id, span.session_id, span.turn_id, span.audit_id, subject)
 
 

@@ -71,7 +71,8 @@ async def timeline(visit: Visit) -> Response:
     if visit.caller.workspace:
         for turn in [each for each in turns if each.id and each.has_changes and each.is_small][:_DIFFS_AT_ONCE]:
             with suppress(ToolError):  # The page's own request for this diff will show why.
-                turn.changes = await excerpt(visit, Span(session_id=query.session_id, turn_id=turn.id))
+                span = Span(session_id=query.session_id, turn_id=turn.id, subject=query.subject)
+                turn.changes = await excerpt(visit, span)
     return await visit.page("session.html", summary=summaries[0], turns=turns, cursor=rows.next_cursor)
 
 
