@@ -149,6 +149,24 @@ def test_what_counts_as_a_call_and_as_written(outbound, replica):
     assert without_time(usage(elsewhere)) == expected
 
 
+def test_a_move_counts_bytes_only_if_it_changes_the_file_too(log):
+    log.set_policy(extra_tools=["apply_patch", "program"])
+    for path, content in {"edited": "one\n", "empty": "", "kept": "12345"}.items():
+        log.put(path, content)
+    log.data(
+        "apply_patch", input="*** Begin Patch\n*** Update File: edited\n*** Move to: a\n@@\n-one\n+two\n*** End Patch"
+    )
+    code = "await move_file(source='empty', destination='b')\nawait write_file(path='b', content='x' * 100)"
+    log.data("program", code=f"{code}\nawait move_file(source='kept', destination='c')")
+    log.data("move_file", source="c", destination="d")
+    for content in ("later", "and again"):
+        log.put("kept", content)
+    expected = {"apply_patch": (1, 0, 4), "program": (1, 0, 100), "move_file": (3, 0, 0), "write_file": (1, 0, 0)}
+    assert without_time(usage(log.admin)) == expected
+    count(log)
+    assert without_time(usage(log.admin)) == expected
+
+
 def test_a_large_change_is_counted_whole_and_outlives_its_workspace_but_not_its_tenant(log):
     patch = "".join(f"*** Add File: f{number}\n+abc\n" for number in range(1100))
     log.set_policy(extra_tools=["apply_patch"])

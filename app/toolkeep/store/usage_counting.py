@@ -28,6 +28,26 @@ NO_GROUP = "-"
 
 _ROWS_AT_ONCE = 2500
 _WRITES = "op IN ('create', 'modify', 'append')"
+_BYTES_WRITTEN = f"""coalesce(CASE
+    WHEN effects_total <= json_array_length(effects) THEN (
+        SELECT sum(bytes_after)::bigint FROM json_to_recordset(effects) AS (op text, bytes_after bigint) WHERE {_WRITES}
+    )
+    -- The row lists only some of its effects, and the history has them all.
+    ELSE (SELECT sum(size) FILTER (WHERE {_WRITES})::bigint FROM file_versions WHERE audit_id = event.id)
+END, 0)"""
+_OF_THE_SOURCE = "file_versions WHERE tenant_id = $1 AND workspace_id = moved.workspace_id AND path = moved.from_path"
+# Only the history tells whether a moved file was changed too: its old content was then superseded, or was empty.
+_BYTES_MOVED_AND_CHANGED = f"""coalesce(CASE
+    WHEN effects_total > json_array_length(effects) OR strpos(effects::text, '"rename"') > 0 THEN (
+        SELECT sum(size)::bigint FROM (SELECT * FROM file_versions WHERE audit_id = event.id OFFSET 0) moved, LATERAL (
+            SELECT version, superseded_bytes FROM {_OF_THE_SOURCE} AND change_number <= moved.change_number
+            ORDER BY version DESC LIMIT 1
+        ) removal
+        WHERE op = 'rename' AND (
+            removal.superseded_bytes > 0 OR (SELECT size FROM {_OF_THE_SOURCE} AND version = removal.version - 1) = 0
+        )
+    )
+END, 0)"""
 
 
 def name_of(group_by: str, group: str) -> str:
@@ -44,16 +64,9 @@ def calls_in_log(rows: str, order: str) -> str:
     return f"""(
         SELECT time AS start, workspace_id, workspace, key_id, tool, subject, labels,
                1 AS calls, (status = 'error')::int AS errors, round(duration_ms * 1000)::bigint AS microseconds,
-               coalesce(CASE
-                   -- A script's row has the changes of its inner calls too.
-                   WHEN NOT committed OR parent_id IS NOT NULL THEN 0
-                   WHEN effects_total <= json_array_length(effects) THEN (
-                       SELECT sum(bytes_after)::bigint FROM json_to_recordset(effects) AS (op text, bytes_after bigint)
-                       WHERE {_WRITES}
-                   )
-                   -- The row lists only some of its effects, and the history has them all.
-                   ELSE (SELECT sum(size) FILTER (WHERE {_WRITES})::bigint FROM file_versions WHERE audit_id = event.id)
-               END, 0) AS bytes_written
+               -- A script's row has the changes of its inner calls too.
+               CASE WHEN committed AND parent_id IS NULL THEN {_BYTES_WRITTEN} + {_BYTES_MOVED_AND_CHANGED} ELSE 0 END
+                   AS bytes_written
         FROM (SELECT * FROM audit_events WHERE tenant_id = $1 AND {rows} ORDER BY {order} OFFSET 0) event
         -- A pending row is a held call, or announces one with outside effects. The row with the result counts.
         WHERE type = 'call' AND status <> 'pending' AND NOT replayed AND (
