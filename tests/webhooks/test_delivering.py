@@ -44,16 +44,16 @@ def test_retries_end_after_a_day_and_the_record_after_a_week(sender, ws, site):
     delivery = after_attempt(1)
     assert "Redirects are not followed" in delivery["error"]
     assert 3500 < (datetime.fromisoformat(delivery["next_attempt_at"]) - datetime.now(UTC)).total_seconds() < 4400
+    week_old = "UPDATE deliveries SET created_at = now() - interval '7 days' WHERE webhook_id = $1"
+    sql(sender.database, week_old, receiver.id)
+    after_more_runs(sender, "cleanup", "ok")
+    assert [each["status"] for each in receiver.deliveries()] == ["pending"]
     age_to("23 hours")
     assert after_attempt(2)["status"] == "pending"
     age_to("24 hours")
     assert (after_attempt(3)["status"], after_attempt(3)["next_attempt_at"]) == ("failed", None)
     assert len(site.requests) == 3
-    sql(
-        sender.database,
-        "UPDATE deliveries SET created_at = now() - interval '7 days' WHERE webhook_id = $1",
-        receiver.id,
-    )
+    sql(sender.database, week_old, receiver.id)
     eventually(lambda: not receiver.deliveries())
 
 

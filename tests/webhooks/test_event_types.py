@@ -5,6 +5,7 @@ from tests.support.receivers import Receiver
 from tests.support.source_tree import tar_of
 from tests.support.spaces import MAIN, Space, as_calls, file_url
 from tests.support.upstreams import Hook, add_hook
+from tests.support.waiting import eventually
 
 CONTENT = "words of the file"
 
@@ -128,6 +129,17 @@ def test_an_approval_has_one_event_when_it_is_asked_for_and_one_however_it_ends(
     assert len(events) == 9
     assert {event["data"]["subject"] for event in events} == {"ada"}
     assert CONTENT not in json.dumps(events)
+
+
+def test_approvals_are_announced_to_their_end_before_their_workspace_goes(sender, site):
+    ws = Space(sender, approval=[{}])
+    receiver = Receiver(ws, site, ["approval.decided"])
+    denied, left = (ws.call("write_file", {"path": path, "content": ""}) for path in "ab")
+    ws.decide(denied, "deny")
+    ws.operator.ok("DELETE", f"{ws.home}/workspaces/main")
+    ends = [[event["data"][name] for name in ("approval_id", "status", "workspace")] for event in receiver.wait_for(2)]
+    assert ends == [[denied["approval_id"], "denied", "main"], [left["approval_id"], "expired", "main"]]
+    eventually(lambda: not sql(sender.database, "SELECT FROM approvals WHERE approval_id = $1", left["approval_id"]))
 
 
 def test_a_call_that_waits_is_announced_while_it_waits(sender, site):

@@ -15,7 +15,7 @@ from toolkeep.core.limits import Limits
 from toolkeep.jobs.failures import Failures
 from toolkeep.s3.objects import Objects
 from toolkeep.store import audit_log as log_rows
-from toolkeep.store import importing, purging, usage_counting, webhooks
+from toolkeep.store import event_sources, importing, purging, usage_counting, webhooks
 from toolkeep.store.database import Database, Transaction
 from toolkeep.store.exporting import is_being_exported
 from toolkeep.store.objects import some_discarded, tenants_with_discarded
@@ -45,9 +45,12 @@ class Purger:
         if (workspaces or tenants) and (settled := await log_rows.settled_position(self._db)) is not None:
             for tenant_id, workspace_id in workspaces:
                 with failures.noted(), suppress(_NotNow):
-                    # Usage takes the bytes of a large change from the workspace's history, so it is counted first.
+                    # Usage takes the bytes of some changes from the workspace's history, so it is counted first.
                     await self._repeat(tenant_id, partial(usage_counting.count_some, settled=settled))
-                    await self._purge_workspace(tenant_id, workspace_id)
+                    async with self._db.transaction(tenant_id) as tx:
+                        are_announced = await event_sources.end_approvals(tx, tenant_id, workspace_id)
+                    if are_announced:
+                        await self._purge_workspace(tenant_id, workspace_id)
             for tenant in tenants:
                 with failures.noted(), suppress(_NotNow):
                     await self._purge_tenant(tenant)

@@ -51,4 +51,7 @@ async def claim_turn(tx: Transaction, cleaned_before: datetime) -> Turn | None:
 async def erase_some_expired(tx: Transaction, tenant_id: UUID, records: Expiring, lifetime: timedelta) -> bool:
     """Erases a batch, and says whether there were any."""
     since = _AGE_COUNTS_FROM[records]
-    return bool(await erase_batch(tx, since.table, where=[since < sa.func.now() - lifetime], tenant_id=tenant_id))
+    expired = [since < sa.func.now() - lifetime]
+    if records == "deliveries":  # However long the service was down, each gets its last attempt.
+        expired.append(tables.deliveries.c.status != "pending")
+    return bool(await erase_batch(tx, since.table, where=expired, tenant_id=tenant_id))

@@ -82,6 +82,14 @@ _ANNOUNCE = f"""
         (SELECT slug FROM tenants WHERE tenant_id = a.tenant_id) AS tenant,
         (SELECT name FROM workspaces WHERE tenant_id = a.tenant_id AND workspace_id = a.workspace_id) AS workspace
 """
+_EXPIRE_PENDING = """
+    UPDATE approvals SET expires_at = now()
+    WHERE tenant_id = $1 AND workspace_id = $2 AND is_open AND status = 'pending' AND expires_at > now()
+"""
+_STILL_TO_ANNOUNCE = """
+    SELECT EXISTS (SELECT FROM webhooks WHERE tenant_id = $1 AND deleted_at IS NULL)
+       AND EXISTS (SELECT FROM approvals WHERE tenant_id = $1 AND workspace_id = $2 AND announced <> 'end')
+"""
 
 
 class Span(NamedTuple):
@@ -130,3 +138,9 @@ async def changed_paths(tx: Transaction, notable: Sequence[Row], most: int) -> d
 async def announce_approvals(tx: Transaction) -> list[Row]:
     """Marks up to `ROWS_AT_ONCE` as announced, and returns them with `announced_before` and their `outcome` so far."""
     return await tx.rows(_ANNOUNCE)
+
+
+async def end_approvals(tx: Transaction, tenant_id: UUID, workspace_id: UUID) -> bool:
+    """Expires a deleted workspace's pending approvals. Says whether all can go without the loss of an event."""
+    await tx.execute(_EXPIRE_PENDING, tenant_id, workspace_id)
+    return not await tx.value(_STILL_TO_ANNOUNCE, tenant_id, workspace_id)
