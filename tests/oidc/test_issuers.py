@@ -8,6 +8,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 
 from tests.support.upstreams import Site
+from toolkeep.oidc.claims import values_of
 from toolkeep.oidc.documents import Connection, issuer_guard
 from toolkeep.oidc.errors import BadToken, IssuerUnavailable
 from toolkeep.oidc.issuers import Issuer
@@ -36,9 +37,9 @@ def publish(site, key, algorithm, **members):
     site.pages["/keys"] = 200, {}, {"keys": [*DAMAGED, public | members]}
 
 
-async def verify(site, key=KEYS["ES256"], algorithm="ES256"):
+async def verify(site, key=KEYS["ES256"], algorithm="ES256", **header):
     issuer = Issuer(Connection(issuer_guard([ip_network("127.0.0.1/32")]), "tenant", site.url), OidcOptions())
-    token = jwt.encode({"iss": site.url, "aud": "us", "sub": "ada", "exp": time.time() + 60}, key, algorithm)
+    token = jwt.encode({"iss": site.url, "aud": "us", "sub": "ada", "exp": time.time() + 60}, key, algorithm, header)
     return await issuer.verify(UnverifiedToken(token, site.url, "us"))
 
 
@@ -46,6 +47,28 @@ async def verify(site, key=KEYS["ES256"], algorithm="ES256"):
 async def test_each_kind_of_key_works_among_damaged_ones(site, algorithm):
     publish(site, KEYS[algorithm], algorithm)
     assert (await verify(site, KEYS[algorithm], algorithm)).claims["sub"] == "ada"
+
+
+@pytest.mark.parametrize(("members", "header"), [({"kid": "a"}, {}), ({}, {"kid": "a"})])
+async def test_only_one_side_need_name_the_key(site, members, header):
+    publish(site, KEYS["ES256"], "ES256", **members)
+    assert (await verify(site, **header)).claims["sub"] == "ada"
+
+
+@pytest.mark.parametrize(
+    ("claims", "name", "values"),
+    [
+        ({"realm_access": {"roles": ["a", "b"]}}, "realm_access.roles", ["a", "b"]),
+        ({"https://app.example/roles": "a b"}, "https://app.example/roles", ["a b"]),
+        ({"https://app.example/claims": {"roles": ["a"]}}, "https://app.example/claims.roles", ["a"]),
+        ({"clients": {"my": {}, "my.app": {"roles": "a"}}}, "clients.my.app.roles", ["a"]),
+        ({"clients": "roles"}, "clients.roles", []),
+        ({"scope": "a b", "scp": ["c"]}, "scope", ["a", "b", "c"]),
+        ({"scp": "a b"}, "scp", ["a", "b"]),
+    ],
+)
+def test_claims_are_read_as_issuers_write_them(claims, name, values):
+    assert values_of(claims, name) == values
 
 
 @pytest.mark.filterwarnings("ignore:The RSA key is")

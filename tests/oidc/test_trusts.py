@@ -120,7 +120,7 @@ def test_a_token_that_is_wrong_is_refused_with_the_cause(outbound, issuer):
         ({"exp": [now]}, "well-formed"),
         ({"nbf": now + 600}, "not valid yet"),
         ({"sub": None}, "no sub"),
-        *(({"sub": sub}, "1 to 255") for sub in ("", "a\0", "\ud800", "x" * 256)),
+        *(({"sub": sub}, "1 to 255") for sub in ("", "a\0", "\ud800", "x" * 256, 7)),
         ({"org": {"teams": "c"}}, '"org.teams"'),
         ({"staff": 1}, '"staff"'),
     ]:

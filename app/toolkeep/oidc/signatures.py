@@ -28,7 +28,7 @@ _CHECKS: Options = {
     "require": ["iss", "aud", "sub", "exp"],
     "verify_iss": True,
     "verify_aud": True,
-    "verify_sub": True,
+    "verify_sub": False,  # `subject_in` does, and says what is wrong.
     "verify_exp": True,
     "verify_nbf": True,
     "verify_iat": False,
@@ -84,7 +84,9 @@ class UnverifiedToken:
 
     def claims_if_signed_by(self, keys: list[jwt.PyJWK]) -> dict[str, Any] | None:
         algorithm, key_id = self._header["alg"], self._header.get("kid")
-        fitting = [key for key in keys if key.algorithm_name == algorithm and key_id in (None, key.key_id)]
+        fitting = [key for key in keys if key.algorithm_name == algorithm]
+        if key_id is not None:  # An issuer with one key may name it in its tokens alone.
+            fitting = [key for key in fitting if key.key_id in (None, key_id)]
         for key in fitting[:_MOST_KEYS_TRIED]:
             with suppress(jwt.PyJWTError):
                 jwt.PyJWS().decode(self._text, key, _ALGORITHMS)

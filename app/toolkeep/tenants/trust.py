@@ -14,7 +14,7 @@ from toolkeep.core.errors import InvalidRequest, RequestError, quote
 from toolkeep.core.ids import Storable, is_name, parse_id, require_storable
 from toolkeep.egress.addresses import parse_url
 from toolkeep.egress.errors import AddressNotAllowed
-from toolkeep.oidc.claims import SCOPE, as_list, first_unmet, subject_in
+from toolkeep.oidc.claims import SCOPE, as_list, described, first_unmet, subject_in
 from toolkeep.oidc.documents import issuer_url
 from toolkeep.oidc.errors import BadToken
 from toolkeep.oidc.issuers import Issuers
@@ -152,5 +152,5 @@ def _as_token(claims: dict[str, Any], resource: Resource) -> Token:
     if (name := first_unmet(claims, resource.trust.claims or {})) == SCOPE:
         raise InsufficientScope(resource.scopes[0])
     if name:
-        raise BadToken(f"has no value of the claim {quote(name)} that the key accepts")
+        raise BadToken(f"has no value of the {described(name)} that the key accepts")
     return Token(subject_in(claims, "sub"), min(int(claims["exp"]), time.time() + _DAY), scopes=("call",))
