@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 import uuid
 from contextlib import ExitStack
 from types import SimpleNamespace
@@ -126,6 +127,44 @@ def test_an_operator_is_named_for_admin_changes_and_a_pasted_token_still_works(s
     assert "olga@example.com" in console.get(f"/audit/{rows[0]['id']}").tree.find_class("facts")[0].text_content()
     pasted = visitor().get("").submit("Sign in", {"token": site.first.admin_token})
     assert "Signed in as the operator" in pasted.text
+
+
+def test_a_person_who_signs_in_is_not_the_hosts_subject_of_that_name(site, visitor):
+    console, ws, name = visitor(), site.acme, "otto@example.com"
+    sign_on(console, "otto")
+    rules = {"allow_paths": ["people/${subject}/", "notes/"], "deny_paths": ["notes/${subject}/private"]}
+    ws.operator.ok("POST", f"{ws.home}/workspaces", {"name": "people", "policy": rules})
+    mounts = [{"at": "m", "workspace": "people"}]
+    ws.operator.ok("POST", f"{ws.home}/workspaces", {"name": "reader", "mounts": mounts})
+    for path, status in {f"people/{name}/a": 403, "notes/ada/private": 403, "notes/ada/open": 200}.items():
+        ws.admin.ok("PUT", f"/v1/workspaces/people/files/{path}", b"x")
+        for workspace, folder in (("people", ""), ("reader", "m/")):
+            address = link("/file/download", tenant=ACME, workspace=workspace, path=folder + path)
+            assert console.http.get(address).status_code == status, address
+    namesake = ws.via(agent=ws.new_key(scopes=["audit"])).person(name).agent
+    assert ws.audit(subject=name)
+    assert namesake.items("/v1/audit") == []
+
+
+def test_an_upload_that_a_suspension_overtakes_is_refused(site, visitor):
+    console, ws = visitor(), site.acme
+    address = link("/files", tenant=ACME, workspace="main")
+    proof = sign_on(console, "otto").form("Sign out")[1]
+    form = console.http.build_request("POST", address, data=proof, files={"file": ("late.md", b"a")})
+
+    def slowly():
+        yield form.read()[:10]
+        time.sleep(0.5)
+        ws.set_tenant(suspended=True)
+        yield form.read()[10:]
+
+    ws.set_policy(approval=[])
+    try:
+        answer = console.http.post(address, content=slowly(), headers={"Content-Type": form.headers["Content-Type"]})
+    finally:
+        ws.set_tenant(suspended=False)
+        ws.set_policy(approval=[{"tools": ["write_file"]}])
+    assert (answer.status_code, "late.md" in ws.files()) == (403, False)
 
 
 def test_a_role_reaches_its_tenants_with_its_scopes_while_the_setting_has_it(site, visitor, any_space):

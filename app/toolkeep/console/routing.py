@@ -113,6 +113,8 @@ async def _guarded(page: _Page, visit: Visit) -> Response:
         if visit.posted:
             await _read_form(page, visit)
             require_proof(visit, SIGNED_IN)
+            if page.uploads:  # Its tenant may have been suspended meanwhile, and a commit checks that for keys alone.
+                (await visit.recognise(holder, tenant=visit.tenant, workspace=None)).admit()
         return await page.handler(visit)
     except Unchosen:
         return await choose(visit)

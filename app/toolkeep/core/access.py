@@ -81,6 +81,11 @@ class Principal:
         return self.key.id if self.key else None
 
     @property
+    def token_subject(self) -> str | None:
+        """What `${subject}` stands for. The name of someone who signed in is the issuer's, and only for the log."""
+        return self.token.subject if self.token else None
+
+    @property
     def identity(self) -> tuple[str, ...]:
         """Whose a retry record or an approval is: a key's, or that of a key and a subject together."""
         return (str(self.key_id),) if self.subject is None else (str(self.key_id), "for", self.subject)
@@ -160,7 +165,7 @@ class Grant:
             policy = policy.narrowed_by(key.policy)
         if token and token.policy:
             policy = policy.narrowed_by(stored_policy(token.policy))
-        return policy.for_subject(self.principal.subject)
+        return policy.for_subject(self.principal.token_subject)
 
     @cached_property
     def path_rules(self) -> PathRules:

@@ -56,7 +56,8 @@ def visible_to(principal: Principal) -> list[Column]:
     if principal.key and principal.key.workspace_ids is not None:
         conditions.append(events.c.workspace_id.in_(principal.key.workspace_ids))
     if principal.token:
-        conditions.append(events.c.subject == principal.subject)
+        # A row with no key is of someone who signed in to the console, who may only share the subject's name.
+        conditions += [events.c.subject == principal.subject, events.c.key_id.is_not(None)]
     return conditions
 
 

@@ -309,7 +309,7 @@ def _grant(row: Row, principal: Principal) -> Grant | None:
     if not (principal.tenant and row["workspace_id"] and (reach is None or row["workspace_id"] in reach)):
         return None
     workspace = WorkspaceRef(principal.tenant, row["workspace_id"], row["workspace"], row["backend"])
-    mounts = _mounts(row["mounts"], workspace, principal.subject) if row["mounts"] else NO_MOUNTS
+    mounts = _mounts(row["mounts"], workspace, principal.token_subject) if row["mounts"] else NO_MOUNTS
     return Grant(principal, workspace, stored_policy(row["policy"]), row["stamp"], mounts)
 
 
