@@ -115,7 +115,7 @@ CHANGING_METHODS = {
 }
 OTHER_METHODS = [
     *("stat", "read", "read_entry", "read_to_change", "open", "blobs", "entries", "entries_at", "contents"),
-    *("look_up", "rely_on", "snapshot", "view", "mounts", "masks"),
+    *("look_up", "rely_on", "snapshot", "view", "mounts", "masks", "resolve"),
     *("changes", "staged_contents", "redacted", "shows", "visible", "changeable", "check_size", "check_new_text"),
 ]
 
