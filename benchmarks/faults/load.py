@@ -18,7 +18,6 @@ SHARED = {"appended.txt": "", "edited.txt": "END\n"}
 TOOLS = ["append_file", "apply_patch"]
 
 _PATIENCE_SECONDS = 180
-_GIVES_UP = 0.2
 _SENDS_TWICE = 0.1
 
 
@@ -34,6 +33,8 @@ class Change:
 
 
 class Client(threading.Thread):
+    gives_up_share = 0.2
+
     def __init__(self, name, space, urls, seed, stopping):
         super().__init__(name=name, daemon=True)
         self.space = space
@@ -47,12 +48,14 @@ class Client(threading.Thread):
         self._stopping = stopping
         self._turns = (f"{name}-{number:06}" for number in itertools.count())
 
+    def steps(self):
+        return [self._append, self._append, self._edit, self._edit, self._patch, self._move, self._import, self._read]
+
     def run(self):
-        steps = [self._append, self._append, self._edit, self._edit, self._patch, self._move, self._import, self._read]
         with httpx.Client(timeout=60, trust_env=False, verify=False) as self._http:
             while not self._stopping.is_set():
                 try:
-                    self._random.choice(steps)(next(self._turns))
+                    self._random.choice(self.steps())(next(self._turns))
                 except Exception as error:
                     self.problems.append(f"{self.name}: {error!r}")
                     return
@@ -107,13 +110,14 @@ class Client(threading.Thread):
             self.replayed += result["replayed"]
         return results
 
-    def _send(self, route, headers, **body):
+    def _send(self, route, headers, workspace=MAIN, method="POST", **body):
         """Sends it again after each setback. Now and then it gives up, as a host that has crashed would."""
-        gives_up = self._random.random() < _GIVES_UP
+        gives_up = self._random.random() < self.gives_up_share
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while time.monotonic() < deadline:
             try:
-                response = self._http.post(f"{self._random.choice(self._urls)}{MAIN}/{route}", headers=headers, **body)
+                url = f"{self._random.choice(self._urls)}{workspace}/{route}"
+                response = self._http.request(method, url, headers=headers, **body)
             except httpx.ConnectError:
                 setback = "connection refused"
             except httpx.TransportError:

@@ -32,7 +32,8 @@ class Merger(Client):
         self._review(MAIN, "merge", name, {"from_workspace": "fork"}, ["log", name])
         self._files |= {"log": f"{name} above\n{log}{name} below\n", name: "new"}
         self._review(_FORK, "merge", name, {"from_workspace": "main"}, ["log"])
-        at = self._send("files", self.space.admin.headers, method="GET", params={"limit": 1})["items"][0]["updated_at"]
+        listed = self._send("files", self.space.admin.headers, method="GET", params={"limit": 1})
+        at = listed["items"][0]["updated_at"]  # That of the log, which the merge wrote.
         self._post(MAIN, "archive", f"{name}-spoil", content=tar_of({"log": b"spoilt", "stray": b""}))
         self._review(MAIN, "restore", name, {"at": at}, ["log", "stray"])
 

@@ -65,6 +65,7 @@ def test_no_time_shows_half_of_a_commit(any_space, database):
 def test_a_time_that_is_out_of_reach_says_why(any_space, database):
     ws = any_space()
     main = Branch(ws)
+    ws.admin.refused(422, "invalid_request", "POST", f"{main.fork('empty').url}/restore", {"at": "2001-01-01"})
     at = main.write({"kept/a": "1", "lost": "1"})
     main.write({"lost": "2", "kept/b": "1"})
     expire_replaced_versions(database, tenant_id(database, ws))
@@ -96,4 +97,5 @@ def test_the_past_obeys_path_rules_and_leaves_mounts_out(any_space):
     ws.agent.refused(403, "path_not_allowed", "GET", file_url("secret"), at=at)
     ada.refused(403, "path_not_allowed", "GET", file_url("u/bob/a"), at=at)
     assert "mount" in ws.agent.refused(404, "file_not_found", "GET", file_url("docs/page"), at=at)
+    ws.admin.refused(403, "path_not_allowed", "POST", RESTORE, {"at": at, "prefix": "docs"})
     assert [each["path"] for each in main.restore(at)["changes"]] == ["secret", "u/ada/a"]

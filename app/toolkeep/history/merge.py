@@ -13,7 +13,6 @@ from toolkeep.history.merge_file import Reason, Versions
 from toolkeep.history.renames import renames
 from toolkeep.history.rewrite import Rewrite, same
 from toolkeep.store import mounts as mount_rows
-from toolkeep.store import past as past_rows
 from toolkeep.store import workspaces as workspace_rows
 from toolkeep.store.database import TenantDb
 from toolkeep.store.plans import MergeRecord
@@ -61,6 +60,8 @@ class Merge:
     async def plan(self, from_workspace: str, *, skips_mounts: bool) -> None:
         """Fills `rewrite` and `conflicts`, and gives the tree the content of merged texts."""
         await self._load(await self._find_sides(from_workspace))
+        # Had it been deleted meanwhile, its purge would have made its files look deleted too.
+        await self._head_of(from_workspace, self._their_side.workspace_id)
         size = len(self._changed) * BYTES_PER_CHANGE
         for batch in _batches(await offload(size, self._by_file)):
             needed = [entry for versions in batch for entry in versions.to_load]
@@ -88,12 +89,16 @@ class Merge:
         if ours is None or ours["workspace_id"] != workspace.id:
             raise ToolError("access_revoked", "The workspace has been deleted.")
         self._since = await MergeBase.of(self._db, ours, theirs)
-        async with self._db.transaction() as tx:
-            clock = await past_rows.clock(tx, self._db.tenant_id, theirs["workspace_id"])
-        if clock is None:
-            raise _no_workspace(name)
-        self._their_side = Past(self._db, theirs["workspace_id"], clock.head)
+        their_id = theirs["workspace_id"]
+        self._their_side = Past(self._db, their_id, await self._head_of(name, their_id))
         return Past(self._db, workspace.id, (await self._tree.snapshot()).head.number)
+
+    async def _head_of(self, name: str, workspace_id: UUID) -> int:
+        async with self._db.transaction() as tx:
+            row = await workspace_rows.find(tx, self._db.tenant_id, name)
+        if row is None or row["workspace_id"] != workspace_id:
+            raise _no_workspace(name)
+        return int(row["head"])
 
     async def _load(self, our_side: Past) -> None:
         paths, steps = await self._since.changes_of(self._their_side)

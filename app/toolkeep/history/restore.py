@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from toolkeep.core.access import Grant
+from toolkeep.core.mounts import read_only_mount
 from toolkeep.core.offload import offload
 from toolkeep.derived.preview import Difference
 from toolkeep.history.renames import renames
@@ -15,6 +16,8 @@ from toolkeep.vfs.policy_tree import PolicyTree
 
 async def stage_restore(db: TenantDb, grant: Grant, tree: PolicyTree, at: datetime, prefix: str) -> list[Difference]:
     """Looks only at the paths that have changed since. `prefix` is a folder or a file, or empty for all."""
+    if mount := grant.mounts.of(f"{prefix}/"):
+        raise read_only_mount(prefix, mount.at)
     past = await Past.at(db, grant.workspace.id, at)
     present = Past(db, grant.workspace.id, (await tree.snapshot()).head.number)
     steps = await present.steps_since(past.number)

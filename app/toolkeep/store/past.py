@@ -25,7 +25,6 @@ _LAST_CHANGE_BY = f"""
         FROM search, LATERAL (SELECT (low + high + 1) / 2 AS middle) AS halved, LATERAL (
             SELECT coalesce((
                 SELECT CASE WHEN sample.created_at <= $3 THEN true
-                            WHEN sample.change_number > middle THEN true
                             WHEN sample.created_at > $3 + interval '1 second' THEN false
                             ELSE (SELECT min(created_at) <= $3 FROM (
                                 SELECT created_at {NUMBERED} AND change_number BETWEEN middle AND middle
@@ -33,7 +32,7 @@ _LAST_CHANGE_BY = f"""
                             ) AS all_of_it) END
                 FROM (SELECT created_at, change_number {NUMBERED} AND change_number >= middle
                       ORDER BY change_number LIMIT 1) AS sample
-            ), true) AS is_made OFFSET 0
+            ), false) AS is_made OFFSET 0
         ) AS probe
         WHERE low < high
     )
