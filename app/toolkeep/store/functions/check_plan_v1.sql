@@ -193,6 +193,7 @@ DECLARE
     workspace workspaces;
     lease_ends timestamptz;
     assumed assumed_file_v1;
+    stored_in uuid;
     stored_version bigint;
     stored_sha256 bytea;
     calls bigint;
@@ -234,9 +235,10 @@ BEGIN
     END IF;
 
     FOREACH assumed IN ARRAY plan.files LOOP
+        -- Apart from the query: under row-level security, Postgres uses no index for a condition with a coalesce in it.
+        stored_in := coalesce(assumed.source_id, plan.workspace_id);
         SELECT version, sha256 INTO stored_version, stored_sha256 FROM files
-        WHERE tenant_id = plan.tenant_id AND workspace_id = coalesce(assumed.source_id, plan.workspace_id)
-          AND path = assumed.path;
+        WHERE tenant_id = plan.tenant_id AND workspace_id = stored_in AND path = assumed.path;
         IF stored_version IS DISTINCT FROM assumed.version OR stored_sha256 IS DISTINCT FROM assumed.sha256 THEN
             IF plan.reservation IS DISTINCT FROM NULL THEN
                 PERFORM reserve_v1(plan);
