@@ -24,6 +24,7 @@ TARGETS = (
     "memory",
     "transfers",
     "history",
+    "merging",
     "costs",
     "scripts",
     "usage",

@@ -35,6 +35,7 @@ def main():
                 f"On {backend}: {outcomes.count(True):,} changes acknowledged, {outcomes.count(False):,} given up on, "
                 f"{sum(client.replayed for client in clients):,} replayed"
             )
+        print(f"Merges and restores: {sum(merger.made.total() for merger in trial.mergers):,} acknowledged")
         problems = trial.move_discrepancies() + trial.problems()
         print(f"Exports: {listed(trial.exports.outcomes)}")
         arrived = [event["id"] for receiver in trial.receivers.values() for event in receiver.events]

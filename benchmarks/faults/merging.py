@@ -20,7 +20,7 @@ class Merger(Client):
         super().__init__(f"merger-{backend}", Space(server, backend, {"log": _MIDDLE}), *others)
         Branch(self.space).fork()
         self._files = {"log": _MIDDLE}
-        self._made = Counter()
+        self.made = Counter()
 
     def steps(self):
         return [self._merge_and_restore]
@@ -43,12 +43,12 @@ class Merger(Client):
     def _review(self, workspace, route, key, body, paths):
         answer = self._post(workspace, route, key, json=body)
         assert [each["path"] for each in answer["changes"]] == paths, answer
-        self._made[route, answer["audit_id"]] += 1
+        self.made[route, answer["audit_id"]] += 1
 
     def discrepancies(self, server):
         space = self.space.via(server)
         rows = [row for row in space.audit(type="review") if row["committed"]]
-        if Counter((row["tool"], row["id"]) for row in rows) != self._made:
+        if Counter((row["tool"], row["id"]) for row in rows) != self.made:
             yield f"{self.name}: the log's merges and restores are not those that were acknowledged"
         for name in ("main", "fork"):
             if Branch(space, name).files() != self._files:

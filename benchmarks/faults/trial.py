@@ -14,6 +14,7 @@ from pathlib import Path
 
 from benchmarks.faults.checks import discrepancies, event_discrepancies, failed_commands, usage_discrepancies
 from benchmarks.faults.load import S3_MISSED, SHARED, TOOLS, Client
+from benchmarks.faults.merging import Merger
 from benchmarks.faults.moving import Exports, move_discrepancies
 from tests.support.postgres import sql
 from tests.support.receivers import Receiver
@@ -78,6 +79,10 @@ class Trial:
                 for number in range(self._clients_per_backend)
             ]
             self.exports = Exports(self._spaces, self._urls, self._stopping)
+            self.mergers = [
+                Merger(self.replicas[0], backend, self._urls, self._seed, self._stopping) for backend in self._spaces
+            ]
+            self.clients += self.mergers
             self._running = stack.pop_all()
         return self
 
@@ -128,6 +133,7 @@ class Trial:
             *(problem for backend in self._spaces for problem in self.discrepancies(backend)),
             *(problem for backend in self._spaces for problem in self.event_discrepancies(backend)),
             *(problem for backend in self._spaces for problem in self.usage_discrepancies(backend)),
+            *(problem for merger in self.mergers for problem in merger.discrepancies(self.replicas[1])),
             *failed_commands(self.replicas[1], self._spaces.values()),
             *(line for line in logged if '"level": "error"' in line and not _EXPORT_CUT_OFF.search(line)),
         ]

@@ -1,6 +1,7 @@
 import pytest
 
 from benchmarks.faults.trial import NETWORK_FAULTS, PROCESS_FAULTS, Trial
+from tests.support.forks import Branch
 from tests.support.metrics import scrape, total
 from tests.support.postgres import sql, tenant_id
 
@@ -41,6 +42,15 @@ def test_the_check_of_events_notices_what_it_looks_for(trial):
 def test_the_check_of_usage_notices_a_call_too_many(trial):
     sql(trial.database, "UPDATE audit_usage_days SET calls = calls + 1 WHERE name = '=edit_file'")
     assert trial.usage_discrepancies("postgres") == ["usage by tool differs from the log"]
+
+
+def test_the_check_of_merges_notices_a_lost_file_and_a_merge_too_many(trial):
+    merger, replica = trial.mergers[0], trial.replicas[1]
+    assert {route for route, _ in merger.made} == {"merge", "restore"}
+    space = merger.space.via(replica)
+    Branch(space, "fork").write({"log": None})
+    Branch(space).merge(Branch(space, "fork"))
+    assert len(list(merger.discrepancies(replica))) == 3
 
 
 def test_the_checks_notice_what_they_look_for(trial):

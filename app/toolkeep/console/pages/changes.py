@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from pydantic import BaseModel, Field
@@ -17,6 +18,7 @@ from toolkeep.console.routing import Pages
 from toolkeep.console.visit import Visit
 from toolkeep.core.long_text import json_pieces
 from toolkeep.core.pages import name_cursor
+from toolkeep.execution.reviews import Reviewed
 from toolkeep.execution.route_operations import OperationFailed
 from toolkeep.execution.undoing import Undone, UndoRequest
 from toolkeep.history.diffs import FileChange
@@ -89,7 +91,7 @@ async def undo(visit: Visit) -> Response:
     workspace, span = visit.grant("review").workspace.name, visit.parsed(Span)
     form = Form(visit, [_FORCE])
     previewed, conflicts = await _preview(visit, workspace, span)
-    seen = _fingerprint(previewed, conflicts)
+    seen = fingerprint(previewed, conflicts)
     if visit.posted and previewed and visit.field("seen") != seen:
         form.blame("", "The files have changed since that preview, so nothing was undone. This is the new one")
         form.typed["force"] = []
@@ -98,8 +100,6 @@ async def undo(visit: Visit) -> Response:
             request = UndoRequest(**dict(span), **form.filled())
             undone = await history.undo_changes(visit, workspace, request, visit.once)
             return visit.go(f"/audit/{undone.audit_id}" if visit.can("audit") else "", done="undone")
-    listed = previewed.changes if previewed else []
-    alone = [each for each in listed if each.path == visit.param("path")]
     return await visit.page(
         "undo.html",
         form.status,
@@ -108,12 +108,21 @@ async def undo(visit: Visit) -> Response:
         previewed=previewed,
         seen=seen,
         conflicts=conflicts,
-        files=await _folded(alone or listed[:_PREVIEWED_FILES], diffs.PART_LINES, visit.parsed(Part).part),
-        rest=[each for each in listed if each not in alone] if alone else listed[_PREVIEWED_FILES:],
+        **await previewed_files(visit, previewed),
     )
 
 
-def _fingerprint(previewed: Undone | None, conflicts: list[str]) -> str:
+async def previewed_files(visit: Visit, previewed: Reviewed | None) -> dict[str, Any]:
+    """The `files` whose diffs a preview shows, and the `rest`. The address may pick one."""
+    listed = previewed.changes if previewed else []
+    alone = [each for each in listed if each.path == visit.param("path")]
+    return {
+        "files": await _folded(alone or listed[:_PREVIEWED_FILES], diffs.PART_LINES, visit.parsed(Part).part),
+        "rest": [each for each in listed if each not in alone] if alone else listed[_PREVIEWED_FILES:],
+    }
+
+
+def fingerprint(previewed: Reviewed | None, conflicts: list[str]) -> str:
     digest = hashlib.sha256(json.dumps(conflicts).encode())
     if previewed:
         for piece in json_pieces(previewed.model_copy(update={"audit_id": UUID(int=0)})):  # Each preview has its own.

@@ -21,7 +21,7 @@ _SCOPES = {
     "call": "call: list and run tools. This is all that an agent needs",
     "files": "files: upload, download and see versions",
     "audit": "audit: read the log, sessions and diffs",
-    "review": "review: approve, deny and undo",
+    "review": "review: approve, deny, undo, merge and restore",
     "manage": "manage: create workspaces and keys",
 }
 
