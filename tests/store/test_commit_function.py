@@ -1,6 +1,7 @@
 """The Postgres function that checks and writes commit plans."""
 
 import asyncio
+import json
 import random
 import re
 import uuid
@@ -23,7 +24,7 @@ from toolkeep.core.calls import Origin
 from toolkeep.core.limits import Limits
 from toolkeep.store import plans
 from toolkeep.store.commits import Commits
-from toolkeep.store.database import Database, RolledBack
+from toolkeep.store.database import APP_ROLE, Database, RolledBack
 from toolkeep.store.migrate import prepare_database
 
 TYPES = {
@@ -39,6 +40,7 @@ TYPES = {
     "spending_v1": plans.Spending,
     "seen_file_v1": plans.SeenFile,
     "reservation_v1": plans.Reservation,
+    "merge_record_v1": plans.MergeRecord,
 }
 
 
@@ -53,6 +55,23 @@ def test_a_plans_types_have_the_same_fields_in_python_and_in_postgres(server, da
 
     assert {kind: names(kind) for kind in TYPES} == {kind: each.__match_args__ for kind, each in TYPES.items()}
     assert names("audit_row_v1") == (*to_row(event_of(uuid.uuid4()), Limits()), "mac")
+
+
+def test_checking_a_file_does_not_walk_the_tenants_other_files(any_space, database):
+    """Row-level security keeps Postgres from using an index for some ways of writing a condition."""
+    ws = any_space()
+    ws.admin.ok("POST", f"{MAIN}/archive", tar_of({f"{number:0100}": b"" for number in range(2000)}))
+    owner, files = tenant_id(database, ws), [{"path": f"absent-{number}"} for number in range(1000)]
+    explained = """
+        EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON)
+        SELECT 1 / (check_plan_v1(jsonb_populate_record(NULL::commit_plan_v1, jsonb_build_object(
+            'tenant_id', tenant_id, 'workspace_id', workspace_id, 'grant_stamp', grant_stamp_v1(t, NULL, revision),
+            'files', $1::text::jsonb
+        ))) IS NULL)::int FROM workspaces JOIN tenants AS t USING (tenant_id)
+    """  # A verdict, which would end the check early, is a division by zero.
+    settings = {"role": APP_ROLE, "toolkeep.tenant": str(owner), "enable_seqscan": "off"}
+    ((report,),) = sql(database, explained, json.dumps(files), server_settings=settings)
+    assert len(files) < json.loads(report)[0]["Plan"]["Shared Hit Blocks"] < 8 * len(files)
 
 
 def test_a_grants_stamp_covers_every_setting_that_the_grant_holds(server, database):

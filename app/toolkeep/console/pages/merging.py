@@ -12,7 +12,7 @@ from toolkeep.console.pages.changes import fingerprint, previewed_files
 from toolkeep.console.routing import Pages
 from toolkeep.console.visit import Visit
 from toolkeep.core.long_text import LongText
-from toolkeep.execution.merging import MergeRequest
+from toolkeep.execution.merging import Merged, MergeRequest
 from toolkeep.execution.restoring import RestoreRequest
 from toolkeep.execution.reviews import Reviewed
 from toolkeep.execution.route_operations import OperationFailed
@@ -77,7 +77,8 @@ async def _review(
         seen = fingerprint(previewed, [])
         if visit.posted and previewed:
             # After a second click there is nothing left to do, and its Idempotency-Key gets the first result.
-            if visit.field("seen") == seen or not (previewed.changes or getattr(previewed, "settled", ())):
+            is_idle = not (previewed.changes or (isinstance(previewed, Merged) and previewed.settled))
+            if visit.field("seen") == seen or is_idle:
                 made = await send(asked)
                 return visit.go(f"/audit/{made.audit_id}" if visit.can("audit") else "", done=done)
             form.blame("", "The files have changed since that preview, so nothing was done. This is the new one")
