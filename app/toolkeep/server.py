@@ -29,6 +29,9 @@ from toolkeep.core.sealing import Sealer
 from toolkeep.derived.texts import Texts
 from toolkeep.egress.addresses import parse_networks
 from toolkeep.egress.guard import Guard
+from toolkeep.erasure.eraser import LOOK_SECONDS, Eraser
+from toolkeep.erasure.requests import Erasures
+from toolkeep.erasure.run import Stores
 from toolkeep.execution.executor import Executor
 from toolkeep.execution.storage import Storage
 from toolkeep.history.diffs import Diffs
@@ -181,8 +184,13 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
         purger = Timer("purge", Purger(db, objects, settings).run_once, settings.purge_interval_seconds)
         chain = Chain(db, audit_keys)
         indexer = Indexer(db, blobs, texts, stores.keys(), settings.index_interval_seconds)
+        sealer = Sealer(credentials.secret_keys)
+        eraser = Eraser(Stores(db, blobs, objects, chain, audit_keys), sandbox, sealer, settings)
+        stack.push_async_callback(eraser.close)
+        erasing = Timer("erasures", eraser.run_once, LOOK_SECONDS)
         for timer in (
             purger,
+            erasing,
             _cleanup(db, objects, settings),
             Timer("index", indexer.run_once, settings.index_interval_seconds),
             Timer("seal", partial(seal_logs, db, chain), settings.seal_interval_seconds),
@@ -190,7 +198,6 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
             Timer("audit retention", partial(expire_logs, chain), settings.purge_interval_seconds),
         ):
             stack.push_async_callback(_stop, asyncio.create_task(timer.run_forever()))
-        sealer = Sealer(credentials.secret_keys)
         admin = AdminChanges(db, sealer, settings)
         guard = _guard(settings)
         collector = await stack.enter_async_context(_sending_events(db, Poster(guard, sealer), settings))
@@ -209,6 +216,7 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
             audit_exports=AuditExports(db, chain, audit_keys, settings),
             audit_statistics=AuditStatistics(db),
             usage=Usage(db),
+            erasures=Erasures(admin, sealer, settings, erasing.wake),
             admin=admin,
             tenants=Tenants(admin),
             exporter=Exporter(admin, chain, audit_keys, objects, at_once=max(1, settings.database_pool_size // 4)),

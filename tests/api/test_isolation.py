@@ -7,7 +7,7 @@ from tests.support.spaces import MAIN, Bearer, as_calls
 
 ALL_SCOPES = ["call", "files", "audit", "review", "manage"]
 SCOPE_OF_TAG = {"Calls": "call", "Files": "files", "Audit": "audit", "Admin": "manage", "Providers": None}
-SCOPE_OF_TAG |= {"Leases": "call", "Approvals": "review", "Webhooks": None}
+SCOPE_OF_TAG |= {"Leases": "call", "Approvals": "review", "Webhooks": None, "Erasures": None}
 SCOPE_OF_OPERATION = {"list_versions": "files", "list_changes": "audit", "undo_changes": "review"}
 SCOPE_OF_OPERATION |= dict.fromkeys(["check_stored_content", "export_tenant", "import_tenant"])
 SCOPE_OF_OPERATION |= dict.fromkeys(["merge_workspace", "restore_files"], "review")
@@ -34,6 +34,7 @@ BODIES = {
     "decide_approval": {"decision": "deny"},
     "undo_changes": {"session_id": "earlier", "dry_run": True},
     "merge_workspace": {"from_workspace": "fork", "dry_run": True},
+    "create_erasure": {"workspace": "main"},
     "create_link": {"path": "plan.md"},
     "put_file": b"overwritten",
     "import_archive": tar_of({"plan.md": b"overwritten"}),
@@ -52,6 +53,7 @@ def requests(routes, ws, workspace="main"):
     names = {"tenant": ws.tenant, "workspace": workspace, "path": "plan.md", "key_id": ws.agent.id}
     names["provider"] = "crm"
     names["audit_id"] = names["lease_id"] = names["webhook_id"] = ws.audit()[-1]["id"]
+    names["erasure_id"] = names["audit_id"]
     names["approval_id"] = ws.admin.items("/v1/approvals")[0]["id"]
     bodies = BODIES | {"restore_files": {"at": ws.audit()[-1]["time"], "dry_run": True}}
     return [

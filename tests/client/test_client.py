@@ -110,6 +110,8 @@ async def test_the_client_reaches_every_route(connect, server, outbound, gateway
             token = (await host.create_token("ann", workspaces=["main"], policy={"read_only": True}))["token"]
         async with connect(gateway.url, token) as person:
             assert all(tool["read_only"] for tool in await person.tools("main"))
+        erasure = await keep.erase(subject="ann", dry_run=True)
+        assert (await keep.get_erasure(erasure["id"]))["id"] == (await keep.list_erasures())[0]["id"]
         await admin.revoke_key(name, key["id"])
         assert (await admin.list_keys(name))[0]["revoked_at"]
 

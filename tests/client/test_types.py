@@ -21,6 +21,7 @@ SCHEMA_OF = {
 # For what the client sends: the schema, and the fields of it that are arguments of their own.
 SENT_AS = {
     "BatchOptions": ("CallsRequest", {"session_id", "turn_id", "calls", "text", "format"}),
+    "ErasureSelector": ("NewErasure", {"dry_run"}),
     "KeyFields": ("NewKey", set()),
     "ProviderFields": ("ProviderPatch", set()),
     "WebhookFields": ("WebhookPatch", set()),

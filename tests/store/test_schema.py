@@ -94,6 +94,10 @@ def populated(request, cluster):
     sql(as_superuser, "INSERT INTO deliveries SELECT tenant_id, tenant_id, tenant_id, '{}' FROM tenants")
     merges = "SELECT tenant_id, workspace_id, workspace_id, 0, true, 0, tenant_id, '{}' FROM workspaces"
     sql(as_superuser, f"INSERT INTO merges {merges}")
+    erasures = "SELECT tenant_id, tenant_id, 'done', 'text', false, '{}', '[]' FROM tenants"
+    columns = "tenant_id, erasure_id, status, selector, dry_run, counts, live_paths"
+    sql(as_superuser, f"INSERT INTO erasures ({columns}) {erasures}")
+    sql(as_superuser, "INSERT INTO erasure_finds SELECT tenant_id, tenant_id, tenant_id, '', 1 FROM tenants")
     sql(as_superuser, "INSERT INTO bucket_marks VALUES ($1, $1, $1, '')", NO_TENANT)
     sql(as_superuser, "INSERT INTO ended_sign_ins VALUES ($1, $1, now())", NO_TENANT)
     return url, *ids

@@ -150,6 +150,8 @@ class ApiRoute(APIRoute):
         if request.method == "GET" and not self.path.startswith("/v1/workspaces/"):
             return
         body = await request.json()
+        if "Erasures" in self.tags:  # The body, and a message about it, may hold the very text that is to be erased.
+            body, refusal = None, RequestError(refusal.status, refusal.code, "What was sent is not recorded.")
         ids: list[str | None] = []
         for name in ("session", "turn"):
             given = field(body, f"{name}_id") or header_text(request.headers.get(f"toolkeep-{name}-id"))

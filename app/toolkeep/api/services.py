@@ -14,6 +14,7 @@ from toolkeep.audit.reader import AuditReader
 from toolkeep.audit.statistics import AuditStatistics
 from toolkeep.audit.usage import Usage
 from toolkeep.core.calls import Call, CallResult
+from toolkeep.erasure.requests import Erasures
 from toolkeep.execution.executor import Executor
 from toolkeep.execution.storage import Storage
 from toolkeep.history.diffs import Diffs
@@ -52,6 +53,7 @@ class Services:
     audit_exports: AuditExports
     audit_statistics: AuditStatistics
     usage: Usage
+    erasures: Erasures
     admin: AdminChanges
     tenants: Tenants
     exporter: Exporter

@@ -8,7 +8,7 @@ from toolkeep.audit.chain import Chain, log_keys
 from toolkeep.audit.checkpoints import EMPTY_HASH, AuditKeys, Checkpoint, now
 from toolkeep.audit.export_file import checkpoint_line, handover_line
 from toolkeep.audit.models import AuditFilter
-from toolkeep.audit.records import FIELDS, stored_record
+from toolkeep.audit.records import FIELDS, exported_line
 from toolkeep.audit.search import search_for
 from toolkeep.audit.spreadsheets import csv_lines
 from toolkeep.audit.walk import PAGE_ROWS, Link, Walk
@@ -85,7 +85,7 @@ async def _matching(search: Search, settled: int, format: ExportFormat) -> Async
 
 
 def _json_lines(items: Sequence[Link | Row]) -> bytes:
-    lines = [checkpoint_line(*item) if isinstance(item, Link) else stored_record(item) for item in items]
+    lines = [checkpoint_line(*item) if isinstance(item, Link) else exported_line(item) for item in items]
     return b"\n".join([*lines, b""])
 
 

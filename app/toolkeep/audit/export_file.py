@@ -8,7 +8,7 @@ from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from toolkeep.audit.checkpoints import Checkpoint, digest_of
+from toolkeep.audit.checkpoints import Checkpoint
 from toolkeep.audit.handovers import Handover, LogKeys
 from toolkeep.audit.verifier import Broken, Seen, Verification, Verifier
 
@@ -65,7 +65,7 @@ def verify_export(file: io.BufferedReader, public_keys: Collection[str], kept: S
                 ended = mark.kind == "end"
             else:
                 found = _ROW_ID.match(line)
-                verifier.row(Seen(digest_of(line), UUID(found[1].decode()) if found else None, number))
+                verifier.row(Seen.of(line, UUID(found[1].decode()) if found else None, number))
         if not ended:
             _fail_at_the_cut(verifier, number)
         verifier.finish(number)

@@ -71,6 +71,7 @@ class AuditRow(BaseModel):
     request_id: str
     labels: dict[str, str]
     duration_ms: float
+    erased: bool = Field(description="An erasure has taken its payloads, its subject or labels.")
 
 
 class FeedPage(BaseModel):

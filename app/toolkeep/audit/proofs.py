@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from toolkeep.audit.chain import Chain, checkpoint_of, is_genuine, log_keys, start_of
 from toolkeep.audit.checkpoints import AuditKeys, Checkpoint, digest_of
-from toolkeep.audit.records import stored_record
+from toolkeep.audit.records import exported_line, stored_record
 from toolkeep.audit.search import whole_log_of
 from toolkeep.audit.verifier import Broken, Seen, Verification, Verifier, forged
 from toolkeep.audit.walk import PAGE_ROWS, Link, Overtaken, Walk
@@ -99,4 +99,4 @@ def _feed(verifier: Verifier, page: Sequence[Link | Row]) -> None:
         if isinstance(item, Link):
             verifier.checkpoint(*item)
         else:
-            verifier.row(Seen(digest_of(stored_record(item)), item["id"]))
+            verifier.row(Seen.of(exported_line(item), item["id"]))

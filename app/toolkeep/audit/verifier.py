@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 from uuid import UUID
 
 from pydantic import BaseModel, Field
 
-from toolkeep.audit.checkpoints import EMPTY_HASH, ENTRY_BYTES, ID_BYTES, Checkpoint, extended
+from toolkeep.audit.checkpoints import EMPTY_HASH, ENTRY_BYTES, ID_BYTES, Checkpoint, digest_of, extended
+from toolkeep.audit.erased import Erased, erased_in
 from toolkeep.audit.handovers import LogKeys
 
 ProblemKind = Literal[
@@ -28,6 +29,7 @@ class LogProblem(BaseModel):
 class Verification(BaseModel):
     ok: bool
     checked: int = Field(description="How many rows were found intact.")
+    erased: int = Field(0, description="How many of those the service has erased, each with a signed proof.")
     problem: LogProblem | None = Field(None, description="The first one.")
     start: Checkpoint | None = Field(None, description="Present if retention has removed the oldest rows.")
     last: Checkpoint | None = Field(None, description="The last checkpoint that held. Keep it elsewhere.")
@@ -52,8 +54,16 @@ class Broken(Exception):
 
 class Seen(NamedTuple):
     digest: bytes
+    """Of the row as it was written."""
     id: UUID | None
     line: int | None = None
+    erased: Erased | None = None
+
+    @classmethod
+    def of(cls, text: bytes, row_id: UUID | None, line: int | None = None) -> Self:
+        """`text` is the row's line in an export."""
+        erased = erased_in(text)
+        return cls(erased.original_digest if erased else digest_of(text), row_id, line, erased)
 
 
 class Verifier:
@@ -111,6 +121,7 @@ class Verifier:
                 raise _diagnose(entries[index:], rows[index:], position, line)
             if mark and mark.forged == position:
                 raise forged(rows[index], position)
+            self._require_signed_erasures(rows[index], position)
             self._hash = extended(self._hash, rows[index].digest)
             self.position = position
             self._outcome.checked += 1
@@ -161,6 +172,14 @@ class Verifier:
         else:
             return
         raise Broken("bad_checkpoint", f"{subject} {fault}.", position=mark.position, line=line)
+
+    def _require_signed_erasures(self, row: Seen, position: int) -> None:
+        if row.erased is None:
+            return
+        if not row.erased.is_signed_by(self._keys.at(self._tenant_id, position)):
+            message = f"Row {row.id} was changed, at position {position}: no known key signed its erasure as it stands."
+            raise Broken("changed", message, position=position, audit_id=row.id, line=row.line)
+        self._outcome.erased += 1
 
     def _compare_kept(self, line: int | None) -> None:
         while self._kept and self._kept[-1].position <= self.position:

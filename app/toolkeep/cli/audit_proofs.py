@@ -133,6 +133,8 @@ def _explain(outcome: Verification) -> None:
     last, start = outcome["last"], outcome["start"]
     whose = f" of {last['tenant']}, sealed up to {local_time(last['time'])}" if last else ""
     say(f"Intact: {outcome['checked']} rows{whose}.")
+    if outcome["erased"]:
+        say(f"Erased by the service, with a signed proof: {outcome['erased']} of them.")
     if start:
         say(f"Retention removed the first {start['position']} rows, from before {local_time(start['oldest'])}.")
     say(f"The longest that a row waited to be sealed: {outcome['longest_unsealed_seconds']:.0f} s.")

@@ -14,6 +14,7 @@ from toolkeep.cli import (
     calling,
     checking,
     demo,
+    erasures,
     files,
     folders,
     history,
@@ -114,6 +115,7 @@ app.add_typer(webhooks.app, name="webhooks")
 app.add_typer(approvals.app, name="approvals")
 app.add_typer(leases.app, name="leases")
 app.add_typer(audit.app, name="audit")
+app.add_typer(erasures.app, name="erasures")
 app.add_typer(sandbox.app, name="sandbox")
 
 

@@ -6,7 +6,7 @@ from typing import Literal, Unpack
 from toolkeep.client import types as t
 from toolkeep.client.binding import paged, single
 from toolkeep.client.requests import Request
-from toolkeep.client.routes import admin_path, once
+from toolkeep.client.routes import admin_path, once, url_path
 
 
 class Administration:
@@ -152,3 +152,17 @@ class Administration:
     @single
     def delete_webhook(self, tenant: str, webhook_id: str) -> Request[None]:
         return Request("DELETE", admin_path(tenant, "webhooks", webhook_id))
+
+    @single
+    def erase(self, *, dry_run: bool = False, **selector: Unpack[t.ErasureSelector]) -> Request[t.Erasure]:
+        """Starts an erasure, which cannot be undone. `get_erasure` says when it has ended."""
+        return Request("POST", "/v1/erasures", {"dry_run": dry_run, **selector}, headers=once())
+
+    @single
+    def get_erasure(self, erasure_id: str) -> Request[t.Erasure]:
+        return Request("GET", url_path("v1", "erasures", erasure_id))
+
+    @paged
+    def list_erasures(self) -> Request[t.Erasure]:
+        """Newest first."""
+        return Request("GET", "/v1/erasures")

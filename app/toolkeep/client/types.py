@@ -323,6 +323,7 @@ class AuditRow(TypedDict):
     request_id: str
     labels: dict[str, str]
     duration_ms: float
+    erased: bool
 
 
 class FeedPage(TypedDict):
@@ -363,6 +364,7 @@ class LogProblem(TypedDict):
 class Verification(TypedDict):
     ok: bool
     checked: int
+    erased: int
     problem: LogProblem | None
     start: Checkpoint | None
     last: Checkpoint | None
@@ -388,6 +390,43 @@ class ImportedTenant(TypedDict):
     content_bytes: int
     missing_credentials: list[MissingCredentials]
     log: Verification | None
+
+
+class ErasureSelector(TypedDict, total=False):
+    subject: str
+    label: str
+    text: str
+    path: str
+    workspace: str
+
+
+class ErasureCounts(TypedDict):
+    versions: int
+    bytes: int
+    audit_rows: int
+    retry_records: int
+    approvals: int
+    deliveries: int
+    live_files: int
+    shared_versions: int
+    unreadable: int
+
+
+class LivePath(TypedDict):
+    workspace: str
+    path: str
+
+
+class Erasure(TypedDict):
+    id: str
+    status: Literal["running", "done", "failed"]
+    selector: str
+    dry_run: bool
+    counts: ErasureCounts
+    live_paths: list[LivePath]
+    problem: str | None
+    created_at: str
+    finished_at: str | None
 
 
 class Session(TypedDict):

@@ -16,6 +16,12 @@ from toolkeep.core.errors import ErrorInfo, ToolError
 Status = Literal["ok", "error", "pending"]
 FileOp = Literal["read", "create", "modify", "append", "delete", "rename"]
 
+RESULT_ERASED = ErrorInfo(
+    kind="stale",
+    code="result_erased",
+    message="This was sent before, and its result has been erased. It was not run again.",
+)
+"""What a repeat gets in place of a first result that an erasure took."""
 
 absent: Callable[[object], bool] = partial(is_, None)
 """For `exclude_if`: an optional field is left out of the JSON, not sent as null."""

@@ -7,6 +7,7 @@ from uuid import UUID
 from msgspec.structs import asdict
 
 from toolkeep.approvals import held_scripts
+from toolkeep.core.calls import RESULT_ERASED
 from toolkeep.core.errors import ToolError
 from toolkeep.core.ids import new_id
 from toolkeep.derived.preview import approval_preview
@@ -55,6 +56,8 @@ async def is_held(attempt: Attempt, answer: Answer | None = None) -> bool:
     digest, change_hash, may_keep = _digest(attempt), staged.fingerprint(), _may_keep(attempt)
     # If another request asked while the script ran, the commit finds that, and the next attempt resumes its run.
     found = attempt.open_approval if may_keep else await _find_open(attempt)
+    if found and found["is_erased"]:
+        raise ToolError(RESULT_ERASED.code, RESULT_ERASED.message, kind=RESULT_ERASED.kind)
     has_ended = found and (found["status"] == "denied" or (found["status"] == "expired" and found["run_sha256"]))
     if not (found and (has_ended or found["change_hash"] == change_hash)):
         kept, limits = None, context.storage.limits

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from toolkeep.audit.events import Event
 from toolkeep.core.access import Grant
-from toolkeep.core.calls import Origin
+from toolkeep.core.calls import RESULT_ERASED, Origin
 from toolkeep.core.errors import RequestError
 from toolkeep.core.ids import new_id
 from toolkeep.core.json_values import json_size
@@ -29,6 +29,10 @@ def events_of(outcome: Outcome, grant: Grant, origin: Origin) -> list[Event]:
         paths = [*event.paths, *(effect["path"] for effect in event.effects if isinstance(effect, dict))]
         took = round((time.monotonic() - outcome.started) * 1000, 2)
         event = replace(event, id=new_id(), replay_of=event.id, duration_ms=took, paths=paths)
+    if (
+        event.error and event.error.code == RESULT_ERASED.code
+    ):  # What it was sent with would bring back what was erased.
+        return [replace(event, arguments=None, call_hash=None, origin=replace(origin, labels={}))]
     events = []
     for inner in outcome.inner:
         events.append(_event(inner, grant, origin, commits and bool(inner.changes and inner.changes.changes)))

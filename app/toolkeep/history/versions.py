@@ -24,7 +24,7 @@ class FileVersion(BaseModel):
     content_type: str | None
     sha256: str | None
     executable: bool | None = Field(description="Null for a deletion, and as in the list of files.")
-    expired: bool = Field(description="Its content is past the tenant's retention.")
+    expired: bool = Field(description="Its content is past the tenant's retention, or was erased.")
     by_undo: bool
     audit_id: UUID
     session_id: str | None

@@ -107,7 +107,7 @@ def _check_audit_row(row: Values) -> None:
     texts = {name: row[name] for name in JSON_FIELDS if row[name] is not None}
     _require(not any("\\u0000" in text and _NUL_IN_JSON.search(text) for text in texts.values()), "it holds a NUL")
     values = {name: msgspec.json.decode(text) for name, text in texts.items()}
-    AuditRow.model_validate(row | values | {"tenant": ""})
+    AuditRow.model_validate(row | values | {"tenant": "", "erased": row["erased"] is not None})
     _require(0 <= row["duration_ms"] < 2**40, "its duration is out of range")
 
 

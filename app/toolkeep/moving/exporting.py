@@ -18,7 +18,7 @@ from toolkeep.moving.frames import CONTENT, HEADER, ROWS, Writer
 from toolkeep.moving.log_rows import digest_of_row
 from toolkeep.moving.models import STALL_SECONDS, Header
 from toolkeep.s3.objects import Objects
-from toolkeep.store import audit_checkpoints, bucket_marks, exporting, usage_counting
+from toolkeep.store import audit_checkpoints, bucket_marks, erasures, exporting, usage_counting
 from toolkeep.store.audit_log import present_end
 from toolkeep.store.blobs import get_contents
 from toolkeep.store.database import Row, Transaction
@@ -90,6 +90,8 @@ class Exporter:
     async def _header(self, tx: Transaction, tenant: TenantRef, installation: UUID | None) -> bytes:
         if (settings := await exporting.tenant_row(tx, tenant.id)) is None:
             raise NoSuchTenant
+        if await erasures.any_running(tx, tenant.id):
+            raise RequestError(409, "erasure_running", "An erasure is running. Export the tenant when it has ended.")
         header = Header(
             tenant_id=tenant.id,
             settings=msgspec.to_builtins(_in_file(TENANT, settings)),

@@ -1,6 +1,6 @@
 """Tenants' objects in the bucket. An object's key is its tenant's internal ID and its own."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
 from uuid import UUID
 
 from toolkeep.core.ids import parse_id
@@ -22,8 +22,16 @@ class Objects:
     async def names(self, tenant_id: UUID) -> AsyncIterator[list[UUID]]:
         """The tenant's objects, a page at a time. A key that this service would not have made is left out."""
         async for keys in self._bucket.keys(f"{tenant_id}/"):
-            found = {key: parse_id(key.partition("/")[2]) for key in keys}
-            yield [name for key, name in found.items() if name and key == _key(tenant_id, name)]
+            yield _names(tenant_id, keys)
+
+    async def names_with_versions(self, tenant_id: UUID) -> AsyncIterator[list[UUID]]:
+        """As `names`, with the objects that were deleted and of which a versioned bucket still has something."""
+        after = ""
+        while keys := {version.key for version in await self._bucket.some_versions(f"{tenant_id}/", after=after)} - {
+            after
+        }:
+            yield _names(tenant_id, keys)
+            after = max(keys)
 
     async def delete(self, tenant_id: UUID, names: Sequence[UUID]) -> None:
         """A versioned bucket keeps their bytes, for a recovery of the database to an earlier time."""
@@ -68,6 +76,11 @@ class Objects:
         if versions:
             await self._guard.require_sole_use()
         return await self._bucket.delete(versions)
+
+
+def _names(tenant_id: UUID, keys: Iterable[str]) -> list[UUID]:
+    found = {key: parse_id(key.partition("/")[2]) for key in keys}
+    return [name for key, name in found.items() if name and key == _key(tenant_id, name)]
 
 
 def _key(tenant_id: UUID, name: UUID) -> str:

@@ -17,6 +17,11 @@ NEEDS_LINUX = "It needs Linux. The operator can run `toolkeep sandbox serve` the
 _START = "import sys; sys.path[:] = sys.argv[1:]; from toolkeep.sandbox.runner.main import main; main()"
 
 
+def parent_folder(options: SandboxOptions) -> Path:
+    """Where each runner makes a folder of its own."""
+    return Path(os.path.realpath(options.sandbox_dir or tempfile.gettempdir()))
+
+
 class Child:
     """It has an empty environment, and ends when its standard input closes, which happens however this process ends."""
 
@@ -25,7 +30,7 @@ class Child:
             "listener": listener.fileno(),
             "token": token,
             "root": str(root_folder(options)),
-            "parent_folder": os.path.realpath(options.sandbox_dir or tempfile.gettempdir()),
+            "parent_folder": str(parent_folder(options)),
             "cache_bytes": options.sandbox_cache_bytes,
             "slots": options.script_workers,
         }

@@ -1,5 +1,6 @@
 """The service's side of the runner: `await sandbox.run(job, source)`."""
 
+import asyncio
 import hashlib
 from collections.abc import Mapping, Sequence
 
@@ -9,6 +10,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketExce
 
 from toolkeep.core.errors import ToolError
 from toolkeep.core.offload import offload
+from toolkeep.sandbox.child import parent_folder
 from toolkeep.sandbox.jobs import File, Job, Result, Source, Written
 from toolkeep.sandbox.local import LocalRunner
 from toolkeep.sandbox.messages import (
@@ -22,6 +24,7 @@ from toolkeep.sandbox.messages import (
     unavailable,
 )
 from toolkeep.sandbox.options import SandboxOptions
+from toolkeep.sandbox.runner.abandoned import remove_abandoned
 
 log = structlog.get_logger()
 
@@ -76,6 +79,29 @@ class Sandbox:
                 self._keep(connection)
                 return result
         raise unavailable("Its runner stopped during the call. Try again.")
+
+    async def forget(self, tenant: str) -> None:
+        """Has each runner that this process is connected to delete its copies of the tenant's files."""
+        if self._local and not self._local.has_started:
+            await asyncio.to_thread(remove_abandoned, parent_folder(self._options))
+            return
+        idle = [each for each in self._idle if not each.transport.is_closing()]
+        self._idle.clear()
+        await asyncio.gather(*(self._forget_on(connection, tenant) for connection in idle))
+        if not await self._forget_on(await self._connect(), tenant):
+            raise unavailable("Its runner stopped before it had deleted a tenant's files.")
+
+    async def _forget_on(self, connection: ClientConnection, tenant: str) -> bool:
+        try:
+            await send(connection, {"forget": tenant})
+            await receive(connection)
+        except ConnectionClosed:
+            return False
+        except BaseException:
+            connection.transport.abort()
+            raise
+        self._keep(connection)
+        return True
 
     async def close(self) -> None:
         while self._idle:

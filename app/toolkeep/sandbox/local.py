@@ -101,6 +101,10 @@ class LocalRunner:
         self._child: Child | None = None
         self._address = -1
 
+    @property
+    def has_started(self) -> bool:
+        return self._child is not None
+
     def connect(self) -> socket.socket:
         """Starts the runner if there is none, or if it has died."""
         if missing := self.installer.ensure():

@@ -8,6 +8,7 @@ A call stays on one connection, so it stays with one runner behind any load bala
     4. service: the command and its input                 runner: the result, then new contents in batches
 
 Steps 2 and 3 are left out if the versions match. In place of any answer, the runner may send an error.
+In place of a job, the service may name a tenant to forget. The runner answers once it has none of its earlier files.
 """
 
 import struct

@@ -30,8 +30,9 @@ async def find(tx: Transaction, principal: Principal, approval_id: UUID) -> Row 
 async def find_open(tx: Transaction, workspace: WorkspaceRef, digest: bytes) -> Row | None:
     """The approval of the call with this digest that has not been used or superseded."""
     query = f"""
-        SELECT approval_id, {_STATUS_NOW} AS status, change_hash, reason, backend, run_sha256 FROM approvals
-        WHERE tenant_id = $1 AND workspace_id = $2 AND digest = $3 AND is_open
+        SELECT approval_id, {_STATUS_NOW} AS status, change_hash, reason, backend, run_sha256,
+               preview IS NULL AND sha256 IS NULL AS is_erased
+        FROM approvals WHERE tenant_id = $1 AND workspace_id = $2 AND digest = $3 AND is_open
     """
     return await tx.row(query, workspace.tenant.id, workspace.id, digest)
 

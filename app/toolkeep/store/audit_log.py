@@ -1,4 +1,4 @@
-"""Appends to the log, finds its settled end, and holds the one way to take rows out of it."""
+"""Appends to the log, finds its settled end, and holds the one way to take whole rows out of it."""
 
 import asyncio
 import time
@@ -19,7 +19,7 @@ _ERASE_THROUGH = """
         FROM gone, unnest(gone.terms) AS each (term)
     ))
 """
-_ALLOW_ERASING = "SET LOCAL toolkeep.erase_audit = on"
+ALLOW_ERASING = "SET LOCAL toolkeep.erase_audit = on"
 _TABLES = [table for name, table in tables.metadata.tables.items() if name.startswith("audit_")]
 
 # An INSERT takes this lock before it draws a sequence number, and keeps it until its commit is visible.
@@ -81,7 +81,7 @@ async def erase_through(tx: Transaction, tenant_id: UUID, seq: int, position: in
     """Erases the tenant's rows up to `seq`, and its checkpoints up to `position`. Their usage is counted first."""
     while await usage_counting.count_some(tx, tenant_id, seq):
         pass
-    await tx.execute(_ALLOW_ERASING)
+    await tx.execute(ALLOW_ERASING)
     await tx.execute(_ERASE_THROUGH, tenant_id, seq)
     await tx.execute("DELETE FROM audit_checkpoints WHERE tenant_id = $1 AND position <= $2", tenant_id, position)
 
@@ -93,7 +93,7 @@ async def erase_some(tx: Transaction, tenant_id: UUID, spare_through: int | None
     """
     await lock_chain(tx, tenant_id)
     await usage_counting.lock(tx, tenant_id)
-    await tx.execute(_ALLOW_ERASING)
+    await tx.execute(ALLOW_ERASING)
     for table in _TABLES:
         later = [table.c.seq > spare_through] if spare_through and table is tables.audit_events else []
         if await erase_batch(tx, table, where=later, tenant_id=tenant_id):

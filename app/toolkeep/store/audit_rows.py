@@ -30,10 +30,10 @@ FIELDS = (
 )
 JSON_FIELDS = ("arguments", "result", "error", "effects", "labels")
 
-PARSED: list[Column] = [*events.c[FIELDS], events.c.seq]
-"""A row's fields and then its sequence number, with the JSON fields as Python values."""
+PARSED: list[Column] = [*events.c[FIELDS], events.c.seq, events.c.erased]
+"""A row's fields, its sequence number and its proofs of erasure, with the JSON fields as Python values."""
 STORED: list[Column] = [
-    sa.cast(column, sa.Text).label(column.name) if column.name in JSON_FIELDS else column for column in PARSED
+    sa.cast(column, sa.Text).label(column.name) if isinstance(column.type, sa.JSON) else column for column in PARSED
 ]
 """The same, with the JSON fields as the text that Postgres keeps, which is what is hashed."""
 

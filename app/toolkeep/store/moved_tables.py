@@ -101,6 +101,7 @@ CARRIED = (
     MovedTable("deliveries"),
     MovedTable("approvals"),  # After the webhooks, since one may be announced as soon as it is there.
     MovedTable("held_blobs"),
+    MovedTable("erasures", without=("sealed", "tag", "through_seq", "claim", "swept_at")),
 )
 """In the order of the file, which has each row after those that it refers to."""
 
@@ -113,6 +114,7 @@ NOT_AS_ROWS = {
     "index_progress": "The indexing job starts afresh.",
     "call_rates": "About the last few seconds only.",
     "discarded_objects": "About this installation's bucket.",
+    "erasure_finds": "Found by a hash that needs this installation's secret key.",
     "imports": "About this installation.",
     "bucket_marks": "No tenant's.",
     "ended_sign_ins": "No tenant's.",

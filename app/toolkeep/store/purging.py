@@ -34,7 +34,7 @@ async def workspace_ids(tx: Transaction, tenant_id: UUID) -> list[UUID]:
 
 async def erase_some_files(tx: Transaction, tenant_id: UUID, workspace_id: UUID) -> bool:
     """Erases a batch of the workspace's rows, with the blobs that only they held."""
-    for table in (tables.files, tables.session_reads, tables.leases, tables.session_budgets):
+    for table in (tables.files, tables.session_reads, tables.leases, tables.session_budgets, tables.erasure_finds):
         if await erase_batch(tx, table, tenant_id=tenant_id, workspace_id=workspace_id):
             return True
     for table in BLOB_HOLDERS:

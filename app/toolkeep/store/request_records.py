@@ -18,6 +18,8 @@ async def lock_and_find(tx: Transaction, digest: bytes) -> Row | None:
     )
 
 
-async def insert(tx: Transaction, tenant_id: UUID, digest: bytes, request_hash: bytes, response: str) -> None:
+async def insert(
+    tx: Transaction, tenant_id: UUID, digest: bytes, request_hash: bytes, response: str, audit_id: UUID
+) -> None:
     columns = {"tenant_id": tenant_id, "digest": digest, "request_hash": request_hash, "response": response}
-    await tx.execute(request_records.insert().values(columns))
+    await tx.execute(request_records.insert().values(**columns, audit_id=audit_id))

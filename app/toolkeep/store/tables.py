@@ -510,9 +510,49 @@ request_records = sa.Table(
     _key("tenant_id"),
     _key("digest", sa.LargeBinary),
     _required("request_hash", sa.LargeBinary),
-    _required("response", sa.Text),
+    _required("response", sa.Text),  # Empty once it has been erased.
+    sa.Column("audit_id", sa.Uuid),
     _now("created_at"),
     sa.Index("request_records_digest", "digest"),
+)
+
+erasures = sa.Table(
+    "erasures",
+    metadata,
+    _key("tenant_id"),
+    _key("erasure_id"),
+    _required("status", sa.Text, "'running'"),
+    _required("selector", sa.Text),  # Only its kind.
+    _required("dry_run", sa.Boolean),
+    sa.Column("sealed", sa.Text),  # The request, for as long as it runs.
+    sa.Column("tag", sa.Text),  # A keyed hash of a subject or a label, by which a repeat finds what this had to leave.
+    sa.Column("stage", sa.Text),
+    sa.Column("through_seq", sa.BigInteger),
+    sa.Column("claim", sa.Uuid),
+    _now("claimed_until"),
+    _required("counts", JSON),
+    _required("live_paths", JSON),
+    sa.Column("problem", sa.Text),
+    sa.Column("swept_at", MOMENT),  # When the replicas were told to drop what they have cached of the tenant.
+    _now("created_at"),
+    sa.Column("finished_at", MOMENT),
+    sa.ForeignKeyConstraint(["tenant_id"], ["tenants.tenant_id"], ondelete="CASCADE"),
+    sa.Index("erasures_running", "claimed_until", postgresql_where=sa.text("status = 'running'")),
+    sa.Index("erasures_swept", "swept_at", postgresql_where=_only_by("swept_at")),
+)
+
+# See store.erasure_finds.
+erasure_finds = sa.Table(
+    "erasure_finds",
+    metadata,
+    _key("tenant_id"),
+    _key("erasure_id"),
+    _key("workspace_id"),
+    _key("path", BYTEWISE),
+    _key("version", sa.BigInteger),
+    sa.ForeignKeyConstraint(
+        ["tenant_id", "erasure_id"], ["erasures.tenant_id", "erasures.erasure_id"], ondelete="CASCADE"
+    ),
 )
 
 
@@ -563,6 +603,7 @@ audit_events = sa.Table(
     sa.Column("subject", sa.Text),
     _required("terms", ARRAY(sa.LargeBinary), "'{}'"),  # Its rows in audit_terms, for retention to find.
     sa.Column("mac", sa.LargeBinary),
+    sa.Column("erased", JSON),  # See audit.erased.
     sa.Index("audit_events_id", "id"),
     # A search across tenants merges the tenants' own ranges of these, so it needs no indexes of its own.
     sa.Index("audit_events_time", "tenant_id", "time", "seq"),

@@ -79,35 +79,44 @@ def calls_in_log(rows: str, order: str) -> str:
 _ADD = ", ".join(f"{name} = stored.{name} + excluded.{name}" for name in AMOUNTS.split(", "))
 _ALIKE = "workspace_id, workspace, key_id, tool, subject, labels"
 _GROUPS_OF_A_CALL = ", ".join(f"('{group_by}', {name_of(group_by, group)})" for group_by, group in GROUPS.items())
-_COUNT = f"""
-    WITH quarters AS (
-        SELECT date_bin($4, start, '2000-01-01Z') AS start,
-               workspace_id, workspace, key_id, tool, subject, labels::jsonb, {SUMS}
-        FROM {calls_in_log("seq > $2 AND seq <= $3", "seq")} log GROUP BY 1, 2, 3, 4, 5, 6, 7
-    ), added AS (
-        INSERT INTO audit_usage_quarters AS stored (tenant_id, start, digest, {_ALIKE}, {AMOUNTS})
-        SELECT $1, start, substr(sha256(convert_to(ROW({_ALIKE})::text, 'UTF8')), 1, 16), {_ALIKE}, {AMOUNTS}
-        FROM quarters
-        ON CONFLICT (tenant_id, start, digest) DO UPDATE SET {_ADD}
-    ), days AS (
-        SELECT workspace_id, group_by, date_bin('1 day', start, '2000-01-01Z') AS start, name, {SUMS}
-        FROM quarters, LATERAL (
-            VALUES {_GROUPS_OF_A_CALL}
-            UNION ALL
-            -- A day's total, less the calls that have a label, gives those that lack it.
-            SELECT named.* FROM jsonb_each_text(labels), LATERAL (
-                VALUES ('label:' || key, {name_of("label", "value")}), ('labelled', 'label:' || key)
-            ) named
-        ) groups (group_by, name)
-        GROUP BY 1, 2, 3, 4
-    )
-    INSERT INTO audit_usage_days AS stored (tenant_id, workspace_id, group_by, start, name, {AMOUNTS})
-    SELECT $1, workspace_id, group_by, start, name, {AMOUNTS} FROM days WHERE workspace_id IS NOT NULL
-    UNION ALL
-    SELECT $1, '{ALL_WORKSPACES}', group_by, start, name, {SUMS} FROM days GROUP BY group_by, start, name
-    ORDER BY 2, 3, 4, 5  -- Rows that are read together are then stored together.
-    ON CONFLICT (tenant_id, workspace_id, group_by, start, name) DO UPDATE SET {_ADD}
-"""
+
+
+def adding(quarters: str) -> str:
+    """SQL that adds to the sums of the tenant `$1`. `quarters` selects one row for each quarter's like calls."""
+    return f"""
+        WITH quarters AS (
+            {quarters}
+        ), added AS (
+            INSERT INTO audit_usage_quarters AS stored (tenant_id, start, digest, {_ALIKE}, {AMOUNTS})
+            SELECT $1, start, substr(sha256(convert_to(ROW({_ALIKE})::text, 'UTF8')), 1, 16), {_ALIKE}, {AMOUNTS}
+            FROM quarters
+            ON CONFLICT (tenant_id, start, digest) DO UPDATE SET {_ADD}
+        ), days AS (
+            SELECT workspace_id, group_by, date_bin('1 day', start, '2000-01-01Z') AS start, name, {SUMS}
+            FROM quarters, LATERAL (
+                VALUES {_GROUPS_OF_A_CALL}
+                UNION ALL
+                -- A day's total, less the calls that have a label, gives those that lack it.
+                SELECT named.* FROM jsonb_each_text(labels), LATERAL (
+                    VALUES ('label:' || key, {name_of("label", "value")}), ('labelled', 'label:' || key)
+                ) named
+            ) groups (group_by, name)
+            GROUP BY 1, 2, 3, 4
+        )
+        INSERT INTO audit_usage_days AS stored (tenant_id, workspace_id, group_by, start, name, {AMOUNTS})
+        SELECT $1, workspace_id, group_by, start, name, {AMOUNTS} FROM days WHERE workspace_id IS NOT NULL
+        UNION ALL
+        SELECT $1, '{ALL_WORKSPACES}', group_by, start, name, {SUMS} FROM days GROUP BY group_by, start, name
+        ORDER BY 2, 3, 4, 5  -- Rows that are read together are then stored together.
+        ON CONFLICT (tenant_id, workspace_id, group_by, start, name) DO UPDATE SET {_ADD}
+    """
+
+
+_COUNT = adding(f"""
+    SELECT date_bin($4, start, '2000-01-01Z') AS start,
+           workspace_id, workspace, key_id, tool, subject, labels::jsonb, {SUMS}
+    FROM {calls_in_log("seq > $2 AND seq <= $3", "seq")} log GROUP BY 1, 2, 3, 4, 5, 6, 7
+""")
 _NEXT_ROWS = f"""
     SELECT max(seq), count(*) FROM (
         SELECT seq FROM audit_events WHERE tenant_id = $1 AND seq > $2 AND seq <= $3 ORDER BY seq LIMIT {_ROWS_AT_ONCE}

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from toolkeep.audit import log as audit_log
 from toolkeep.audit.events import Event, to_row
 from toolkeep.core.access import Principal, TenantRef
-from toolkeep.core.calls import Origin
+from toolkeep.core.calls import RESULT_ERASED, Origin
 from toolkeep.core.errors import RequestError
 from toolkeep.core.json_values import canonical_json
 from toolkeep.core.limits import Limits
@@ -91,9 +91,10 @@ class AdminChanges:
                 result=changed.result.model_dump(mode="json", exclude={"token"}),
                 committed=True,
             )
-            await audit_log.append(tx, [to_row(replace(event, **changed.logged), self._limits)])
+            row = to_row(replace(event, **changed.logged), self._limits)
+            await audit_log.append(tx, [row])
             if retry:
-                await retry.record(tx, tenant, changed.result.model_dump_json().encode())
+                await retry.record(tx, tenant, changed.result.model_dump_json().encode(), row["id"])
             return changed.result
 
 
@@ -112,11 +113,13 @@ class _Retry:
             return None
         if row["request_hash"] != self._request_hash:
             raise RequestError(422, "idempotency_key_reused", "This Idempotency-Key was used for another request.")
+        if not row["response"]:
+            raise RequestError(409, RESULT_ERASED.code, RESULT_ERASED.message)
         if (response := self._sealer.open(self._purpose, row["response"])) is None:
             message = "This request has been carried out, but under a secret key that is retired, or before a move."
             raise RequestError(409, "already_done", message)
         return response
 
-    async def record(self, tx: Transaction, tenant: TenantRef, response: bytes) -> None:
+    async def record(self, tx: Transaction, tenant: TenantRef, response: bytes, audit_id: UUID) -> None:
         sealed = self._sealer.seal(self._purpose, response)
-        await request_records.insert(tx, tenant.id, self._digest, self._request_hash, sealed)
+        await request_records.insert(tx, tenant.id, self._digest, self._request_hash, sealed, audit_id)

@@ -154,6 +154,11 @@ class Cache:
             self._items.move_to_end(key, last=False)
             self.weight += item.weight
 
+    def forget(self, tenant_id: UUID) -> None:
+        tenant = tenant_id.bytes
+        for key in [key for key in self._items if key.startswith(tenant)]:
+            self._drop(key)
+
     def _drop(self, key: bytes) -> None:
         if dropped := self._items.pop(key, None):
             self.weight -= dropped.weight

@@ -32,6 +32,9 @@ class Folders:
         self._idle_bytes = 0
         self._promised: dict[Folder, int] = {}
         """The cost that each folder in use may grow to."""
+        self._condemned: set[Folder] = set()
+        """No further call gets these."""
+        self._removing: set[Folder] = set()
         self._changed = asyncio.Event()
 
     @asynccontextmanager
@@ -80,10 +83,21 @@ class Folders:
             while self._idle and (oldest := next(iter(self._idle))).last_used < time.monotonic() - _IDLE_SECONDS:
                 await self._discard(oldest)
 
+    async def forget(self, tenant: str) -> None:
+        """Returns once the tenant's present folders have left the disk. It waits for the scripts that use them."""
+        waiting = {folder for key, copies in self._copies.items() if key[0] == tenant for folder in copies}
+        self._condemned |= waiting
+        waiting |= self._removing
+        while waiting := waiting & (self._condemned | self._removing):
+            if idle := next((folder for folder in waiting if folder in self._idle), None):
+                await self._discard(idle)
+            else:
+                await self._changed.wait()
+
     async def _choose(self, tenant: str, view: str, version: str) -> tuple[Folder, Folder | None]:
         """The second folder, if any, is to be copied into the first."""
         while True:
-            copies = self._copies.get((tenant, view), [])
+            copies = [each for each in self._copies.get((tenant, view), []) if each not in self._condemned]
             if same := next((each for each in copies if each.version == version and not each.updating), None):
                 return self._take(same, to_update=False), None
             # An update that is under way may well be to this version.
@@ -93,7 +107,7 @@ class Folders:
                 if not copies or self._has_room(tenant, copies[-1].cost):
                     new = Folder(self._parent / str(next(self._numbers)), tenant, view)
                     original = self._take(copies[-1], to_update=False) if copies else None
-                    self._copies[tenant, view] = [*copies, new]
+                    self._copies.setdefault((tenant, view), []).append(new)
                     return self._take(new, to_update=True), original
             await self._changed.wait()
 
@@ -134,8 +148,12 @@ class Folders:
         self._copies[key].remove(folder)
         if not self._copies[key]:
             del self._copies[key]
+        self._condemned.discard(folder)
+        self._removing.add(folder)
         self._wake()
         await asyncio.to_thread(shutil.rmtree, folder.path, ignore_errors=True)
+        self._removing.discard(folder)
+        self._wake()
 
     def _wake(self) -> None:
         self._changed.set()

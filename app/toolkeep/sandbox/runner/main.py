@@ -12,7 +12,6 @@ import signal
 import socket
 import sys
 import tempfile
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,13 +20,11 @@ import uvloop
 
 from toolkeep.sandbox.programs import USER_ID
 from toolkeep.sandbox.runner import linux
+from toolkeep.sandbox.runner.abandoned import PREFIX, UNPRIVILEGED_ID, remove_abandoned
 from toolkeep.sandbox.runner.folders import Folders
 from toolkeep.sandbox.runner.script import BLOCKED
 from toolkeep.sandbox.runner.server import Server
 
-_UNPRIVILEGED_ID = 65533
-"""In place of root. It is not `nobody`, who owns the embedded Postgres."""
-_PREFIX = "toolkeep-sandbox-"
 _MOUNTS = Path("/dev/shm")
 """Any folder would do that every system has. What the runner mounts over it, only the runner sees."""
 
@@ -50,7 +47,7 @@ def main() -> None:
 def _isolate(parent: Path, listener: socket.socket) -> str | None:
     """Returns what keeps scripts from running, with the remedy."""
     try:
-        _remove_abandoned(parent)
+        remove_abandoned(parent)
         own = _enter_new_folder(parent)
     except OSError as error:
         return f"Its runner cannot make a folder ({error.strerror}). The operator can set TOOLKEEP_SANDBOX_DIR."
@@ -89,7 +86,7 @@ def _isolate(parent: Path, listener: socket.socket) -> str | None:
 def _enter_new_folder(parent: Path) -> Path:
     """As the working folder, it stays in reach of the unprivileged user even if the folders above are not."""
     parent.mkdir(parents=True, exist_ok=True)
-    own = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=parent))
+    own = Path(tempfile.mkdtemp(prefix=PREFIX, dir=parent))
     # The lock lasts as long as the runner. systemd's cleaning of old temporary files respects it too.
     fcntl.flock(os.open(own, os.O_RDONLY), fcntl.LOCK_EX)
     os.chdir(own)
@@ -98,10 +95,10 @@ def _enter_new_folder(parent: Path) -> Path:
 
 def _give_up_root() -> None:
     if os.geteuid() == 0:
-        os.chown(".", _UNPRIVILEGED_ID, _UNPRIVILEGED_ID)
+        os.chown(".", UNPRIVILEGED_ID, UNPRIVILEGED_ID)
         os.setgroups([])
-        os.setgid(_UNPRIVILEGED_ID)
-        os.setuid(_UNPRIVILEGED_ID)
+        os.setgid(UNPRIVILEGED_ID)
+        os.setuid(UNPRIVILEGED_ID)
         linux.prctl(linux.SET_DUMPABLE, 1)  # Or else its files in /proc stay root's.
 
 
@@ -117,18 +114,3 @@ def _remove(own: Path) -> None:
     shutil.rmtree("views", ignore_errors=True)
     with suppress(OSError):
         own.rmdir()
-
-
-def _remove_abandoned(parent: Path) -> None:
-    """The folders of runners that were killed. An empty new one may belong to a runner that has yet to lock it."""
-    for folder in parent.glob(f"{_PREFIX}*"):
-        with suppress(OSError):
-            descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
-            try:
-                status, names = os.fstat(descriptor), os.listdir(descriptor)
-                is_ours = status.st_uid == (os.geteuid() or _UNPRIVILEGED_ID)
-                if is_ours and (names == ["views"] or (not names and status.st_mtime < time.time() - 60)):
-                    fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                    shutil.rmtree(folder)
-            finally:
-                os.close(descriptor)

@@ -129,6 +129,10 @@ class Server:
     async def _answer(self, connection: ServerConnection, job: Message, abandoned: threading.Event) -> bool:
         """Returns whether the connection can take another call."""
         try:
+            if "forget" in job:
+                await self._folders.forget(job["forget"])
+                await send(connection, {})
+                return True
             if cause := self._why_unavailable():
                 raise unavailable(cause)
             # One tenant gets half of the slots at most, and has no more than that in the queue for them.
