@@ -30,6 +30,7 @@ TARGETS = (
     "usage",
     "mounts",
     "events",
+    "erasure",
     "moving",
 )
 # Each is a program that prints Markdown.

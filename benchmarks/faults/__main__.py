@@ -25,6 +25,8 @@ def main():
     ):
         began = time.monotonic()
         trial.exports.start()
+        for eraser in trial.erasers:
+            eraser.start()
         trial.run(options.seconds, PROCESS_FAULTS, NETWORK_FAULTS + S3_FAULTS)
         print(f"{time.monotonic() - began:.0f} s of load, seed {options.seed}")
         print(f"Faults: {listed(trial.faults)}\nSetbacks: {listed(trial.setbacks)}")
@@ -36,8 +38,9 @@ def main():
                 f"{sum(client.replayed for client in clients):,} replayed"
             )
         print(f"Merges and restores: {sum(merger.made.total() for merger in trial.mergers):,} acknowledged")
-        problems = trial.move_discrepancies() + trial.problems()
+        problems = trial.erasure_discrepancies() + trial.move_discrepancies() + trial.problems()
         print(f"Exports: {listed(trial.exports.outcomes)}")
+        print(f"Erasures: {sum(len(eraser.marks) for eraser in trial.erasers):,}")
         arrived = [event["id"] for receiver in trial.receivers.values() for event in receiver.events]
         print(f"Events: {len(set(arrived)):,} received, and {len(arrived) - len(set(arrived)):,} repeats")
     print(

@@ -13,6 +13,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks.faults.checks import discrepancies, event_discrepancies, failed_commands, usage_discrepancies
+from benchmarks.faults.erasing import Eraser
 from benchmarks.faults.load import S3_MISSED, SHARED, TOOLS, Client
 from benchmarks.faults.merging import Merger
 from benchmarks.faults.moving import Exports, move_discrepancies
@@ -83,6 +84,7 @@ class Trial:
                 Merger(self.replicas[0], backend, self._urls, self._seed, self._stopping) for backend in self._spaces
             ]
             self.clients += self.mergers
+            self.erasers = [Eraser(Space(self.replicas[0], name), self._urls, self._stopping) for name in self._spaces]
             self._running = stack.pop_all()
         return self
 
@@ -125,6 +127,16 @@ class Trial:
         self.exports.join()
         spaces = {backend: self.space(backend) for backend in self._spaces}
         return list(move_discrepancies(self.exports.files, spaces, self.database, self._s3))
+
+    def erasure_discrepancies(self):
+        """For a run before which `erasers` were started."""
+        for eraser in self.erasers:
+            eraser.join()
+        replica = self.replicas[1]
+        return [
+            *(problem for eraser in self.erasers for problem in eraser.problems(replica, self.database, self._s3)),
+            *failed_commands(replica, [eraser.space for eraser in self.erasers]),
+        ]
 
     def problems(self):
         logged = "".join([*self._logs, *(replica.output for replica in self.replicas)]).splitlines()
