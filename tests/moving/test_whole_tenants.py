@@ -23,7 +23,7 @@ from toolkeep.store.tables import metadata
 
 APPEND = "append_file", {"path": "log", "content": "once\n"}
 MOVE = "move_file", {"source": "a.txt", "destination": "b.txt"}
-SCRIPT = "bash", {"command": "head -c 300000 /dev/urandom > held/random"}
+SCRIPT = "bash", {"command": "mkdir held; head -c 300000 /dev/urandom > held/random"}
 # What differs between two installations, whatever the table.
 LOCAL_COLUMNS = {"seq", "through_seq", "last_seq", "after_seq", "mac", "credentials", "response", "object_id"}
 
@@ -58,6 +58,7 @@ def lived_in(server, site):
     ws.person("ann", labels={"team": "r\u00e9d"}).call("read_file", {"path": "book/rules.md"}, session="hers")
     ws.data("read_file", path="log")
     assert ws.call(*APPEND, turn="append")["status"] == "ok"
+    ws.call("read_file", {"path": "a.txt"}, session="move_file")
     ws.held = [ws.call(*call, turn=call[0], session=call[0]) for call in (MOVE, SCRIPT)]
     assert [each["status"] for each in ws.held] == ["pending"] * 2
     eventually(lambda: sum(event["type"] == "approval.pending" for event in ws.receiver.events) == 2)
