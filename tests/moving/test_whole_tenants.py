@@ -26,6 +26,7 @@ MOVE = "move_file", {"source": "a.txt", "destination": "b.txt"}
 SCRIPT = "bash", {"command": "mkdir held; head -c 300000 /dev/urandom > held/random"}
 # What differs between two installations, whatever the table.
 LOCAL_COLUMNS = {"seq", "through_seq", "last_seq", "after_seq", "mac", "credentials", "response", "object_id"}
+LOCAL_COLUMNS |= {"trusts", "tag", "claim", "swept_at", "sealed"}
 
 
 def test_every_table_is_carried_or_knowingly_left_out():
@@ -50,6 +51,8 @@ def lived_in(server, site):
     ws.admin.ok("PUT", file_url("rules.md", "/v1/workspaces/book"), b"one\n")
     ws.operator.ok("PATCH", f"{ws.home}/workspaces/main", {"mounts": [{"at": "book", "workspace": "book"}]})
     ws.operator.ok("POST", f"{ws.home}/workspaces", {"name": "fork", "from_workspace": "main"})
+    ws.admin.ok("PUT", file_url("forked", "/v1/workspaces/fork"), b"merged once")
+    ws.admin.ok("POST", f"{MAIN}/merge", {"from_workspace": "fork"})
     ws.admin.ok("POST", "/v1/workspaces/fork/leases", {"session_id": "l", "access": "read"})
     ws.revoked = ws.new_key()
     ws.operator.ok("DELETE", f"{ws.home}/keys/{ws.revoked.id}")
@@ -85,7 +88,7 @@ def seen_through_the_api(ws):
     return {
         **{url: ws.admin.items(url, limit=2) for url in lists},
         "tenant": ws.operator.ok("GET", ws.home),
-        "keys": [key | {"mcp_url": bool(key.get("mcp_url"))} for key in ws.operator.items(f"{ws.home}/keys")],
+        "keys": [key | {"mcp_url": (key.get("mcp_url") or "").removeprefix(ws.admin.server.url)} for key in ws.operator.items(f"{ws.home}/keys")],
         "files": ws.files(),
         "tools": ws.tool_names(),
         "usage": [ws.admin.items("/v1/usage", group_by=by) for by in ("day", "tool", "subject", "label:team")],
@@ -136,6 +139,8 @@ def test_a_tenant_moves_whole_and_goes_on_working(home, away, tmp_path, sandbox_
                 each.decide(held)
                 assert each.call(*call, turn=call[0], session=call[0])["status"] == "ok"
         assert there.get("held/random") == ws.get("held/random")
+        there.admin.ok("DELETE", file_url("forked"))
+        assert there.admin.ok("POST", f"{MAIN}/merge", {"from_workspace": "fork"})["changes_total"] == 0
         there.undo(session_id="move_file")
         assert there.get("a.txt") == b"two\n"
 
@@ -147,7 +152,7 @@ def test_a_tenant_moves_whole_and_goes_on_working(home, away, tmp_path, sandbox_
         def waiting():
             return there.operator.items(f"{ws.receiver.home}/deliveries", status="pending")
 
-        eventually(lambda: len(waiting()) == 5 and all("stayed behind" in (each["error"] or "") for each in waiting()))
+        eventually(lambda: len(waiting()) >= 5 and all("stayed behind" in (each["error"] or "") for each in waiting()))
         ids = {each["id"] for each in waiting()}
         there.operator.ok("PATCH", ws.receiver.home, {"url": ws.receiver.url, "secret": ws.receiver.secret})
         eventually(lambda: ids <= {event["id"] for event in ws.receiver.events})

@@ -10,6 +10,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.types import Message, Receive, Scope, Send
 
+from toolkeep.api.addresses import service_url
 from toolkeep.api.routing import ApiRequest, api_router
 from toolkeep.audit.handovers import Hex32
 from toolkeep.core.access import Backend
@@ -65,4 +66,4 @@ async def import_tenant(request: ApiRequest, query: Annotated[ImportQuery, Query
     """Creates a tenant from its export, whole or not at all. The body may have any size."""
     actor = Actor(request.caller.operator(), request.origin())
     request.scope["state"]["body_timeout_seconds"] = STALL_SECONDS
-    return await request.services.importer.run(actor, request.stream(), query.backend, query.public_key)
+    return await request.services.importer.run(actor, request.stream(), query.backend, query.public_key, service_url(request))

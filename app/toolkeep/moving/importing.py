@@ -54,7 +54,7 @@ class Importer:
         self._wake_purge = wake_purge
 
     async def run(
-        self, actor: Actor, chunks: AsyncIterator[bytes], backend: Backend | None, public_key: str | None
+        self, actor: Actor, chunks: AsyncIterator[bytes], backend: Backend | None, public_key: str | None, service_url: str
     ) -> ImportedTenant:
         reader = Reader(chunks)
         header = await _read_header(reader)
@@ -65,7 +65,7 @@ class Importer:
         run = Import(TenantRef(header.tenant_id, settings["slug"]), new_id())
         await self._begin(run, header, settings)
         async with self._running(run):
-            loader = Loader(self._db, self._blobs, run, backend)
+            loader = Loader(self._db, self._blobs, run, backend, service_url)
             await loader.load(reader, header.public_keys[0])
             imported = ImportedTenant(
                 id=run.tenant.name,

@@ -1,5 +1,6 @@
 """Writes the frames of an export into a tenant that nobody can see yet."""
 
+import json
 from collections import Counter
 from uuid import UUID
 
@@ -19,14 +20,15 @@ from toolkeep.vfs.blobs import CHUNK_BYTES, Blobs, digest
 
 
 class Loader:
-    """With `chosen`, all content goes to that backend."""
+    """With `chosen`, all content goes to that backend. `service_url` is this installation's address."""
 
-    def __init__(self, db: Database, blobs: Blobs, run: importing.Import, chosen: Backend | None) -> None:
+    def __init__(self, db: Database, blobs: Blobs, run: importing.Import, chosen: Backend | None, service_url: str) -> None:
         self._db = db
         self._blobs = blobs
         self._run = run
         self._tenant = run.tenant
         self._chosen = chosen
+        self._service_url = service_url
         self._backend_of: dict[UUID, Backend] = {}
         self.rows = Counter[str]()
         self.content_bytes = 0
@@ -68,6 +70,8 @@ class Loader:
             if row["is_genuine"]:
                 owner = {"tenant_id": self._tenant.id, "tenant": self._tenant.name}
                 row["mac"] = row_mac(self._db.audit_key, digest_of_row(row | owner))
+        elif moved.name == "api_keys" and row["trusts"]:  # A JWT that was made for the old address must not work here.
+            row["trusts"] = json.dumps(json.loads(row["trusts"]) | {"base_url": self._service_url})
         elif moved.name in ("providers", "webhooks"):
             self.missing_credentials.append(_missing(row))
 

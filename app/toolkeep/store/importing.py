@@ -140,8 +140,8 @@ async def insert(tx: Transaction, tenant: TenantRef, moved: MovedTable, rows: Se
     owner = (tenant.id, tenant.name)[: len(moved.owner_columns)]
     values = {name: f"${number}" for number, name in enumerate(moved.owner_columns, 1)}
     values |= {column.name: _value(column, f"${n}") for n, column in enumerate(columns.values(), len(owner) + 1)}
-    # What was sealed under the old secret key stays behind, and an empty text opens under no key.
-    values = {name: "''" for name in ("credentials", "response") if name in moved.table.c} | values
+    # What was sealed under the old secret key stays behind, and this text opens under no key.
+    values = {name: "'moved'" for name in ("credentials", "response") if name in moved.table.c} | values
     names = ", ".join(f'"{name}"' for name in values)
     before = await audit_rows.last_seq(tx, tenant.id) if moved is LOG else None
     await tx.execute_many(
