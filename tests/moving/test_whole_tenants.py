@@ -88,7 +88,10 @@ def seen_through_the_api(ws):
     return {
         **{url: ws.admin.items(url, limit=2) for url in lists},
         "tenant": ws.operator.ok("GET", ws.home),
-        "keys": [key | {"mcp_url": (key.get("mcp_url") or "").removeprefix(ws.admin.server.url)} for key in ws.operator.items(f"{ws.home}/keys")],
+        "keys": [
+            key | {"mcp_url": (key.get("mcp_url") or "").removeprefix(ws.admin.server.url)}
+            for key in ws.operator.items(f"{ws.home}/keys")
+        ],
         "files": ws.files(),
         "tools": ws.tool_names(),
         "usage": [ws.admin.items("/v1/usage", group_by=by) for by in ("day", "tool", "subject", "label:team")],

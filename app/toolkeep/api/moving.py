@@ -66,4 +66,6 @@ async def import_tenant(request: ApiRequest, query: Annotated[ImportQuery, Query
     """Creates a tenant from its export, whole or not at all. The body may have any size."""
     actor = Actor(request.caller.operator(), request.origin())
     request.scope["state"]["body_timeout_seconds"] = STALL_SECONDS
-    return await request.services.importer.run(actor, request.stream(), query.backend, query.public_key, service_url(request))
+    return await request.services.importer.run(
+        actor, request.stream(), query.backend, query.public_key, service_url(request)
+    )

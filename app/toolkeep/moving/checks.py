@@ -21,7 +21,7 @@ from toolkeep.moving.frames import Damaged, TooNew
 from toolkeep.remote.models import ToolSpec
 from toolkeep.store.moved_tables import CARRIED, TENANT, MovedTable
 from toolkeep.tenants.models import NewTenant, Retention, TenantLimits
-from toolkeep.tenants.trust import Trust
+from toolkeep.tenants.trust import StoredTrust
 
 Values = dict[str, Any]
 
@@ -94,7 +94,7 @@ def _check_key(row: Values) -> None:
     _require(set(row["scopes"]) <= set(get_args(Scope)), "a scope is unknown")
     Policy.model_validate_json(row["policy"])
     if row["trusts"] is not None:
-        Trust.model_validate_json(row["trusts"])
+        StoredTrust.model_validate_json(row["trusts"])
 
 
 def _check_provider(row: Values) -> None:

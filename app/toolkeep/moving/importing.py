@@ -54,7 +54,12 @@ class Importer:
         self._wake_purge = wake_purge
 
     async def run(
-        self, actor: Actor, chunks: AsyncIterator[bytes], backend: Backend | None, public_key: str | None, service_url: str
+        self,
+        actor: Actor,
+        chunks: AsyncIterator[bytes],
+        backend: Backend | None,
+        public_key: str | None,
+        service_url: str,
     ) -> ImportedTenant:
         reader = Reader(chunks)
         header = await _read_header(reader)

@@ -22,7 +22,9 @@ from toolkeep.vfs.blobs import CHUNK_BYTES, Blobs, digest
 class Loader:
     """With `chosen`, all content goes to that backend. `service_url` is this installation's address."""
 
-    def __init__(self, db: Database, blobs: Blobs, run: importing.Import, chosen: Backend | None, service_url: str) -> None:
+    def __init__(
+        self, db: Database, blobs: Blobs, run: importing.Import, chosen: Backend | None, service_url: str
+    ) -> None:
         self._db = db
         self._blobs = blobs
         self._run = run
