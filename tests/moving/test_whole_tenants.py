@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from uuid import UUID
 
+from tests.support.erasure import erase
 from tests.support.moving import IMPORTS, Installation, at, exported, lock_held, moved, toolkeep
 from tests.support.postgres import sql, tenant_id
 from tests.support.receivers import Receiver
@@ -53,11 +54,13 @@ def lived_in(server, site):
     ws.operator.ok("POST", f"{ws.home}/workspaces", {"name": "fork", "from_workspace": "main"})
     ws.admin.ok("PUT", file_url("forked", "/v1/workspaces/fork"), b"merged once")
     ws.admin.ok("POST", f"{MAIN}/merge", {"from_workspace": "fork"})
-    ws.admin.ok("POST", "/v1/workspaces/fork/leases", {"session_id": "l", "access": "read"})
+    ws.admin.ok("POST", "/v1/workspaces/fork/leases", {"session_id": "l", "access": "read", "ttl_seconds": 300})
     ws.revoked = ws.new_key()
     ws.operator.ok("DELETE", f"{ws.home}/keys/{ws.revoked.id}")
     ws.new_key(trusts={"issuer": "https://127.0.0.1:1/issuer"})
+    ws.put("a.txt", "a pasted password\n")
     ws.put("a.txt", "two\n")
+    erase(ws, text="a pasted password")
     ws.person("ann", labels={"team": "r\u00e9d"}).call("read_file", {"path": "book/rules.md"}, session="hers")
     ws.data("read_file", path="log")
     assert ws.call(*APPEND, turn="append")["status"] == "ok"
@@ -84,9 +87,10 @@ def rows_of(server, ws):
 
 def seen_through_the_api(ws):
     lists = [f"{ws.home}/{part}" for part in ("workspaces", "providers", "webhooks")]
-    lists += ["/v1/approvals", "/v1/sessions", f"{MAIN}/versions/a.txt", "/v1/workspaces/fork/leases"]
+    lists += ["/v1/approvals", "/v1/sessions", f"{MAIN}/versions/a.txt"]
     return {
         **{url: ws.admin.items(url, limit=2) for url in lists},
+        "leases": ws.admin.ok("GET", "/v1/workspaces/fork/leases"),
         "tenant": ws.operator.ok("GET", ws.home),
         "keys": [
             key | {"mcp_url": (key.get("mcp_url") or "").removeprefix(ws.admin.server.url)}

@@ -98,6 +98,8 @@ def populated(request, cluster):
     columns = "tenant_id, erasure_id, status, selector, dry_run, counts, live_paths"
     sql(as_superuser, f"INSERT INTO erasures ({columns}) {erasures}")
     sql(as_superuser, "INSERT INTO erasure_finds SELECT tenant_id, tenant_id, tenant_id, '', 1 FROM tenants")
+    sql(as_superuser, "INSERT INTO imports SELECT tenant_id, tenant_id, now(), 0 FROM tenants")
+    sql(as_superuser, "INSERT INTO audit_handovers SELECT tenant_id, 1, 0, '{}', now(), '', '' FROM tenants")
     sql(as_superuser, "INSERT INTO bucket_marks VALUES ($1, $1, $1, '')", NO_TENANT)
     sql(as_superuser, "INSERT INTO ended_sign_ins VALUES ($1, $1, now())", NO_TENANT)
     return url, *ids

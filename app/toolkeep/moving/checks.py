@@ -118,6 +118,7 @@ _CHECKS: dict[str, Callable[[Values], None]] = {
     "providers": _check_provider,
     "audit_events": _check_audit_row,
     "approvals": lambda row: _require(row["status"] in get_args(ApprovalStatus), "its status is unknown"),
+    "erasures": lambda row: _require(row["status"] in ("done", "failed"), "it has not ended"),
     "mounts": lambda row: _require_path(row["at"]),
     "file_versions": lambda row: _require_path(row["path"]),
 }
