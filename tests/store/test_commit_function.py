@@ -66,7 +66,7 @@ def test_checking_a_file_does_not_walk_the_tenants_other_files(any_space, databa
         EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON)
         SELECT 1 / (check_plan_v1(jsonb_populate_record(NULL::commit_plan_v1, jsonb_build_object(
             'tenant_id', tenant_id, 'workspace_id', workspace_id, 'grant_stamp', grant_stamp_v1(t, NULL, revision),
-            'files', $1::text::jsonb
+            'files', $1::text::jsonb, 'approval_requests', '[]'::jsonb, 'approval_uses', '[]'::jsonb
         ))) IS NULL)::int FROM workspaces JOIN tenants AS t USING (tenant_id)
     """  # A verdict, which would end the check early, is a division by zero.
     settings = {"role": APP_ROLE, "toolkeep.tenant": str(owner), "enable_seqscan": "off"}
