@@ -8,6 +8,7 @@ from tests.support.receivers import Receiver
 from tests.support.servers import ServerProcess
 from tests.support.spaces import MAIN, Space, error_message, file_url
 from tests.support.usage import GROUPS, counted, usage
+from toolkeep.core.ids import new_id
 
 PADDING = "A line that makes this too large to be kept inline.\n" * 600
 
@@ -62,6 +63,7 @@ def test_a_text_is_found_nowhere_afterwards(service, backend, mark, sandbox_prog
         assert mark in ws.data("read_file", path=path)["content"]
     ws.error("no_match", "edit_file", path="keep.md", old_string=secret, new_string="x")
     ws.error("unknown_tool", secret)
+    ws.batch([{"id": "c", "name": mark + secret, "arguments": {}}] * 2)
     ws.agent.refused(422, "invalid_request", "POST", f"{MAIN}/calls", {"calls": secret})
     assert mark in ws.data("bash", command="cat written.md")["output"]
     large = {"path": "held/large.md", "content": PADDING + secret + PADDING}
@@ -113,7 +115,7 @@ def test_a_person_goes_and_others_stay(service, site, mark):
     ws = Space(service, files={"shared.md": "everyone's"}, approval=[{"paths": ["held/**"]}], max_calls_per_session=99)
     receiver = Receiver(ws, site)
     ann, bob = ws.person(name, labels={"team": name}), ws.person("bob")
-    write(ann, "notes.md", mark)
+    write(ann, "notes.md", mark, turn="once")
     write(ann, "current.md", f"still {mark}")
     write(ann, "same.md", "ok")
     forked = fork(ws)
@@ -149,6 +151,7 @@ def test_a_person_goes_and_others_stay(service, site, mark):
     # The name is gone from the live file's version, and a second erasure finds that all the same.
     ws.admin.ok("DELETE", file_url("current.md"))
     assert live(erase(ws, subject=name)) == []
+    error_message(ann.call("write_file", {"path": "notes.md", "content": mark}, turn="once"), "result_erased")
     assert service.places_with(mark) == set()
 
 
@@ -192,8 +195,13 @@ def test_a_path_with_its_earlier_name_and_its_readers(service, mark):
     assert_sound(ws)
 
 
-def test_a_workspace_whether_deleted_or_not(service, mark):
+def test_a_workspace_whether_deleted_or_not(service, s3, mark):
     ws = Space(service, "s3", files={"template.md": "template"})
+    # One is the upload of a call that crashed. The collector took the other, and the bucket keeps its old version.
+    bucket, folder = service.settings["TOOLKEEP_S3_BUCKET"], tenant_id(service.database, ws)
+    for key in (f"{folder}/{new_id()}", collected := f"{folder}/{new_id()}"):
+        s3.client.put_object(Bucket=bucket, Key=key, Body=mark.encode())
+    s3.client.delete_object(Bucket=bucket, Key=collected)
     siblings = [fork(ws, name) for name in ("gone", "kept", "sibling")]
     for workspace in siblings:
         ws.admin.ok("PUT", file_url("template.md", workspace), b"changed")

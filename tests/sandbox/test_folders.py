@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from tests.support.erasure import files_with
 from tests.support.sandbox import RunnerProcess, Tree
 from toolkeep.core.errors import ToolError
 from toolkeep.core.limits import MIB
@@ -143,3 +144,17 @@ async def test_one_tenant_cannot_take_all_the_slots(sandbox_programs, connect):
         for task in busy:
             task.cancel()
         assert float((await own).output) > freed
+
+
+async def test_forgetting_a_tenant_waits_for_its_scripts_and_spares_others(connect, sandbox_programs, tmp_path):
+    with RunnerProcess({"TOOLKEEP_SANDBOX_DIR": tmp_path}) as runner:
+        sandbox, ours, theirs = connect(runner.url), Tree({"a": b"ours"}), Tree({"a": b"theirs"})
+        await sandbox.run(theirs.job("true", tenant="other"), theirs)
+        running = asyncio.create_task(sandbox.run(ours.job("sleep 1; cat a"), ours))
+        while not files_with(tmp_path, "ours"):  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+
+        await sandbox.forget("tenant")
+
+        assert [len(files_with(tmp_path, text)) for text in ("ours", "theirs")] == [0, 1]
+        assert (await running).output == (await sandbox.run(ours.job("cat a"), ours)).output == b"ours"

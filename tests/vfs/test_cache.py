@@ -62,3 +62,12 @@ def test_an_entry_is_given_out_only_while_its_content_is_cached_and_it_counts_to
     for number in range(100):
         cache.note_entries(workspace, {str(number): entry})
     assert (cache.entry(workspace, "a"), cache.weight <= 10_000) == (None, True)
+
+
+def test_one_tenant_can_be_forgotten():
+    cache, other = Cache(10 * blob().weight), uuid4()
+    for tenant in (TENANT, other):
+        cache.put(tenant, NAMES[0], blob())
+    cache.forget(TENANT)
+    assert [len(cache.get(Blob, tenant, NAMES)) for tenant in (TENANT, other)] == [0, 1]
+    assert cache.weight == blob().weight

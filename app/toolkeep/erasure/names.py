@@ -9,6 +9,8 @@ async def erase_names(run: Run) -> None:
     if run.dry_run:
         return
     selection = run.selection
+    await run.end_of_log()
+    await run.stores.chain.seal_all(run.tenant)  # Sealing adds to the sums, and must not add these names later.
     await _rename_usage(run)
     async for page in run.pages(erasing.SESSIONS):
         shares = {
@@ -24,6 +26,10 @@ async def erase_names(run: Run) -> None:
         if theirs := [row for row in page if selection.hides(row["subject"])]:
             async with run.writing() as tx:
                 await erasing.delete(tx, erasing.LEASES, run.tenant.id, theirs)
+    async for page in run.pages(erasing.TOOL_COUNTS):  # A model can put any text for a tool's name.
+        if made_up := [row for row in page if selection.holds(row["name"])]:
+            async with run.writing() as tx:
+                await erasing.delete(tx, erasing.TOOL_COUNTS, run.tenant.id, made_up)
 
 
 async def _rename_usage(run: Run) -> None:

@@ -50,6 +50,7 @@ REQUEST_RECORDS = Source("request_records", "digest", "audit_id, response")
 DELIVERIES = Source("deliveries", "webhook_id, event_id", "body, created_at")
 LEASES = Source("leases", "workspace_id, session_id", "subject")
 SESSIONS = Source("audit_sessions", "session_id, workspace_id, part", "workspace, subject, started_at")
+TOOL_COUNTS = Source("audit_counts", "step, start, measure, name", "name", "measure = 'tool'")
 USAGE = Source(
     "audit_usage_quarters",
     "start, digest",
