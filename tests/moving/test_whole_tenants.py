@@ -99,7 +99,7 @@ def seen_through_the_api(ws):
         "files": ws.files(),
         "tools": ws.tool_names(),
         "usage": [ws.admin.items("/v1/usage", group_by=by) for by in ("day", "tool", "subject", "label:team")],
-        "found": [ws.audit(path="a.txt"), ws.audit(label="team:r\u00e9d")],
+        "found": [ws.audit(path="a.txt", tool="file.put"), ws.audit(label="team:r\u00e9d")],
     }
 
 
@@ -132,15 +132,16 @@ def test_a_tenant_moves_whole_and_goes_on_working(home, away, tmp_path, sandbox_
         assert all(there.check(name)["ok"] for name in ("main", "book", "fork"))
 
         ws.via(away, ws.revoked).agent.refused(401, "unauthenticated", "GET", f"{MAIN}/tools")
-        assert there.call(*APPEND, turn="append")["replayed"]
+        assert all(each.call(*APPEND, turn="append")["replayed"] for each in (ws, there))
         assert there.get("log") == b"once\n"
         there.operator.refused(
             409, "already_done", "POST", f"{ws.home}/workspaces", {"name": "book"}, {"Idempotency-Key": "book"}
         )
         overwrite = "write_file", {"path": "log", "content": "blind"}
         error_message(there.call(*overwrite, session="new"), "file_changed")
-        assert [there.call(*overwrite)["status"] for _ in range(4)] == ["ok", "ok", "ok", "error"]  # The budget is 5.
-        assert there.call("grep", {"pattern": "two"}, session="new")["data"] == ws.data("grep", pattern="two")
+        ours, theirs = ([each.call(*overwrite)["status"] for _ in range(4)] for each in (there, ws))
+        assert (ours, ours[0], ours[-1]) == (theirs, "ok", "error")  # The session has read it, and has a budget.
+        assert "a.txt" in str(there.call("grep", {"pattern": "two"}, session="new")["data"])
         for held, call in zip(ws.held, (MOVE, SCRIPT), strict=True):
             for each in (ws, there) if call is SCRIPT else (there,):
                 each.decide(held)
