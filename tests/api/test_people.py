@@ -211,6 +211,8 @@ def test_a_token_reaches_only_its_subjects_rows_and_changes(server):
     assert "bob" not in ann.agent.send("GET", "/v1/audit/export").text
     ann.agent.refused(404, "audit_row_not_found", "GET", f"/v1/audit/{his['audit_id']}")
     assert [(each["session_id"], each["calls"]) for each in ann.agent.items("/v1/sessions")] == [("s", 1)]
+    named = {each["session_id"]: each["subject"] for each in ws.admin.items("/v1/sessions")}
+    assert named == {"s": None, "only-bob": "bob"}
     assert {each["session_id"] for each in ws.admin.items("/v1/sessions", subject="bob")} == {"s", "only-bob"}
     assert [each["path"] for each in ann.agent.items(f"{MAIN}/changes", session_id="s")] == ["hers"]
     assert ann.agent.items(f"{MAIN}/changes", audit_id=his["audit_id"]) == []

@@ -9,12 +9,15 @@ from toolkeep.store.audit_search import Place
 from toolkeep.store.database import Row, Transaction
 
 _KEY = "tenant_id, session_id, workspace_id, part"
-_COLUMNS = f"{_KEY}, tenant, workspace, subject, turns, calls, errors, changes, started_at, last_at, last_seq"
+_COLUMNS = f"""
+    {_KEY}, tenant, workspace, nullif(subject, '') AS subject,
+    turns, calls, errors, changes, started_at, last_at, last_seq
+"""
 
 # The sessions that have unsealed rows, with those rows added to their stored sums.
 _ACTIVE = f"""
     SELECT n.tenant_id, n.session_id, n.workspace_id, n.part, n.tenant, n.workspace,
-           coalesce(s.subject, n.subject) AS subject,
+           one_subject_v1(s.subject, n.subject) AS subject,
            (SELECT count(*) FROM unnest(n.turn_ids) AS turn (id) WHERE (
                 SELECT true FROM audit_turns
                 WHERE ({_KEY}, turn_id) = (n.tenant_id, n.session_id, n.workspace_id, n.part, turn.id)

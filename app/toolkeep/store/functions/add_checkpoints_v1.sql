@@ -33,7 +33,7 @@ BEGIN
             SELECT session_id, workspace_id, part, count(*) AS turns FROM new_turns GROUP BY 1, 2, 3
         ) counted USING (session_id, workspace_id, part)
         ON CONFLICT (tenant_id, session_id, workspace_id, part) DO UPDATE SET
-            subject = coalesce(stored.subject, excluded.subject),
+            subject = one_subject_v1(stored.subject, excluded.subject),
             turns = stored.turns + excluded.turns, calls = stored.calls + excluded.calls,
             errors = stored.errors + excluded.errors, changes = stored.changes + excluded.changes,
             started_at = least(stored.started_at, excluded.started_at),

@@ -1,3 +1,8 @@
+-- The person of a session that has rows of both. The empty text stands for several people.
+CREATE FUNCTION one_subject_v1(one text, other text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT CASE WHEN one <> other THEN '' ELSE coalesce(one, other) END
+$$;
+
 -- Sums up a range of one tenant's audit rows by session: as a whole, where `part` is empty, and for each subject in it.
 -- Postgres inlines it into the statement that calls it.
 CREATE FUNCTION session_sums_v1(of_tenant uuid, after_seq bigint, through_seq bigint)
@@ -9,7 +14,9 @@ RETURNS TABLE (
 LANGUAGE sql STABLE AS $$
     SELECT of_tenant, session_id, workspace_id, coalesce(subject_key_v1(share_of), ''), min(tenant), min(workspace),
            -- Whoever only decided on one of its calls is not the session's person.
-           coalesce(share_of, min(subject) FILTER (WHERE type IN ('call', 'file'))),
+           coalesce(share_of, one_subject_v1(
+               min(subject) FILTER (WHERE type IN ('call', 'file')), max(subject) FILTER (WHERE type IN ('call', 'file'))
+           )),
            array_agg(DISTINCT turn_id) FILTER (WHERE turn_id IS NOT NULL),
            count(*), count(*) FILTER (WHERE status = 'error'), count(*) FILTER (WHERE committed),
            min(time), max(time), max(seq)
