@@ -35,7 +35,7 @@ def test_an_untouched_log_verifies_and_its_positions_are_its_own(log, new_log):
 
 
 def test_a_change_to_any_column_is_caught(log, ids):
-    assert set(audit_events.c.keys()) - set(FIELDS) == {"seq", "terms", "mac"}
+    assert set(audit_events.c.keys()) - set(FIELDS) == {"seq", "terms", "mac", "erased"}  # See tests/erasure.
     others = {"str": "'x'", "UUID": f"'{OTHER_ID}'", "bool": "NOT {}", "datetime": "{} + '1 microsecond'"}
     log.as_owner(f"CREATE TABLE original AS SELECT * FROM audit_events WHERE id = '{ids[9]}'")
     place = "(tenant_id, seq) = (SELECT tenant_id, seq FROM original)"

@@ -49,6 +49,7 @@ def test_only_the_services_own_erasures_verify(service, log):
         (erased, "erased = '[]'"),
         (erased, """erased = replace(erased::text, '"before"', '"note":"x","before"')::json"""),
         (whole, "arguments = NULL"),
+        (whole, "erased = 'null'"),
         (whole, f"arguments = NULL, erased = {proofs}"),
     ):
         assert problems(ws, kept) == [1, 1]

@@ -37,7 +37,7 @@ def assert_sound(ws, *workspaces):
     for name in ("main", *workspaces):
         assert ws.check(name)["problems"] == []
     rows = ws.audit()
-    assert verified(ws)["erased"] == sum(row["erased"] for row in rows) > 0
+    assert verified(ws)["erased"] == sum("erased" in row for row in rows) > 0
     for group_by in GROUPS:
         assert usage(ws.admin, group_by) == counted(rows, group_by)
 
@@ -141,7 +141,7 @@ def test_a_person_goes_and_others_stay(service, site, mark):
     assert [old(ws, "notes.md", 1), old(ws, "notes.md", 1, forked)] == ["past_retention"] * 2
     assert (old(ws, "own.md", 1), usage(ws.admin, "day")) == ("ok", totals)
     rows = {row["id"]: row for row in ws.audit(subject="bob")}
-    assert [each for each, row in rows.items() if row["erased"]] == [quoting["audit_id"]]
+    assert [each for each, row in rows.items() if row.get("erased")] == [quoting["audit_id"]]
     assert all(rows[each["audit_id"]]["arguments"] for each in bobs)
     assert ws.admin.ok("GET", decided)["arguments"]["content"] == "b"
     assert_sound(ws, "fork")
@@ -167,7 +167,7 @@ def test_a_label(service, site, mark):
     assert erase(ws, label=f"team:{mark}")["counts"]["versions"] == 1
 
     assert service.places_with(mark) | service.places_with(name) == set()
-    assert [(row["id"], row["erased"]) for row in ws.audit(label="team:2")] == [(other["audit_id"], False)]
+    assert [(row["id"], "erased" in row) for row in ws.audit(label="team:2")] == [(other["audit_id"], False)]
     assert_sound(ws)
 
 

@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from toolkeep.audit.events import EventType
-from toolkeep.core.calls import AnyEffect
+from toolkeep.core.calls import AnyEffect, absent
 from toolkeep.core.errors import ErrorInfo, ErrorKind
 from toolkeep.core.ids import Storable
 from toolkeep.core.times import Moment
@@ -71,7 +71,7 @@ class AuditRow(BaseModel):
     request_id: str
     labels: dict[str, str]
     duration_ms: float
-    erased: bool = Field(description="An erasure has taken its payloads, its subject or labels.")
+    erased: bool | None = Field(None, exclude_if=absent, description="True if an erasure has taken a part of it.")
 
 
 class FeedPage(BaseModel):

@@ -105,4 +105,4 @@ class AuditReader:
 
 
 def _audit_row(row: Row) -> AuditRow:
-    return AuditRow.model_validate(dict(row) | {"erased": row["erased"] is not None})
+    return AuditRow.model_validate(dict(row) | {"erased": row["erased"] is not None or None})

@@ -323,7 +323,7 @@ class AuditRow(TypedDict):
     request_id: str
     labels: dict[str, str]
     duration_ms: float
-    erased: bool
+    erased: NotRequired[bool]
 
 
 class FeedPage(TypedDict):
