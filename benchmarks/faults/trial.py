@@ -140,6 +140,8 @@ class Trial:
 
     def problems(self):
         logged = "".join([*self._logs, *(replica.output for replica in self.replicas)]).splitlines()
+        if self.exports.outcomes["refused or cut off"]:
+            logged = [line for line in logged if not _EXPORT_CUT_OFF.search(line)]
         return [
             *(problem for client in self.clients for problem in client.problems),
             *(problem for backend in self._spaces for problem in self.discrepancies(backend)),
@@ -147,7 +149,7 @@ class Trial:
             *(problem for backend in self._spaces for problem in self.usage_discrepancies(backend)),
             *(problem for merger in self.mergers for problem in merger.discrepancies(self.replicas[1])),
             *failed_commands(self.replicas[1], self._spaces.values()),
-            *(line for line in logged if '"level": "error"' in line and not _EXPORT_CUT_OFF.search(line)),
+            *(line for line in logged if '"level": "error"' in line),
         ]
 
     def kill_a_replica(self):
