@@ -213,3 +213,30 @@ def test_a_merge_that_is_refused_is_not_remembered(any_space):
     assert "mount" in ws.admin.refused(403, "path_not_allowed", "POST", MERGE, FROM_FORK)
     assert main.merge(fork, on_conflict="ours")["settled"] == ["docs/page"]
     assert main.files() == {"a": "1", "tools/t/run": "1"}
+
+
+def test_an_edit_follows_its_own_file_where_two_have_had_one_name(any_space):
+    old, draft = text(d="old"), text(d="draft")
+    main, fork = pair(any_space({"log": old, "report": old, "draft": draft}))
+    main.write({"log": text(a="A", d="old"), "draft": text(a="A", d="draft")})
+    fork.move("log", "log.1")
+    fork.write({"log": text(d="new"), "report": None})
+    fork.move("log", "latest")
+    fork.move("log.1", "log.2")
+    fork.move("draft", "report")
+    fork.move("report", "final")
+    main.merge(fork)
+    assert main.files() == {"log.2": text(a="A", d="old"), "latest": text(d="new"), "final": text(a="A", d="draft")}
+
+
+def test_a_move_that_a_merge_brought_in_is_not_followed_again(any_space):
+    main, fork = pair(any_space({"a": text()}))
+    fork.move("a", "b")
+    main.merge(fork)
+    fork.write({"a": "another"})
+    main.merge(fork)
+    main.write({"a": None})
+    main.move("b", "c")
+    fork.write({"b": text(g="G")})
+    fork.merge(main)
+    assert fork.files() == {"c": text(g="G")}

@@ -69,6 +69,27 @@ def test_a_deletion_that_both_made_among_equal_lines_is_made_once():
     assert merge_text(base, b"A\nb\n\n\nc\nd\n", b"a\nb\n\n\nc\nD\n", "ours") == (b"A\nb\n\n\nc\nD\n", True)
 
 
+@pytest.mark.parametrize(("count", "most", "trials"), [(6, 2, 300), (12_000, 200, 4)])
+def test_an_edit_stays_in_its_record_when_the_other_side_adds_and_removes_records(count, most, trials):
+    """The shortest diff, and so git, would often put it in a neighbour."""
+    rng, clean = random.Random(19), 0
+
+    def spelt_out(ids, edited=None):
+        return "".join(f"{{\nid {each}\nkind a\non {each == edited}\ntags\n}}\n" for each in ids).encode()
+
+    for _ in range(trials):
+        base = list(range(count))
+        ours, at = list(base), rng.randrange(count)
+        del ours[at : at + rng.randint(1, most)]
+        at = min(at + rng.randint(1, most), len(ours))
+        ours[at:at] = [f"new {each}" for each in range(rng.randint(1, most))]
+        if (edited := ours[at - 1]) in base:
+            merged = merge_text(spelt_out(base), spelt_out(ours), spelt_out(base, edited), "ours")
+            assert not merged.is_clean or merged.data == spelt_out(ours, edited)
+            clean += merged.is_clean
+    assert clean > trials * 0.7
+
+
 LINES = ["première ligne", "deux", "trois", "dernière été"]
 
 
@@ -98,3 +119,14 @@ def test_bytes_that_decoding_would_change_stay_and_encodings_are_never_mixed():
     assert merge_text(base, b"x" + base, base + b"y", "ours") == (b"x" + base + b"y", True)
     assert merge_text(b"a\nb\nc\n", "été\nb\nc\n".encode("cp1252"), "a\nb\nété\n".encode(), "ours") is None
     assert merge_text(spelt("utf-8"), spelt("cp1252"), spelt("utf-8", last="日本"), "ours") is None
+
+
+def test_a_stray_byte_that_comes_or_goes_is_an_edit_and_no_conversion():
+    rest, added = "\nun\ndeux\ntrès\n".encode(), "déjà\n".encode()
+    for before, after in ((b"\xe9", "é".encode()), (b"e", b"\xe9")):
+        assert merge_text(before + rest, after + rest, before + rest + added, "ours") == (after + rest + added, True)
+
+
+def test_ascii_that_gains_an_accent_follows_the_side_that_converted_it():
+    merged = merge_text(b"a\nb\nc\n", "é\nb\nc\n".encode(), "a\nb\nc\n".encode("utf-16"), "ours")
+    assert merged == ("é\nb\nc\n".encode("utf-16"), True)

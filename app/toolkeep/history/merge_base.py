@@ -56,13 +56,17 @@ class MergeBase:
         return found
 
     async def changes_of(self, side: Past) -> tuple[set[str], list[Row]]:
-        """The paths at which one of the pair may differ from the base, and the versions that it made on the way."""
+        """The paths at which one of the pair may differ from the base, and the versions that it made on the way.
+
+        Those of merges are left out, since the base has their moves already.
+        """
         if side.workspace_id == self._giver:
             steps = await side.steps_since(self.last.from_change)
             return {row[0] for row in steps}, steps
         taken = await self._taken()
         steps = await side.steps_since(taken.since)
-        return {row[0] for row in steps}.union(*taken.apart_after.values()), steps
+        own = [row for row in steps if row["audit_id"] not in taken.apart_after]
+        return {row[0] for row in steps}.union(*taken.apart_after.values()), own
 
     def followed_by(self, theirs: Past, audit_id: UUID, apart: list[str]) -> MergeRecord | None:
         """The record of a merge from `theirs`. None if that is the base already."""

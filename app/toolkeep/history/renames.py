@@ -18,8 +18,9 @@ def renames(before: Files, after: Files, steps: Iterable[Row]) -> dict[str, str]
     gone = {path: entry for path, entry in before.items() if entry and not after[path]}
     new = {path: entry for path, entry in after.items() if entry and not before[path]}
     found = {}
-    for path, names in _former_names(steps).items():
-        if path in new and (source := next((name for name in reversed(names) if name in gone), None)):
+    # Several files may have had one name in turn. The first to leave it is the one that `before` has there.
+    for _, source, path in sorted((*left, path) for path, names in _former_names(steps).items() for left in names):
+        if source in gone and path in new:
             found[source] = path
             del gone[source], new[path]
     alike: dict[bytes, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
@@ -30,15 +31,15 @@ def renames(before: Files, after: Files, steps: Iterable[Row]) -> dict[str, str]
     return found | {old[0]: now[0] for old, now in alike.values() if len(old) == len(now) == 1}
 
 
-def _former_names(steps: Iterable[Row]) -> dict[str, list[str]]:
-    """Of each file that was moved, oldest first."""
-    names: dict[str, list[str]] = {}
-    for _, versions in groupby(steps, itemgetter("change_number")):
+def _former_names(steps: Iterable[Row]) -> dict[str, list[tuple[int, str]]]:
+    """Of each file that was moved, each with the change set in which the file left it."""
+    names: dict[str, list[tuple[int, str]]] = {}
+    for number, versions in groupby(steps, itemgetter("change_number")):
         moved, deleted = {}, []
-        for path, source, op, _ in versions:
+        for path, source, op, *_ in versions:
             if source:
                 moved[path] = names.pop(source, [])
-                moved[path].append(source)
+                moved[path].append((number, source))
             elif op == "delete":
                 deleted.append(path)
         for path in deleted:

@@ -55,7 +55,7 @@ _TOTALS = f"""
 """
 # It asks for the order of the index on the number. A plan that was made on a small table may otherwise walk the key.
 _STEPS = f"""
-    SELECT path, from_path, op, change_number {NUMBERED} AND change_number > $3 AND change_number <= $4
+    SELECT path, from_path, op, change_number, audit_id {NUMBERED} AND change_number > $3 AND change_number <= $4
     ORDER BY change_number
 """
 _PAST_EVERY_PATH = chr(0x10FFFF) * 2
@@ -114,5 +114,5 @@ async def totals(tx: Transaction, tenant_id: UUID, workspace_id: UUID, number: i
 
 
 async def steps(tx: Transaction, tenant_id: UUID, workspace_id: UUID, after: int, through: int) -> list[Row]:
-    """The `path`, `from_path`, `op` and `change_number` of each version that these change sets made, in order."""
+    """The `path`, `from_path`, `op`, `change_number` and `audit_id` of each version that these made, in order."""
     return await tx.rows(_STEPS, tenant_id, workspace_id, after, through)

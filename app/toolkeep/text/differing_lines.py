@@ -11,7 +11,7 @@ from toolkeep.core.offload import checkpoint
 
 _EXACT_LINES = 10_000  # The shortest diff costs a bit of memory for each pair of lines.
 _QUICK_LINES = 400
-_MOST_BLOCKS = 20_000
+MOST_BLOCKS = 20_000
 _COMPARED_BYTES = 4096
 
 
@@ -52,7 +52,7 @@ def _equal_runs(old: bytes, new: bytes) -> Iterator[_Run]:
         yield _Run(0, 0, head, 0)
     is_short = max(old.count(b"\n", head, rest.old_end), new.count(b"\n", head, rest.new_end)) <= _EXACT_LINES
     found = 0
-    while found < _MOST_BLOCKS and rest.old_start < rest.old_end and rest.new_start < rest.new_end:
+    while found < MOST_BLOCKS and rest.old_start < rest.old_end and rest.new_start < rest.new_end:
         checkpoint()
         # Text that has much in common is aligned a little at a time. Where too little matches, all of it has changed.
         runs = [] if is_short else _align(old, new, rest, _QUICK_LINES, least=_QUICK_LINES // 2)

@@ -1,14 +1,20 @@
 """Joins two sets of changes to one text, by line. The result keeps the encoding, the BOM and the line endings."""
 
 from collections.abc import Iterable, Iterator
+from io import BytesIO
+from itertools import islice
 from typing import Literal, NamedTuple, TypeVar
 
-from toolkeep.text.differing_lines import Block, changed_blocks
+from toolkeep.core.offload import checkpoint
+from toolkeep.text.differing_lines import Block
 from toolkeep.text.encoding import Encoding, decode
+from toolkeep.text.landmarks import aligned_blocks
 
 T = TypeVar("T")
 
 Side = Literal["ours", "theirs"]
+
+_SAMPLED_LINES = 10_000
 
 
 class MergedText(NamedTuple):
@@ -34,12 +40,12 @@ def merge_text(base: bytes, ours: bytes, theirs: bytes, favoured: Side) -> Merge
         "ascii" if each == Encoding() and data.isascii() else each.name
         for data, each in zip(files, encodings, strict=True)
     ]
-    # A legacy encoding's name is a guess, which an edit can change. Merging bytes does not depend on it.
-    if set(names) <= {"ascii", "utf-8"} or not any(name.startswith("utf-") for name in names):
-        bodies = [data.removeprefix(each.bom) for data, each in zip(files, encodings, strict=True)]
+    bodies = [data.removeprefix(each.bom) for data, each in zip(files, encodings, strict=True)]
+    if not _was_converted(bodies, names):
         merged = _with_any_endings(bodies, favoured)
         return merged._replace(data=pick(*(each.bom for each in encodings)) + merged.data)
-    if all_differ(*names):
+    # ASCII that gains an accent in UTF-8 changes its name, but not its encoding.
+    if all_differ(*names) and (all_differ(*encodings) or not all(each.is_unicode for each in encodings)):
         return None
     target = pick(*encodings)
     try:
@@ -51,6 +57,18 @@ def merge_text(base: bytes, ours: bytes, theirs: bytes, favoured: Side) -> Merge
         return None
     text = merged.data.decode()
     return merged._replace(data=target.bom + target.encode_part(text)) if target.holds(text) else None
+
+
+def _was_converted(bodies: list[bytes], names: list[str]) -> bool:
+    """A legacy encoding's name is a guess, which an edit can change: one stray byte makes UTF-8 look like one."""
+    if set(names) <= {"ascii", "utf-8"} or not any(name.startswith("utf-") for name in names):
+        return False
+    if any(name.startswith("utf-16") for name in names):
+        return True
+    base, *sides = (set(islice((x for x in BytesIO(body) if not x.isascii()), _SAMPLED_LINES)) for body in bodies)
+    return any(
+        name not in ("ascii", names[0]) and base.isdisjoint(side) for name, side in zip(names[1:], sides, strict=True)
+    )
 
 
 def _with_any_endings(texts: list[bytes], favoured: Side) -> MergedText:
@@ -110,9 +128,10 @@ def _aligned(old: bytes, new: bytes) -> list[Block]:
     Each joins a neighbouring change if it can reach one, and otherwise takes the last place, as in git. So a change
     that both sides made is found at the same place in both, and is not applied twice.
     """
-    waiting = list(changed_blocks(old, new))[::-1]
+    waiting = aligned_blocks(old, new)[::-1]
     placed: list[Block] = []
     while waiting:
+        checkpoint()
         block = _slid_up(old, new, waiting.pop(), placed[-1].old_end if placed else 0)
         if placed and placed[-1].old_end == block.old_start:
             earlier = placed.pop()
