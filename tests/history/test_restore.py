@@ -17,7 +17,7 @@ def test_each_earlier_state_can_be_read_forked_and_restored(space):
     main.move("d.txt", "moved")
     present = main.files()
     for number, (at, files) in enumerate(states.items()):
-        assert main.files(at=at) == files
+        assert main.files(at=at) == main.files(at=at.replace("Z", " 00:00")) == files  # An unescaped +.
         assert list(main.listing(at=at, limit=1)) == sorted(files)
         assert list(main.listing(at=at, prefix="d")) == [path for path in files if path.startswith("d/")]
         archive = untar(ws.admin.send("GET", f"{MAIN}/archive", at=at).content)

@@ -37,6 +37,9 @@ class MergeBase:
     @classmethod
     async def of(cls, db: TenantDb, one: Row, other: Row) -> Self:
         """For two workspaces' rows."""
+        if one["workspace_id"] == other["workspace_id"]:
+            message = f"from_workspace: {one['name']} cannot be merged into itself. Name its fork or its source."
+            raise ToolError("unrelated_workspaces", message, kind="validation")
         pair = db.tenant_id, one["workspace_id"], other["workspace_id"]
         async with db.transaction() as tx:
             if (last := await merge_rows.latest(tx, *pair)) is None:
@@ -101,7 +104,7 @@ class MergeBase:
 async def _record_released_fork(tx: Transaction, source: Row, fork: Row) -> None:
     """The release kept no record of a fork. The log names its source or, failing that, its first files show it."""
     tenant_id, fork_id, source_id = fork["tenant_id"], fork["workspace_id"], source["workspace_id"]
-    if fork_id == source_id or fork["head"] < _THE_COPY or await merge_rows.has_source(tx, tenant_id, fork_id):
+    if fork["head"] < _THE_COPY or await merge_rows.has_source(tx, tenant_id, fork_id):
         return
     made = await merge_rows.creation(tx, tenant_id, fork_id)
     if made["id"] and made["copy_id"] not in (None, made["id"]):
