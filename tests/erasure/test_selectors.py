@@ -30,7 +30,9 @@ def old(ws, path, version, workspace=MAIN):
 
 
 def live(erasure):
-    return [(each["workspace"], each["path"]) for each in erasure["live_paths"]]
+    files = [(name, path) for name, paths in erasure["live_paths_by_workspace"].items() for path in paths]
+    assert erasure["live_paths"] == sorted({path for _, path in files})
+    return files
 
 
 def assert_sound(ws, *workspaces):
@@ -153,6 +155,14 @@ def test_a_person_goes_and_others_stay(service, site, mark):
     assert live(erase(ws, subject=name)) == []
     error_message(ann.call("write_file", {"path": "notes.md", "content": mark}, turn="once"), "result_erased")
     assert service.places_with(mark) == set()
+
+
+def test_live_paths_are_sorted_and_distinct(service, mark):
+    ws = Space(service, files={"b.md": mark, "c.md": "other"})
+    ws.admin.ok("PUT", file_url("a.md", fork(ws, "work")), mark.encode())
+    erasure = erase(ws, text=mark, dry_run=True)
+    assert (erasure["live_paths"], erasure["counts"]["live_files"]) == (["a.md", "b.md"], 3)
+    assert erasure["live_paths_by_workspace"] == {"main": ["b.md"], "work": ["a.md", "b.md"]}
 
 
 def test_a_label(service, site, mark):

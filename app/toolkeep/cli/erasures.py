@@ -84,5 +84,6 @@ def _show(remote: Remote, erasure: Erasure) -> None:
     show_fields({"id": erasure["id"], **state, **erasure["counts"]})
     if erasure["live_paths"]:
         say("These live files still hold the content. Change or delete them, and erase again:")
-    for file in erasure["live_paths"]:
-        say(harmless(f"  {file['workspace']}: {file['path']}"))
+    for workspace, paths in erasure["live_paths_by_workspace"].items():
+        for path in paths:
+            say(harmless(f"  {workspace}: {path}"))

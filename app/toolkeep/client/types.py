@@ -412,18 +412,14 @@ class ErasureCounts(TypedDict):
     unreadable: int
 
 
-class LivePath(TypedDict):
-    workspace: str
-    path: str
-
-
 class Erasure(TypedDict):
     id: str
     status: Literal["running", "done", "failed"]
     selector: str
     dry_run: bool
     counts: ErasureCounts
-    live_paths: list[LivePath]
+    live_paths: list[str]
+    live_paths_by_workspace: dict[str, list[str]]
     problem: str | None
     created_at: str
     finished_at: str | None

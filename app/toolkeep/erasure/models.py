@@ -72,18 +72,16 @@ class ErasureCounts(BaseModel):
     unreadable: int = Field(0, description="For `text`: contents that are lost, locked or too large to search whole.")
 
 
-class LivePath(BaseModel):
-    workspace: str
-    path: str
-
-
 class Erasure(BaseModel):
     id: UUID
     status: Literal["running", "done", "failed"]
     selector: SelectorKind
     dry_run: bool
     counts: ErasureCounts = Field(description="So far. In a dry run, what would be erased.")
-    live_paths: list[LivePath] = Field(description=f"The first {MOST_LIVE_PATHS:,} files that still hold the content.")
+    live_paths: list[str] = Field(
+        description=f"Sorted and distinct. Of the first {MOST_LIVE_PATHS:,} files that still hold the content."
+    )
+    live_paths_by_workspace: dict[str, list[str]] = Field(description="The same paths, under their workspaces' names.")
     problem: str | None = Field(description="Why it failed, or what it is waiting for.")
     created_at: datetime
     finished_at: datetime | None

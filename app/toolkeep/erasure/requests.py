@@ -48,7 +48,7 @@ class Erasures:
                 sealed=self._sealer.seal(purpose_of(tenant.id, erasure_id), order.model_dump_json().encode()),
                 tag=tag if new.kind in ("subject", "label") else None,
                 counts=ErasureCounts().model_dump(),
-                live_paths=[],
+                live_paths={},
             )
             return Changed(_erasure(row), logged={"arguments": logged, "result": {"id": str(erasure_id)}})
 
@@ -80,4 +80,8 @@ class Erasures:
 
 
 def _erasure(row: Row) -> Erasure:
-    return Erasure.model_validate({**dict(row), "id": row["erasure_id"]})
+    by_workspace = row["live_paths"]
+    paths = sorted({path for paths in by_workspace.values() for path in paths})
+    return Erasure.model_validate(
+        {**dict(row), "id": row["erasure_id"], "live_paths": paths, "live_paths_by_workspace": by_workspace}
+    )

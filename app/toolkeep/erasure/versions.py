@@ -109,7 +109,7 @@ async def erase_versions(run: Run) -> None:
             (row for row in old if not is_live[row["sha256"]]), itemgetter("workspace_id")
         ):
             await _drop(run, workspace_id, list(rows))
-    await run.save(live_paths=[{"workspace": workspace, "path": path} for workspace, path in live_paths])
+    await run.save(live_paths={name: [path for _, path in files] for name, files in groupby(live_paths, itemgetter(0))})
 
 
 async def forget_finds(run: Run) -> None:
