@@ -1,12 +1,15 @@
 import gzip
+import json
 import uuid
+
+import pytest
 
 from tests.support.documents import docx, pdf
 from tests.support.erasure import erase, verified
 from tests.support.postgres import sql, tenant_id
 from tests.support.receivers import Receiver
 from tests.support.servers import ServerProcess
-from tests.support.spaces import MAIN, Space, error_message, file_url
+from tests.support.spaces import MAIN, Space, as_calls, error_message, file_url
 from tests.support.usage import GROUPS, counted, usage
 from toolkeep.core.ids import new_id
 
@@ -203,6 +206,39 @@ def test_a_path_with_its_earlier_name_and_its_readers(service, mark):
     assert (old(ws, "hr/same.md", 1), erasure["counts"]["shared_versions"]) == ("shared", 1)
     assert old(ws, "hrs.md", 1) == "one"
     assert_sound(ws)
+
+
+def test_a_path_takes_what_never_became_a_version(service, mark):
+    ws = Space(service, approval=[{"paths": ["hr/held"]}])
+    content = {"content": mark}
+    ws.call("write_file", {"path": "hr/tried", **content}, dry_run=True)
+    assert ws.call("write_file", {"path": "/workspace/hr/held", **content})["status"] == "pending"
+    error_message(ws.call("write_file", json.dumps({"path": "hr/cut", **content})[:-1]), "arguments_truncated")
+    calls = as_calls(("write_file", {"path": "hr/refused", **content}))
+    ws.agent.refused(422, "invalid_request", "POST", f"{MAIN}/calls", {"calls": calls})
+    write(ws, "hrs/other", "see hr/tried")
+
+    assert erase(ws, workspace="main", path="hr")["counts"]["audit_rows"] == 4
+
+    assert service.places_with(mark) == set()
+    assert_sound(ws)
+
+
+@pytest.mark.parametrize("payloads", ["excerpt", "hash"])
+def test_a_script_that_printed_a_persons_file_loses_its_output(service, mark, payloads, sandbox_programs):
+    ws = Space(service, files={"a.md": "another file"}, extra_tools=["bash"])
+    ws.set_tenant(audit_payloads=payloads)
+    write(ws.person("ann"), "hr/old/a.md", mark)
+    for command in ("cat hr/old/a.md", "cd hr && cd 'old'; cat ./a.md", "grep -r mark- ."):
+        assert mark in ws.data("bash", command=command)["output"]
+    unrelated = "bash", {"command": "cat a.md"}
+    ws.call(*unrelated, turn="once")
+    ws.put("hr/old/a.md", "later")
+
+    erase(ws, subject="ann")
+
+    assert service.places_with(mark) == set()
+    assert ws.call(*unrelated, turn="once")["data"]["output"] == "another file"
 
 
 def test_a_workspace_whether_deleted_or_not(service, s3, mark):

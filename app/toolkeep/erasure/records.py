@@ -136,7 +136,9 @@ async def _open(run: Run, record: Row) -> tuple[Row, CallResult | None, bool]:
     if selection.spellings:
         return record, stub, await offload(len(body), selection.spellings.are_in_json, body)
     workspace = run.workspaces.get(record["workspace_id"])
-    return record, stub, any(selection.covers(workspace, effect.get("path", "")) for effect in first["effects"])
+    if any(selection.covers(workspace, effect.get("path", "")) for effect in first["effects"]):
+        return record, stub, True
+    return record, stub, await offload(len(body), selection.places.may_be_quoted_in, record, first)
 
 
 async def _change_records(run: Run, source: erasing.Source, changes: list[tuple[Row, dict[str, Any]]]) -> None:

@@ -8,7 +8,7 @@ from uuid import UUID
 from toolkeep.audit.events import label_term, path_term
 from toolkeep.core.json_values import dump_json
 from toolkeep.erasure.models import NewErasure
-from toolkeep.erasure.places import Places
+from toolkeep.erasure.places import Places, paths_named_by
 from toolkeep.erasure.spellings import Spellings
 from toolkeep.store.database import Row
 
@@ -81,9 +81,16 @@ class Selection:
             return is_maker or self.holds(row["tool"]) or any(map(self.spellings.are_in_json, payloads))
         if row["type"] not in ("call", "file") and self._is_named_in(row, payloads):
             return True
-        if row["workspace"] == self.request.workspace and not self.path_terms.isdisjoint(row["terms"]):
+        if self.kind == "path" and row["workspace"] == self.request.workspace and self._names_path(row):
             return True
         return self.places.may_be_quoted_by(row, has_diff=has_diff)
+
+    def _names_path(self, row: Row) -> bool:
+        """A call that was refused, held or only tried has its content too, though no version came of it."""
+        if not self.path_terms.isdisjoint(row["terms"]):
+            return True
+        named = paths_named_by(row) if row["type"] in ("call", "request") else ()
+        return any(self.covers(row["workspace"], path) for path in named)
 
     def _is_named_in(self, row: Row, payloads: list[str]) -> bool:
         """As in the making of a token, a lease, a decision or a refused request."""
