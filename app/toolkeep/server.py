@@ -219,8 +219,10 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
             erasures=Erasures(admin, sealer, settings, erasing.wake),
             admin=admin,
             tenants=Tenants(admin),
-            exporter=Exporter(admin, chain, audit_keys, objects, at_once=max(1, settings.database_pool_size // 4)),
-            importer=Importer(db, blobs, objects, audit_keys, proofs, settings, purger.wake),
+            exporter=Exporter(
+                admin, chain, audit_keys, sealer, objects, at_once=max(1, settings.database_pool_size // 4)
+            ),
+            importer=Importer(db, blobs, objects, audit_keys, sealer, proofs, settings, purger.wake),
             workspaces=Workspaces(admin, catalog, stores.keys(), settings, partial(_prepare, sandbox, registry)),
             keys=Keys(admin, catalog, trusts),
             trusts=trusts,

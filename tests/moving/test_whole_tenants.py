@@ -9,10 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from uuid import UUID
 
-from tests.support.erasure import erase
+from tests.support.erasure import erase, tables_with
 from tests.support.moving import IMPORTS, Installation, at, exported, lock_held, moved, toolkeep
 from tests.support.postgres import sql, tenant_id
 from tests.support.receivers import Receiver
+from tests.support.servers import ServerProcess
 from tests.support.spaces import MAIN, Space, error_message, file_url
 from tests.support.upstreams import Hook, Site, add_hook
 from tests.support.waiting import eventually
@@ -61,6 +62,8 @@ def lived_in(server, site):
     ws.put("a.txt", "a pasted password\n")
     ws.put("a.txt", "two\n")
     erase(ws, text="a pasted password")
+    ws.person("bea").call("write_file", {"path": "hers.md", "content": "still live"}, session="bea")
+    erase(ws, subject="bea")
     ws.person("ann", labels={"team": "r\u00e9d"}).call("read_file", {"path": "book/rules.md"}, session="hers")
     ws.data("read_file", path="log")
     assert ws.call(*APPEND, turn="append")["status"] == "ok"
@@ -269,6 +272,36 @@ def test_the_log_verifies_after_two_moves_and_old_keys_cover_only_their_part(hom
             assert "unknown key" in verified(last)["problem"]["message"]
             sql(third.database, f"UPDATE audit_handovers SET {column} = {undo}")
         assert verified(last)["ok"]
+
+
+def test_an_erasure_is_finished_after_a_move_and_a_new_secret(home, cluster):
+    ws = Space(home)
+    for name in ("ann", "bob"):
+        ws.person(name).data("write_file", path=name, content=f"what {name} wrote")
+    ws.put("bob", "later")
+    assert [erase(ws, subject=name)["live_paths"] for name in ("ann", "bob")] == [["ann"], []]
+    assert exported(ws).count(b"selector_sha256") == 1
+    with Installation(cluster) as second:
+        there = moved(ws, second)
+    secrets = f"{'n' * 32},{second.environment['TOOLKEEP_SECRET_KEY']}"
+    with ServerProcess(second.environment | {"TOOLKEEP_SECRET_KEY": secrets}) as renewed:
+        there = at(renewed, ws)
+        assert [erase(there, subject=name, dry_run=True)["live_paths"] for name in ("ann", "bob")] == [["ann"], []]
+        there.put("ann", "later")
+        assert erase(there, subject="ann")["counts"]["versions"] == 1
+        assert tables_with(second.database, "what ann wrote") == set()
+        assert verified(there)["ok"]
+
+
+def test_a_dry_run_that_is_under_way_stays_behind(home, away):
+    ws = Space(home)
+    ws.person("ann").data("write_file", path="a", content="hers")
+    erase(ws, subject="ann")
+    under_way = (
+        "UPDATE erasures SET status = 'running', dry_run = true, claimed_until = 'tomorrow' WHERE tenant_id = $1"
+    )
+    sql(home.database, under_way, tenant_id(home.database, ws))
+    assert moved(ws, away).admin.items("/v1/erasures") == []
 
 
 def test_retention_goes_on_across_a_move(home, away):

@@ -23,6 +23,10 @@ class Sealer:
     def seal(self, purpose: str, data: bytes) -> str:
         return _spelt(self._ciphers[0].encrypt(data, [purpose.encode()]))
 
+    def seal_with_each(self, purpose: str, data: bytes) -> list[str]:
+        """What `seal` gives now, and then what it gave under each earlier secret."""
+        return [_spelt(cipher.encrypt(data, [purpose.encode()])) for cipher in self._ciphers]
+
     def open(self, purpose: str, text: str) -> bytes | None:
         for cipher in self._ciphers:
             try:

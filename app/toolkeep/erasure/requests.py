@@ -6,13 +6,13 @@ from datetime import timedelta
 from toolkeep.audit.checkpoints import now
 from toolkeep.core.access import TenantRef
 from toolkeep.core.errors import InvalidRequest, RequestError, ToolError
-from toolkeep.core.hashing import sha256
 from toolkeep.core.ids import new_id, parse_id
 from toolkeep.core.limits import Limits
 from toolkeep.core.pages import Page, id_after, name_cursor
 from toolkeep.core.paths import folder_path
 from toolkeep.core.sealing import Sealer
 from toolkeep.erasure.models import Erasure, ErasureCounts, NewErasure, Order, purpose_of
+from toolkeep.erasure.tags import Tags
 from toolkeep.store import erasures
 from toolkeep.store.database import Row, Transaction
 from toolkeep.tenants.access import NoSuchWorkspace
@@ -32,12 +32,12 @@ class Erasures:
         if new.path is not None:
             new = new.model_copy(update={"path": self._canonical(new.path)})
         logged = {"selector": new.kind, **new.model_dump(include={"workspace", "path", "dry_run"}, exclude_none=True)}
-        # It tells two requests apart, and without the secret key no guess can be tested against it.
-        tag = self._sealer.seal(f"erasure tag {tenant.id}", sha256(new.model_dump_json(exclude={"dry_run"}).encode()))
+        tag, *older_tags = Tags(self._sealer, tenant.id).of(new)
 
         async def change(tx: Transaction) -> Changed[Erasure]:
             if new.workspace and not await erasures.has_had_workspace(tx, tenant.id, new.workspace):
                 raise NoSuchWorkspace
+            await erasures.retag(tx, tenant.id, older_tags, tag)
             erasure_id, order = new_id(), Order(request=new, until=now() + _LEEWAY)
             row = await erasures.insert(
                 tx,

@@ -17,6 +17,7 @@ from toolkeep.core.ids import is_name
 from toolkeep.core.limits import Limits
 from toolkeep.core.paths import file_path
 from toolkeep.core.policy import Policy
+from toolkeep.erasure.models import ErasureCounts, SelectorKind
 from toolkeep.moving.frames import Damaged, TooNew
 from toolkeep.remote.models import ToolSpec
 from toolkeep.store.moved_tables import CARRIED, TENANT, MovedTable
@@ -111,6 +112,13 @@ def _check_audit_row(row: Values) -> None:
     _require(0 <= row["duration_ms"] < 2**40, "its duration is out of range")
 
 
+def _check_erasure(row: Values) -> None:
+    _require(row["status"] in ("done", "failed"), "it has not ended")
+    _require(row["selector"] in get_args(SelectorKind), "its selector is unknown")
+    ErasureCounts.model_validate_json(row["counts"])
+    msgspec.json.decode(row["live_paths"], type=dict[str, list[str]])
+
+
 _CHECKS: dict[str, Callable[[Values], None]] = {
     "tenants": _check_tenant,
     "workspaces": _check_workspace,
@@ -118,7 +126,7 @@ _CHECKS: dict[str, Callable[[Values], None]] = {
     "providers": _check_provider,
     "audit_events": _check_audit_row,
     "approvals": lambda row: _require(row["status"] in get_args(ApprovalStatus), "its status is unknown"),
-    "erasures": lambda row: _require(row["status"] in ("done", "failed"), "it has not ended"),
+    "erasures": _check_erasure,
     "mounts": lambda row: _require_path(row["at"]),
     "file_versions": lambda row: _require_path(row["path"]),
 }

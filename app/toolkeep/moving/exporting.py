@@ -14,6 +14,8 @@ from toolkeep.core.access import TenantRef
 from toolkeep.core.errors import RequestError, StorageUnavailable
 from toolkeep.core.limits import MIB
 from toolkeep.core.offload import offload
+from toolkeep.core.sealing import Sealer
+from toolkeep.erasure.tags import Tags
 from toolkeep.moving.frames import CONTENT, HEADER, ROWS, Writer
 from toolkeep.moving.log_rows import digest_of_row
 from toolkeep.moving.models import STALL_SECONDS, Header
@@ -22,7 +24,7 @@ from toolkeep.store import audit_checkpoints, bucket_marks, erasures, exporting,
 from toolkeep.store.audit_log import present_end
 from toolkeep.store.blobs import get_contents
 from toolkeep.store.database import Row, Transaction
-from toolkeep.store.moved_tables import BLOBS, CARRIED, LOG, TENANT, MovedTable
+from toolkeep.store.moved_tables import BLOBS, CARRIED, ERASURES, LOG, TENANT, MovedTable
 from toolkeep.tenants.access import NoSuchTenant
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed
 from toolkeep.vfs.blobs import CHUNK_BYTES, damaged, intact
@@ -38,12 +40,19 @@ class Exporter:
     """`at_once` bounds the exports of this process, since each keeps a connection to the database."""
 
     def __init__(
-        self, changes: AdminChanges, chain: Chain, keys: AuditKeys, objects: Objects | None, at_once: int
+        self,
+        changes: AdminChanges,
+        chain: Chain,
+        keys: AuditKeys,
+        sealer: Sealer,
+        objects: Objects | None,
+        at_once: int,
     ) -> None:
         self._changes = changes
         self._db = changes.db
         self._chain = chain
         self._keys = keys
+        self._sealer = sealer
         self._objects = objects
         self._room = at_once
 
@@ -112,16 +121,17 @@ class Exporter:
                     async for frame in self._blob_frames(tx, tenant_id, rows):
                         yield frame
                     continue
-                lines = [
-                    msgspec.json.encode(self._log_row(row, sealed_seq) if moved is LOG else _in_file(moved, row))
-                    for row in rows
-                ]
+                lines = [msgspec.json.encode(self._row(tenant_id, moved, row, sealed_seq)) for row in rows]
                 for run in _runs([len(line) for line in lines]):
                     yield _rows_frame(moved, lines[run])
 
-    def _log_row(self, row: Row, sealed_seq: int) -> msgspec.Struct:
-        is_genuine = self._keys.wrote(digest_of_row(dict(row)), row["mac"]) if row["seq"] > sealed_seq else None
-        return _in_file(LOG, row, is_genuine=is_genuine)
+    def _row(self, tenant_id: UUID, moved: MovedTable, row: Row, sealed_seq: int) -> msgspec.Struct:
+        """What needs this installation's secret key is put in a form that does not."""
+        if moved is LOG and row["seq"] > sealed_seq:
+            return _in_file(LOG, row, is_genuine=self._keys.wrote(digest_of_row(dict(row)), row["mac"]))
+        if moved is ERASURES:
+            return _in_file(ERASURES, row, selector_sha256=Tags(self._sealer, tenant_id).opened(row["tag"]))
+        return _in_file(moved, row)
 
     async def _blob_frames(self, tx: Transaction, tenant_id: UUID, page: list[Row]) -> AsyncIterator[Frame]:
         """Some blobs' rows, then the content of each, and so on."""

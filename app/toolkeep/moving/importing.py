@@ -18,6 +18,7 @@ from toolkeep.core.access import Backend, Principal, TenantRef
 from toolkeep.core.errors import RequestError, StorageUnavailable
 from toolkeep.core.ids import new_id
 from toolkeep.core.limits import Limits
+from toolkeep.core.sealing import Sealer
 from toolkeep.moving.checks import Values, settings_in
 from toolkeep.moving.frames import HEADER, Damaged, Reader
 from toolkeep.moving.loading import Loader
@@ -41,6 +42,7 @@ class Importer:
         blobs: Blobs,
         objects: Objects | None,
         keys: AuditKeys,
+        sealer: Sealer,
         proofs: AuditProofs,
         limits: Limits,
         wake_purge: Callable[[], None],
@@ -49,6 +51,7 @@ class Importer:
         self._blobs = blobs
         self._objects = objects
         self._keys = keys
+        self._sealer = sealer
         self._proofs = proofs
         self._limits = limits
         self._wake_purge = wake_purge
@@ -70,7 +73,7 @@ class Importer:
         run = Import(TenantRef(header.tenant_id, settings["slug"]), new_id())
         await self._begin(run, header, settings)
         async with self._running(run):
-            loader = Loader(self._db, self._blobs, run, backend, service_url)
+            loader = Loader(self._db, self._blobs, self._sealer, run, backend, service_url)
             await loader.load(reader, header.public_keys[0])
             imported = ImportedTenant(
                 id=run.tenant.name,

@@ -8,6 +8,8 @@ from toolkeep.audit.checkpoints import row_mac
 from toolkeep.core.access import Backend
 from toolkeep.core.errors import RequestError, quote
 from toolkeep.core.offload import offload
+from toolkeep.core.sealing import Sealer
+from toolkeep.erasure.tags import Tags
 from toolkeep.moving.checks import Values, rows_in
 from toolkeep.moving.frames import CONTENT, END, ROWS, Damaged, Reader
 from toolkeep.moving.log_rows import digest_of_row
@@ -15,7 +17,7 @@ from toolkeep.moving.models import MissingCredentials
 from toolkeep.store import importing
 from toolkeep.store.checking import paths_unlike_their_history
 from toolkeep.store.database import Database
-from toolkeep.store.moved_tables import BLOBS, CARRIED, LOG, MovedTable
+from toolkeep.store.moved_tables import BLOBS, CARRIED, ERASURES, LOG, MovedTable
 from toolkeep.vfs.blobs import CHUNK_BYTES, Blobs, digest
 
 
@@ -23,10 +25,17 @@ class Loader:
     """With `chosen`, all content goes to that backend. `service_url` is this installation's address."""
 
     def __init__(
-        self, db: Database, blobs: Blobs, run: importing.Import, chosen: Backend | None, service_url: str
+        self,
+        db: Database,
+        blobs: Blobs,
+        sealer: Sealer,
+        run: importing.Import,
+        chosen: Backend | None,
+        service_url: str,
     ) -> None:
         self._db = db
         self._blobs = blobs
+        self._tags = Tags(sealer, run.tenant.id)
         self._run = run
         self._tenant = run.tenant
         self._chosen = chosen
@@ -72,6 +81,8 @@ class Loader:
             if row["is_genuine"]:
                 owner = {"tenant_id": self._tenant.id, "tenant": self._tenant.name}
                 row["mac"] = row_mac(self._db.audit_key, digest_of_row(row | owner))
+        elif moved is ERASURES:
+            row["tag"] = self._tags.sealed(row["selector_sha256"])
         elif moved.name == "api_keys" and row["trusts"]:  # A JWT that was made for the old address must not work here.
             row["trusts"] = json.dumps(json.loads(row["trusts"]) | {"base_url": self._service_url})
         elif moved.name in ("providers", "webhooks"):

@@ -1,6 +1,6 @@
 """Erasures' own rows: what was asked, who is at work on it, and how far it has come."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
@@ -45,6 +45,12 @@ async def insert(tx: Transaction, tenant_id: UUID, erasure_id: UUID, **columns: 
     return await tx.one(
         erasures.insert().values(tenant_id=tenant_id, erasure_id=erasure_id, **columns).returning(erasures)
     )
+
+
+async def retag(tx: Transaction, tenant_id: UUID, older: Sequence[str], tag: str) -> None:
+    """Brings the tags that were made under earlier secrets up to date."""
+    statement = "UPDATE erasures SET tag = $3 WHERE tenant_id = $1 AND tag = ANY($2) AND status <> 'running'"
+    await tx.execute(statement, tenant_id, older, tag)
 
 
 async def find(tx: Transaction, tenant_id: UUID, erasure_id: UUID) -> Row | None:

@@ -8,10 +8,21 @@ from uuid import UUID
 import sqlalchemy as sa
 
 from toolkeep.store.database import Database, Row, Transaction, lock_number
-from toolkeep.store.moved_tables import BLOBS, CARRIED, LOG, TENANT, MovedTable, is_cursor
+from toolkeep.store.moved_tables import BLOBS, CARRIED, ERASURES, FINDS, LOG, TENANT, MovedTable, is_cursor
 
 _ROWS_AT_ONCE = 200
-_ALSO_READ = {BLOBS: ["object_id"], LOG: ["tenant_id", "tenant", "seq", "mac"]}
+_TAG_IF_NEEDED = """(
+    SELECT tag FROM erasure_finds WHERE tenant_id = $1 AND erasure_id = erasures.erasure_id LIMIT 1
+) AS tag"""
+_ALSO_READ = {BLOBS: ["object_id"], LOG: ["tenant_id", "tenant", "seq", "mac"], ERASURES: [_TAG_IF_NEEDED]}
+# Only a dry run can be running during an export, and it stays behind.
+_ONLY = {
+    ERASURES: ["status <> 'running'"],
+    FINDS: [
+        "erasure_id NOT IN (SELECT erasure_id FROM erasures WHERE tenant_id = $1 AND status = 'running')",
+        "workspace_id IN (SELECT workspace_id FROM workspaces WHERE tenant_id = $1)",
+    ],
+}
 
 
 @asynccontextmanager
@@ -41,7 +52,7 @@ async def tenant_row(tx: Transaction, tenant_id: UUID) -> Row | None:
 
 
 async def pages(tx: Transaction, tenant_id: UUID, moved: MovedTable) -> AsyncIterator[list[Row]]:
-    """With the columns as the file names them. Blobs and audit rows have some more."""
+    """With the columns as the file names them. Blobs, audit rows and erasures have some more."""
     cursor = f"exported_{moved.name}"
     order = "ORDER BY seq" if moved is LOG else ""
     await tx.execute(f"DECLARE {cursor} NO SCROLL CURSOR FOR {_query(moved)} {order}", tenant_id)
@@ -51,7 +62,7 @@ async def pages(tx: Transaction, tenant_id: UUID, moved: MovedTable) -> AsyncIte
 
 def _query(moved: MovedTable) -> str:
     columns = [f'{_value(column)} AS "{name}"' for name, column in moved.columns.items()] + _ALSO_READ.get(moved, [])
-    conditions = ["tenant_id = $1", *_is_live(moved)]
+    conditions = ["tenant_id = $1", *_is_live(moved), *_ONLY.get(moved, [])]
     if moved is BLOBS:
         conditions.append(f"({' OR '.join(_held_by(holder) for holder in CARRIED if _holds_blobs(holder))})")
     return f"SELECT {', '.join(columns)} FROM {moved.name} WHERE {' AND '.join(conditions)}"

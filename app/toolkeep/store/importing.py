@@ -135,8 +135,8 @@ async def has_anothers_id(db: Database, tenant_id: UUID, moved: MovedTable, rows
 
 
 async def insert(tx: Transaction, tenant: TenantRef, moved: MovedTable, rows: Sequence[Mapping[str, Any]]) -> None:
-    """In their order. An audit row needs a `mac` too."""
-    columns = moved.columns | ({"mac": LOG.table.c.mac} if moved is LOG else {})
+    """In their order. An audit row needs a `mac` too, and an erasure a `tag`."""
+    columns = moved.columns | {name: moved.table.c[name] for name in ("mac", "tag") if name in moved.table.c}
     owner = (tenant.id, tenant.name)[: len(moved.owner_columns)]
     values = {name: f"${number}" for number, name in enumerate(moved.owner_columns, 1)}
     values |= {column.name: _value(column, f"${n}") for n, column in enumerate(columns.values(), len(owner) + 1)}

@@ -74,6 +74,8 @@ def _type_of(sql_type: Any) -> Any:
 TENANT = MovedTable("tenants", without=("providers_revision", "swept_below", "cleaned_at", "deleted_at"))
 BLOBS = MovedTable("blobs", without=("content", "object_id", "created_at"))
 LOG = MovedTable("audit_events", without=("seq", "mac"), is_genuine=bool)
+ERASURES = MovedTable("erasures", without=("sealed", "tag", "through_seq", "claim", "swept_at"), selector_sha256=bytes)
+FINDS = MovedTable("erasure_finds")
 
 CARRIED = (
     MovedTable("workspaces", without=("reserved_by", "reserved_paths", "reserved_until", "deleted_at")),
@@ -101,7 +103,8 @@ CARRIED = (
     MovedTable("deliveries"),
     MovedTable("approvals"),  # After the webhooks, since one may be announced as soon as it is there.
     MovedTable("held_blobs"),
-    MovedTable("erasures", without=("sealed", "tag", "through_seq", "claim", "swept_at")),
+    ERASURES,
+    FINDS,
 )
 """In the order of the file, which has each row after those that it refers to."""
 
@@ -114,7 +117,6 @@ NOT_AS_ROWS = {
     "index_progress": "The indexing job starts afresh.",
     "call_rates": "About the last few seconds only.",
     "discarded_objects": "About this installation's bucket.",
-    "erasure_finds": "Found by a hash that needs this installation's secret key.",
     "imports": "About this installation.",
     "bucket_marks": "No tenant's.",
     "ended_sign_ins": "No tenant's.",
