@@ -24,6 +24,7 @@ def test_another_replica_carries_on_after_a_crash(cluster, mark):
         erasure_id = ws.admin.ok("POST", "/v1/erasures", {"text": mark})["id"]
         eventually(lambda: sql(database, "SELECT true FROM erasures WHERE stage = 'versions'"))
         ws.operator.refused(409, "erasure_running", "GET", f"{ws.home}/export")
+        assert ws.audit(tool="tenant.export") == []
         first.process.kill()
         runner.run(holder.close())
     assert tables_with(database, mark) == {"blobs"}

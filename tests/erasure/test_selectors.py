@@ -10,6 +10,7 @@ from tests.support.postgres import sql, tenant_id
 from tests.support.receivers import Receiver
 from tests.support.servers import ServerProcess
 from tests.support.spaces import MAIN, Space, as_calls, error_message, file_url
+from tests.support.upstreams import Hook, add_hook
 from tests.support.usage import GROUPS, counted, usage
 from toolkeep.core.ids import new_id
 
@@ -158,6 +159,35 @@ def test_a_person_goes_and_others_stay(service, site, mark):
     assert live(erase(ws, subject=name)) == []
     error_message(ann.call("write_file", {"path": "notes.md", "content": mark}, turn="once"), "result_erased")
     assert service.places_with(mark) == set()
+
+
+def test_an_approvals_reason_goes_wherever_it_is_quoted(service, mark):
+    ws = Space(service, approval=[{"tools": ["move_file"]}])
+    write(ws.person("ann"), "hers", "her text")
+    ws.put("other", "another text")
+    for source, reason in (("hers", mark), ("other", "this stays")):
+        move = "move_file", {"source": source, "destination": "moved"}
+        ws.decide(ws.call(*move, turn=source), "deny", reason=reason)
+        assert reason in error_message(ws.call(*move, turn=source), "approval_denied")
+
+    erase(ws, subject="ann")
+
+    assert service.places_with(mark) == set()
+    assert sum("this stays" in str(row) for row in ws.audit()) == 2
+    assert_sound(ws)
+
+
+@pytest.mark.parametrize("selector", ["subject", "text"])
+def test_a_remote_tools_result_goes_and_its_call_is_not_made_again(service, site, mark, selector):
+    ws, hook = Space(service, "s3"), Hook(site, (200, {}, {"data": {"found": PADDING + mark + PADDING}}))
+    add_hook(ws, hook)
+    ann = ws.person("ann")
+    assert mark in str(ann.call("crm__act", {}, turn="once")["data"])
+
+    erase(ws, **{selector: {"subject": "ann", "text": mark}[selector]})
+
+    error_message(ann.call("crm__act", {}, turn="once"), "result_erased")
+    assert (len(hook.calls), service.places_with(mark)) == (1, set())
 
 
 def test_live_paths_are_sorted_and_distinct(service, mark):

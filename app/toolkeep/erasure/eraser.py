@@ -26,7 +26,7 @@ from toolkeep.erasure.leftovers import erase_leftovers
 from toolkeep.erasure.log_rows import erase_log
 from toolkeep.erasure.models import Order, purpose_of
 from toolkeep.erasure.names import erase_names
-from toolkeep.erasure.records import erase_approvals, erase_deliveries, erase_retry_records
+from toolkeep.erasure.records import erase_approvals, erase_deliveries, erase_retry_records, recall_reasons
 from toolkeep.erasure.run import ClaimLost, NotYet, Run, Stores
 from toolkeep.erasure.versions import erase_versions, find_copies, find_versions, forget_finds, recall_finds
 from toolkeep.s3.guard import PrefixShared
@@ -123,6 +123,7 @@ class Eraser:
             await run.save(stage=stage)
             if stage in _NEED_FINDS and not knows_finds:
                 await recall_finds(run)
+                await recall_reasons(run)
                 knows_finds = True
             await _STAGES[stage](run)
         if not run.dry_run:

@@ -16,6 +16,25 @@ _DENIAL = "Its request was erased."
 _NAMES = ("subject", "decided_by_subject")
 
 
+async def recall_reasons(run: Run) -> None:
+    """Tells the selection which approvals lose their reasons, which decisions and denied calls quote.
+
+    The rows that this erasure changed before a crash no longer match, and are known by their proofs.
+    """
+    selection, taken = run.selection, set[UUID]()
+    if selection.spellings:
+        return
+
+    def is_taken(row: Row) -> bool:
+        return str(run.id) in (row["erased"] or "") or selection.takes_payload(row, has_diff=True)
+
+    async for page in run.pages(erasing.HELD_CALLS):
+        taken.update(row["approval_id"] for row in page if is_taken(row))
+    async for page in run.pages(erasing.DECISIONS):
+        reasoned = [row for row in page if '"reason":null' not in (row["arguments"] or "")]
+        selection.reasons.update(row["approval_id"] for row in reasoned if row["approval_id"] in taken or is_taken(row))
+
+
 async def erase_approvals(run: Run) -> None:
     selection, taken, owned = run.selection, set[UUID](), set[UUID]()
     async for page in run.pages(erasing.HELD_CALLS):

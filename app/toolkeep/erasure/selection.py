@@ -26,6 +26,8 @@ class Selection:
         self.places = Places()
         self.makers: set[UUID] = set()
         """For a text, the audit rows that wrote it to a file. They have its hash, even where they do not quote it."""
+        self.reasons: set[UUID] = set()
+        """The approvals whose reasons go."""
         self.path_terms = {path_term(request.path)} if request.path else set()
         self.label_terms = {label_term(request.label)} if request.label else set()
         self._in_requests = _as_fields(request)
@@ -74,6 +76,8 @@ class Selection:
         if row["type"] == "admin" and row["tool"].startswith(_RECORDS_OF_TRUST):
             return False
         if self.owns_row(row):
+            return True
+        if row["approval_id"] in self.reasons and (row["type"] == "review" or row["status"] == "error"):
             return True
         payloads = [row[name] for name in ("arguments", "result", "error", "effects") if row[name]]
         if self.spellings:

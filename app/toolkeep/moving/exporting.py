@@ -79,7 +79,8 @@ class Exporter:
     async def _prepare(self, actor: Actor, tenant: TenantRef) -> UUID | None:
         """Records the export and seals the log. It returns the installation's ID."""
 
-        async def only_record(_: Transaction) -> Changed[_Begun]:
+        async def only_record(tx: Transaction) -> Changed[_Begun]:
+            await _require_no_erasure(tx, tenant.id)
             return Changed(_Begun())
 
         await self._changes.make(actor, tenant, "tenant.export", {}, _Begun, only_record)
@@ -99,8 +100,7 @@ class Exporter:
     async def _header(self, tx: Transaction, tenant: TenantRef, installation: UUID | None) -> bytes:
         if (settings := await exporting.tenant_row(tx, tenant.id)) is None:
             raise NoSuchTenant
-        if await erasures.any_running(tx, tenant.id):
-            raise RequestError(409, "erasure_running", "An erasure is running. Export the tenant when it has ended.")
+        await _require_no_erasure(tx, tenant.id)
         header = Header(
             tenant_id=tenant.id,
             settings=msgspec.to_builtins(_in_file(TENANT, settings)),
@@ -153,6 +153,11 @@ class Exporter:
         if lost := {row["sha256"] for row in rows} - contents.keys():
             raise damaged(self._db.of(tenant_id), lost)
         return contents
+
+
+async def _require_no_erasure(tx: Transaction, tenant_id: UUID) -> None:
+    if await erasures.any_running(tx, tenant_id):
+        raise RequestError(409, "erasure_running", "An erasure is running. Export the tenant when it has ended.")
 
 
 def _in_file(moved: MovedTable, row: Row, **more: object) -> msgspec.Struct:

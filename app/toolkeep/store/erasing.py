@@ -32,6 +32,9 @@ _LOG_COLUMNS = f"{_LOG_FIELDS}, erased::text, terms"
 
 LOG = Source("audit_events", "seq", _LOG_COLUMNS, page_rows=250)
 HELD_CALLS = Source("audit_events", "time, seq", _LOG_COLUMNS, "status = 'pending' AND status <> 'ok'", 250)
+DECISIONS = Source(
+    "audit_events", "time, seq", _LOG_COLUMNS, "type = 'review' AND type <> 'call' AND approval_id IS NOT NULL", 250
+)
 VERSIONS = Source(
     "file_versions",
     "workspace_id, path, version",
