@@ -118,7 +118,7 @@ async def test_a_round_logs_each_plans_rows_under_its_own_tenant_and_none_of_a_r
     try:
         refused = plan(theirs, theirs, theirs, grant_stamp="old")
         verdicts = await asyncio.gather(plan(ours, ours, ours), refused, plan(ours), plan(theirs, theirs))
-        assert [type(each) for each in verdicts] == [plans.Committed, plans.AccessEnded, *[plans.Committed] * 2]
+        assert [type(each) for each in verdicts] == [plans.Committed, plans.GrantChanged, *[plans.Committed] * 2]
         rows = await logged()
         assert [tuple(row[:2]) for row in rows] == [(ours, 2), (ours, 2), (theirs, 2)]
         assert len({row[2] for row in rows}) == 1, "they did not share a transaction"

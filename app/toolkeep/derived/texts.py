@@ -46,6 +46,8 @@ class _Wanted:
     shown: Shown | None = None
     source: Blob | None = None
     kept: TextBlob | None = None
+    making: asyncio.Future[Shown] | None = None
+    """An extraction that was under way before `kept` was looked for, and so may have been stored just too late."""
 
 
 @dataclass(slots=True)
@@ -125,6 +127,8 @@ class Texts:
         if documents := [
             (each, key_of(each.entry.sha256, each.kind)) for each in wanted if each.kind and not each.shown
         ]:
+            for each, _ in documents if self._being_made else ():
+                each.making = each.kind and self._being_made.get(_making_name(reading.ref, each.entry, each.kind))
             kept = await self._kept(reading.ref).find({key.source_sha256 for _, key in documents})
             for each, key in documents:
                 each.kept = kept.get(key)
@@ -160,9 +164,9 @@ class Texts:
     def _making(self, reading: _Reading, wanted: _Wanted, kind: Kind) -> Awaitable[Shown]:
         """All who ask for the same text while it is being made share one extraction."""
         ref, sha256 = reading.ref, wanted.entry.sha256
-        name = ref.tenant.id.bytes + _cache_name(ref, sha256, kind, staged=False)
-        if name in self._being_made:
-            return self._being_made[name]
+        name = _making_name(ref, wanted.entry, kind)
+        if shared := wanted.making or self._being_made.get(name):
+            return shared
         made = self._being_made[name] = asyncio.get_running_loop().create_future()
         stored = _Reading(ref, None, None, reading.spare_since)
 
@@ -225,6 +229,10 @@ class Texts:
 
     def _kept(self, ref: WorkspaceRef) -> KeptTexts:
         return KeptTexts(self._db.of(ref.tenant.id), ref.backend, self._blobs.store(ref.backend))
+
+
+def _making_name(ref: WorkspaceRef, entry: FileEntry, kind: Kind) -> bytes:
+    return ref.tenant.id.bytes + _cache_name(ref, entry.sha256, kind, staged=False)
 
 
 def _cache_name(ref: WorkspaceRef, sha256: bytes, kind: Kind, *, staged: bool) -> bytes:
