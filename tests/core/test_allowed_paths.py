@@ -4,7 +4,8 @@ import pytest
 
 from toolkeep.core import globs, rules
 from toolkeep.core.errors import ToolError
-from toolkeep.core.policy import PathRules, Policy
+from toolkeep.core.path_rules import PathRules
+from toolkeep.core.policy import Policy
 
 
 def rules_for(subject, *lists, **fields):

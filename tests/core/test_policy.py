@@ -2,7 +2,8 @@ import pytest
 from pydantic import ValidationError
 
 from toolkeep.core.errors import ToolError
-from toolkeep.core.policy import STRICTER, PathRules, Policy
+from toolkeep.core.path_rules import PathRules
+from toolkeep.core.policy import STRICTER, Policy
 
 
 def test_every_field_that_a_key_can_set_has_a_rule_for_narrowing():

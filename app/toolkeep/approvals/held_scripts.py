@@ -12,7 +12,8 @@ from toolkeep.core.calls import Part, ProcessEffect
 from toolkeep.core.errors import ToolError
 from toolkeep.core.limits import Limits
 from toolkeep.core.offload import offload
-from toolkeep.core.policy import SHELL, WORKSPACE_PROVIDER, PathRules, Policy, names_tool
+from toolkeep.core.path_rules import PathRules
+from toolkeep.core.policy import SHELL, WORKSPACE_PROVIDER, Policy, names_tool
 from toolkeep.store.database import Row, TenantDb
 from toolkeep.toolkit import Output
 from toolkeep.vfs.blobs import Blobs, digest

@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import Literal, TypeVar
 from uuid import UUID, uuid5
 
-from toolkeep.core.policy import PathRules, Policy, stored_policy
+from toolkeep.core.path_rules import PathRules
+from toolkeep.core.policy import Policy, stored_policy
 
 Scope = Literal["call", "files", "audit", "review", "manage"]
 Backend = Literal["postgres", "s3"]

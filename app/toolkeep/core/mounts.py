@@ -5,7 +5,7 @@ from typing import Any
 
 from toolkeep.core.access import Mount, Mounts
 from toolkeep.core.errors import ToolError, quote
-from toolkeep.core.policy import PathRules
+from toolkeep.core.path_rules import PathRules
 
 
 class MountRules(PathRules):

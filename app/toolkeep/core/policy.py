@@ -3,17 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PrivateAttr, StringConstraints
 
 from toolkeep.core import globs, rules
-from toolkeep.core.allowed_paths import AllowedPaths
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.ids import ShortText, require_storable
 from toolkeep.core.limits import GIB, KIB, MIB, Limits
-from toolkeep.core.paths import base_name, segments_of
+from toolkeep.core.paths import segments_of
 
 MAX_NEW_TEXT_BYTES = MIB
 """Where a workspace sets no `max_file_bytes`, the cap on the text that one call's arguments put into one file."""
@@ -25,11 +24,8 @@ WORKSPACE_PROVIDER = "workspace"
 WORKSPACE_ONLY = ("descriptions", "skill_paths", "tool_paths")
 """The fields that a key cannot set."""
 
-_VISIBILITY = {"hide_hidden_paths", "allowed_extensions", "deny_paths", "redact_secrets"}
-_PLACES_IN_A_MESSAGE = 8
 _ESCAPE = re.compile(r"""\\[][*?{}(),;|!^$~"' -]""")
-_NEEDS_SHELL = "it is under tool_paths, which only a caller who is offered bash may change"
-_NEEDS_SUBJECT = ". Its rules with ${subject} need a token whose subject can be a folder's name, with no / or \\"
+NEEDS_SHELL = "it is under tool_paths, which only a caller who is offered bash may change"
 _NOT_A_FOLDER = re.compile(r"""[*?\\,;"]|^~/|^[A-Za-z]:/""")
 
 
@@ -243,7 +239,7 @@ class Policy(BaseModel):
         """For a change that is bound by nothing else in the policy and cannot wait for a decision, as an undo."""
         if path := next(filter(self.is_tool_file, paths), None):
             if not self.offers_shell:
-                raise _not_allowed(path, _NEEDS_SHELL)
+                raise not_allowed(path, NEEDS_SHELL)
             if self._holds_shell(paths, self.approval):
                 message = f"{quote(path)} is under tool_paths, and an approval rule would hold this change in bash."
                 raise ToolError("approval_required", f"{message} Use the admin token.")
@@ -319,84 +315,5 @@ STRICTER: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-class PathRules:
-    """A policy's verdict on canonical paths. It never depends on whether a path exists."""
-
-    def __init__(self, policy: Policy) -> None:
-        self.policy = policy
-        self._hide_hidden = policy.hide_hidden_paths
-        self._read_only = policy.read_only
-        self._extensions = None if policy.allowed_extensions is None else tuple(policy.allowed_extensions)
-        self._denied = rules.covering(tuple(policy.deny_paths))
-        self._needs_shell = policy.is_tool_file if policy.tool_paths and not policy.offers_shell else None
-        self._protected = rules.covering(tuple(policy.read_only_paths))
-        self._allowed = AllowedPaths(lists) if (lists := policy.allow_lists) else None
-        self.shows_all = not (self._hide_hidden or policy.deny_paths or self._extensions is not None or lists)
-
-    @property
-    def view(self) -> dict[str, Any]:
-        """All that decides what a script sees of the files, as JSON has it."""
-        return self.policy.model_dump(include=_VISIBILITY) | {"allow_lists": list(self.policy.allow_lists)}
-
-    @classmethod
-    def of_view(cls, view: dict[str, Any]) -> Self:
-        policy = Policy.model_construct(**{name: view[name] for name in _VISIBILITY})
-        policy._narrower_lists = tuple(view["allow_lists"])
-        return cls(policy)
-
-    def roots(self, folder: str) -> list[str]:
-        """The files and folders that hold all that is shown of this folder."""
-        return [place.removesuffix("/") for place in self._allowed.places_in(folder)] if self._allowed else [folder]
-
-    def shows(self, path: str) -> bool:
-        return self._why_file_is_removed(path) is None
-
-    def check_file(self, path: str) -> None:
-        if not self.shows_all:
-            self._refuse(path, self._why_file_is_removed(path))
-
-    def check_folder(self, path: str) -> None:
-        if path:
-            if self._allowed and not self._allowed.reaches(path):
-                self._refuse(path, self._outside)
-            self._refuse(path, self._why_removed(f"{path}/"))
-
-    def check_change(self, path: str, *, writable: bool = True) -> None:
-        self.check_file(path)
-        if self._read_only or not writable or self._protected(path):
-            self._refuse(path, "it is read-only")
-        if self._needs_shell and self._needs_shell(path):
-            self._refuse(path, _NEEDS_SHELL)
-
-    def _why_removed(self, path: str) -> str | None:
-        if self._hide_hidden and (path[0] in "._" or "/." in path or "/_" in path):
-            return "names that start with . or _ are hidden"
-        return "it is off limits" if self._denied(path) else None
-
-    @cached_property
-    def _outside(self) -> str:
-        return self._where_paths_are() + _NEEDS_SUBJECT * self.policy._lacks_subject
-
-    def _where_paths_are(self) -> str:
-        """It names only places that pass every list: one list alone may name other people's folders."""
-        roots = self.roots("")
-        if roots == [""]:
-            return "it matches no rule of allow_paths"
-        named = ", ".join(map(quote, roots[:_PLACES_IN_A_MESSAGE])) + ", …" * (len(roots) > _PLACES_IN_A_MESSAGE)
-        return f"it is outside allow_paths, whose paths are in {named}" if roots else "allow_paths allows you no path"
-
-    def _why_file_is_removed(self, path: str) -> str | None:
-        if self._allowed and not self._allowed.allows(path):
-            return self._outside
-        if self._extensions is not None and not base_name(path).lower().endswith(self._extensions):
-            return f"the allowed extensions are {', '.join(dict.fromkeys(self._extensions)) or 'none'}"
-        return self._why_removed(path)
-
-    @staticmethod
-    def _refuse(path: str, reason: str | None) -> None:
-        if reason:
-            raise _not_allowed(path, reason)
-
-
-def _not_allowed(path: str, reason: str) -> ToolError:
+def not_allowed(path: str, reason: str) -> ToolError:
     return ToolError("path_not_allowed", f"The policy does not allow {quote(path)}: {reason}.")

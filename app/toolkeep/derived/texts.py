@@ -128,7 +128,8 @@ class Texts:
             (each, key_of(each.entry.sha256, each.kind)) for each in wanted if each.kind and not each.shown
         ]:
             for each, _ in documents if self._being_made else ():
-                each.making = each.kind and self._being_made.get(_making_name(reading.ref, each.entry, each.kind))
+                assert each.kind
+                each.making = self._being_made.get(_making_name(reading.ref, each.entry, each.kind))
             kept = await self._kept(reading.ref).find({key.source_sha256 for _, key in documents})
             for each, key in documents:
                 each.kept = kept.get(key)

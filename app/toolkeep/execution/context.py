@@ -12,7 +12,7 @@ from toolkeep.core.calls import Origin
 from toolkeep.core.deadlines import TimeIsUp, within
 from toolkeep.core.errors import ToolError
 from toolkeep.core.mounts import MountRules
-from toolkeep.core.policy import PathRules
+from toolkeep.core.path_rules import PathRules
 from toolkeep.execution.operation import Operation
 from toolkeep.execution.storage import Storage
 from toolkeep.store.database import ReferenceBroken

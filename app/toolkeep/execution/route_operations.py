@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from toolkeep.core.errors import ErrorInfo, RequestError
 from toolkeep.core.limits import MIB
-from toolkeep.core.policy import PathRules, Policy
+from toolkeep.core.path_rules import PathRules
+from toolkeep.core.policy import Policy
 from toolkeep.execution.context import RequestContext
 from toolkeep.execution.operation import Operation, Outcome
 from toolkeep.execution.transaction import transact

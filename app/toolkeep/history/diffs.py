@@ -11,7 +11,7 @@ from toolkeep.core.limits import MIB
 from toolkeep.core.long_text import LongText
 from toolkeep.core.offload import offload
 from toolkeep.core.pages import Page, name_after, name_cursor
-from toolkeep.core.policy import PathRules
+from toolkeep.core.path_rules import PathRules
 from toolkeep.derived.preview import Difference, differences
 from toolkeep.derived.text_changes import TextChanges
 from toolkeep.derived.texts import Texts

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from toolkeep.core.access import Grant
 from toolkeep.core.errors import ToolError, quote_some
 from toolkeep.core.offload import offload
-from toolkeep.core.policy import PathRules
+from toolkeep.core.path_rules import PathRules
 from toolkeep.derived.preview import Difference
 from toolkeep.history.net import NetChange, Span, net_change, state_of
 from toolkeep.history.rewrite import Rewrite, same

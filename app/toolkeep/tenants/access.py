@@ -27,7 +27,8 @@ from toolkeep.core.errors import RequestError
 from toolkeep.core.hashing import sha256
 from toolkeep.core.ids import is_name
 from toolkeep.core.limits import KIB
-from toolkeep.core.policy import PathRules, Policy, stored_policy
+from toolkeep.core.path_rules import PathRules
+from toolkeep.core.policy import Policy, stored_policy
 from toolkeep.store import grants
 from toolkeep.store.database import Database, Row
 from toolkeep.store.grants import GrantRows

@@ -8,7 +8,8 @@ from operator import attrgetter
 
 from toolkeep.core.access import Mount, Mounts, WorkspaceRef
 from toolkeep.core.mounts import MountRules
-from toolkeep.core.policy import PathRules, Policy
+from toolkeep.core.path_rules import PathRules
+from toolkeep.core.policy import Policy
 from toolkeep.store.database import TenantDb
 from toolkeep.store.files import FileRows
 from toolkeep.vfs.blobs import Blobs

@@ -9,7 +9,7 @@ from uuid import UUID
 from toolkeep.core.access import Mounts
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.offload import offload
-from toolkeep.core.policy import PathRules
+from toolkeep.core.path_rules import PathRules
 from toolkeep.store import past as past_rows
 from toolkeep.store.database import Row, TenantDb, Transaction
 from toolkeep.vfs.changes import BYTES_PER_CHANGE, FileEntry

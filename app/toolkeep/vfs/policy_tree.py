@@ -6,7 +6,7 @@ from dataclasses import replace
 from toolkeep.core.access import Mounts
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.offload import offload
-from toolkeep.core.policy import PathRules
+from toolkeep.core.path_rules import PathRules
 from toolkeep.vfs.cache import Blob
 from toolkeep.vfs.changes import BYTES_PER_PATH, Change, ChangeSet, FileEntry
 from toolkeep.vfs.overwrites import OverwriteGuard
