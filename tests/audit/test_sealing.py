@@ -1,7 +1,7 @@
 """The sealer serves many tenants at once, and none of them affects another."""
 
 import asyncio
-from unittest.mock import AsyncMock
+import threading
 
 import pytest
 from structlog.testing import capture_logs
@@ -85,10 +85,14 @@ async def test_every_tenant_gets_its_own_chain_and_sums(logs):
 
 async def test_forty_tenants_take_no_more_statements_than_one(logs, monkeypatch):
     tenants = await logs.new_tenants(*[2] * 40)
-    # How often it asks whether writers have finished depends on the moment, and not on the tenants.
-    monkeypatch.setattr("toolkeep.jobs.audit.settled_position", AsyncMock(return_value=2**62))
-    run, statements = Transaction._run, []
-    monkeypatch.setattr(Transaction, "_run", lambda tx, command: statements.append(command) or run(tx, command))
+    run, statements, own_thread = Transaction._run, [], threading.get_ident()
+
+    def counted(tx, command):
+        if threading.get_ident() == own_thread:  # Other tests' servers run their jobs in this process too.
+            statements.append(command)
+        return run(tx, command)
+
+    monkeypatch.setattr(Transaction, "_run", counted)
     await logs.seal()
     for_forty = len(statements)
     await logs.append(tenants[0], row(tenants[0]))
