@@ -8,12 +8,11 @@ from uuid import UUID
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
-from cryptography.hazmat.primitives.hashes import SHA256
-from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from pydantic import BaseModel, ConfigDict, Field
 
 from toolkeep.core.hashing import hmac_sha256, sha256
 from toolkeep.core.ids import Storable
+from toolkeep.core.sealing import derived_key
 from toolkeep.core.times import Moment
 
 EMPTY_HASH = bytes(32)
@@ -90,9 +89,11 @@ class AuditKeys:
     """Derived from the service's secrets, which the database never sees. The first signs, and any verifies."""
 
     def __init__(self, secrets: Sequence[str]) -> None:
-        signers = [Ed25519PrivateKey.from_private_bytes(_derive(secret, b"checkpoints")) for secret in secrets]
+        signers = [
+            Ed25519PrivateKey.from_private_bytes(derived_key(secret, "audit checkpoints", 32)) for secret in secrets
+        ]
         self._signer = signers[0]
-        self._row_keys = [_derive(secret, b"rows") for secret in secrets]
+        self._row_keys = [derived_key(secret, "audit rows", 32) for secret in secrets]
         self.row_key = self._row_keys[0]
         self.public_keys = [signer.public_key().public_bytes_raw().hex() for signer in signers]
 
@@ -106,7 +107,3 @@ class AuditKeys:
 
     def wrote(self, digest: bytes, mac: bytes | None) -> bool:
         return any(hmac.compare_digest(row_mac(key, digest), mac or b"") for key in self._row_keys)
-
-
-def _derive(secret: str, purpose: bytes) -> bytes:
-    return HKDF(SHA256(), 32, salt=None, info=b"toolkeep audit " + purpose).derive(secret.encode())

@@ -29,9 +29,8 @@ def events_of(outcome: Outcome, grant: Grant, origin: Origin) -> list[Event]:
         paths = [*event.paths, *(effect["path"] for effect in event.effects if isinstance(effect, dict))]
         took = round((time.monotonic() - outcome.started) * 1000, 2)
         event = replace(event, id=new_id(), replay_of=event.id, duration_ms=took, paths=paths)
-    if (
-        event.error and event.error.code == RESULT_ERASED.code
-    ):  # What it was sent with would bring back what was erased.
+    if event.error and event.error.code == RESULT_ERASED.code:
+        # What it was sent with would bring back what was erased.
         return [replace(event, arguments=None, call_hash=None, origin=replace(origin, labels={}))]
     events = []
     for inner in outcome.inner:
