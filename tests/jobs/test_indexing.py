@@ -50,7 +50,7 @@ def test_current_files_are_indexed_unasked_and_leave_with_their_workspace(own, b
         ws = ws.via(server)
         eventually(lambda: sql(database, CAUGHT_UP)[0][0])
         assert signed(database, ws) == hashes(HAY, letter)
-        assert len(sql(database, "SELECT FROM document_texts")) == 1
+        eventually(lambda: len(sql(database, "SELECT FROM document_texts")) == 1)  # Stored after it has been used.
 
         time.sleep(0.5)  # It has gone idle, and a write must wake it.
         ws.put("b", HAY + b"later")
