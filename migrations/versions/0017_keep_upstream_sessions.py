@@ -1,0 +1,8 @@
+"""Keep the upstream sessions of stateful MCP providers"""
+
+revision = "0017"
+down_revision = "0016"
+
+
+def upgrade() -> None:
+    pass
