@@ -262,7 +262,7 @@ def test_a_request_that_is_refused_whole_is_found_by_its_session(any_space, data
     ws.agent.refused(401, "unauthenticated", "POST", f"{MAIN}/calls", body)
     rows = [(row["error"]["code"], row["arguments"]) for row in ws.audit(session_id="s9", error_kind="permission")]
     assert rows == [("missing_scope", body), ("missing_scope", {"path": "f"}), ("unauthenticated", body)]
-    assert len(ws.audit(path="f")) == 1
+    assert len(ws.audit(path="f")) == 3
 
 
 def test_the_operators_slips_do_not_name_one_tenant_in_anothers_log(any_space):

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from toolkeep.api import events
-from toolkeep.api.bodies import json_body
 from toolkeep.api.browsers import is_allowed_origin
 from toolkeep.api.mcp_replies import Notify, answer_batch, with_notifications
 from toolkeep.api.routing import ApiRequest, SessionHeader, TurnHeader, api_router, header_text
@@ -61,7 +60,8 @@ async def mcp(
     """A stateless streamable-HTTP MCP endpoint with the key's tools."""
     _check_origin(request)
     grant = request.caller.grant("call")
-    raw, body = await json_body(request, request.limits, "params")
+    await request.read_json("params")
+    body = request.parsed
     executor, request_id = request.services.executor, request.scope["state"]["request_id"]
     named_session = header_text(toolkeep_session_id) or query.session_id
 
@@ -72,7 +72,7 @@ async def mcp(
         # Clients count JSON-RPC IDs from 1 on every connection, so one of those could never identify a retry.
         # A call that is refused for its headers gets a new ID, or the corrected request would replay the refusal.
         call_id = meta.call_id if meta.call_id and not call.refusal else new_id().hex
-        batch = Batch(origin, [replace(call, id=call_id)], size=len(raw))
+        batch = Batch(origin, [replace(call, id=call_id)], size=request.body_size)
         if notify is None or (token := _progress_token(message)) is None:
             return (await executor.run(grant, batch))[0]
         return (await (await executor.admit(grant, batch))(_progress_observer(token, notify)))[0]

@@ -1,6 +1,7 @@
 """What every `/v1` route shares: authentication first, then a bounded body, and a record of each refusal."""
 
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Request, Response
@@ -46,6 +47,7 @@ class ApiRequest(Request):
     caller: Caller
     caller_is_remembered = False
     """The caller is as an earlier request found it. Only a commit, or `authenticate`, shows that it still is."""
+    has_read_body = False
     body_size = 0
     parsed: Any = None
     """The body's JSON."""
@@ -95,9 +97,10 @@ class ApiRequest(Request):
         )
         self.caller_is_remembered = known is not None
 
-    async def read_json(self) -> None:
+    async def read_json(self, *model_written: str) -> None:
         """Whatever the Content-Type says: `curl -d` sends JSON as a form."""
-        self._raw, self.parsed = await json_body(self, self.limits, "calls", "text")
+        self.has_read_body = True
+        self._raw, self.parsed = await json_body(self, self.limits, *model_written)
         self.body_size = len(self._raw)
 
     async def body(self) -> bytes:
@@ -132,7 +135,7 @@ class ApiRoute(APIRoute):
         LANE.set(request.services.storage.lane_of(request.caller.principal.tenant))
         try:
             if self.body_field:
-                await request.read_json()
+                await request.read_json("calls", "text")
             await let_others_catch_up()
             request.caller.admit()
             if request.scope["query_string"] and request.query_params and not self.dependant.query_params:
@@ -149,6 +152,9 @@ class ApiRoute(APIRoute):
     async def record(self, request: ApiRequest, refusal: RequestError) -> None:
         if request.method == "GET" and not self.path.startswith("/v1/workspaces/"):
             return
+        if self.path.endswith("/mcp") and not request.has_read_body:  # It says what a lapsed key was trying to do.
+            with suppress(RequestError):
+                await request.read_json("params")
         body = await request.json()
         if "Erasures" in self.tags:  # The body, and a message about it, may hold the very text that is to be erased.
             body, refusal = None, RequestError(refusal.status, refusal.code, "What was sent is not recorded.")
@@ -157,7 +163,8 @@ class ApiRoute(APIRoute):
             given = field(body, f"{name}_id") or header_text(request.headers.get(f"toolkeep-{name}-id"))
             usable = isinstance(given, str) and len(given) <= request.limits.max_id_length and "\0" not in given
             ids.append(given if usable else None)
-        sent = {"path": request.path_params["path"]} if "path" in request.path_params else body
+        named = {"path": request.path_params.get("path"), "prefix": request.query_params.get("prefix")}
+        sent = {name: path for name, path in named.items() if path is not None} or body
         if {"Providers", "Webhooks"}.intersection(self.tags):  # Its body holds credentials.
             sent = None
         route = f"{request.method} {self.path_format}"

@@ -7,11 +7,15 @@ from toolkeep.audit.erased import with_new_proof
 from toolkeep.audit.events import label_term, path_term
 from toolkeep.audit.records import FIELDS, record_of
 from toolkeep.core.json_values import dump_json
+from toolkeep.core.limits import Limits
 from toolkeep.core.offload import in_thread
 from toolkeep.erasure.run import Run
 from toolkeep.erasure.selection import ERASED, Selection
 from toolkeep.store import erasing
 from toolkeep.store.database import Row
+from toolkeep.toolkit.attempted_paths import attempted_paths
+
+_LIMITS = Limits()
 
 
 async def erase_log(run: Run) -> None:
@@ -73,4 +77,10 @@ def _without_payload(selection: Selection, row: dict[str, Any]) -> dict[str, Any
             if name in effect and (name == "command" or selection.holds(effect[name])):
                 gone.add(path_term(effect[name]))
                 effect[name] = ERASED
+    if row["arguments"] is not None:
+        named = attempted_paths(json.loads(row["arguments"]), _LIMITS, in_scripts=False)
+        gone.update(map(path_term, filter(selection.holds, named)))
+        if row["status"] != "ok":  # It is also found by the words of its script, which are content.
+            labels = map(":".join, json.loads(row["labels"]).items())
+            gone.update(set(row["terms"]).difference(map(path_term, named), map(label_term, labels)))
     return new | {"effects": dump_json(effects).decode(), "terms": [term for term in row["terms"] if term not in gone]}

@@ -5,20 +5,19 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from toolkeep.text.script_words import script_words
+
 _PATH_FIELDS = ("path", "paths", "file_path", "from_path", "source", "destination", "old_path", "new_path")
 _TEXT_FIELDS = ("command", "code", "patch", "arguments")  # The last is a call's, if it is still a string.
-_WORD = re.compile(r"""(?<=")[^"\n]+(?=")|(?<=')[^'\n]+(?=')|[^\s"'<>|;&()=,]+""")
-_CD = re.compile(r"""\bcd[ \t]+["']?((?<=")[^"\n]+|(?<=')[^'\n]+|[^\s"';&|)]+)""")
 _GREPPED = re.compile(r"^[^:\n]{1,1024}(?=:)", re.MULTILINE)
 _ROOT = re.compile(r"^/+(?:workspace/)?")
-_LONGEST_FOLDER = 1024
 
 
 def named_in(*payloads: Any) -> set[str]:
     """In arguments or effects, also those that were refused: paths, and the words of a script or a patch."""
     found: list[str] = []
     for name, text in _fields(list(payloads), "arguments"):
-        found += [text] if name in _PATH_FIELDS else _words(text) if name in _TEXT_FIELDS else []
+        found += [text] if name in _PATH_FIELDS else script_words(text) if name in _TEXT_FIELDS else []
     return _from_root(found)
 
 
@@ -28,17 +27,6 @@ def shown_in(result: Any) -> set[str]:
     for name, text in _fields(result):
         found += [text] if name in _PATH_FIELDS else _GREPPED.findall(text)
     return _from_root(found)
-
-
-def _words(script: str) -> Iterator[str]:
-    """As they stand and, after a `cd`, within that folder too."""
-    yield from _WORD.findall(script)
-    pieces, nested = _CD.split(script), ""
-    for folder, rest in zip(pieces[1::2], pieces[2::2], strict=True):
-        nested = posixpath.normpath(posixpath.join(nested, folder))[:_LONGEST_FOLDER]
-        # An earlier `cd` may have ended with its subshell.
-        for start in {nested, folder[:_LONGEST_FOLDER]}:
-            yield from (posixpath.join(start, word) for word in _WORD.findall(rest))
 
 
 def _from_root(paths: list[str]) -> set[str]:

@@ -78,6 +78,7 @@ class Attempt:
             inner=self.inner,
             approval=self.approval,
             log_as=self._log_as(answer) if self.inner else answer.log_as,
+            failed_reads=self.tree.failed_reads,
         )
 
     def failed(self, error: ErrorInfo, state: State = "ran") -> Outcome:
@@ -97,6 +98,8 @@ class Attempt:
             assumed=self.stored.from_cache,
             inner=self.inner,
             approval=self.approval,
+            tried=self.tree.asked,
+            failed_reads=self.tree.failed_reads,
         )
 
     def _result(
@@ -168,5 +171,13 @@ def refused_at_commit(outcome: Outcome, error: ErrorInfo, policy: Policy) -> Out
         approval_id=approval.id if approval else None,
     )
     return Outcome(
-        outcome.operation, "ran", result, outcome.started, outcome.validated, inner=outcome.inner, approval=approval
+        operation=outcome.operation,
+        state="ran",
+        result=result,
+        started=outcome.started,
+        validated=outcome.validated,
+        inner=outcome.inner,
+        approval=approval,
+        tried=[*outcome.changes.reads, *outcome.changes.changes] if outcome.changes else outcome.tried,
+        failed_reads=outcome.failed_reads,
     )

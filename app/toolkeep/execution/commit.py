@@ -34,7 +34,10 @@ async def commit(
 ) -> Verdict | UploadFailed:
     """Raises `StorageUnavailable` if Postgres cannot write the plan, or if it is not known whether it did."""
     first, storage = outcomes[0], context.storage
-    size = (len(first.assumed) + len(first.seen)) * BYTES_PER_CHANGE
+    size = (len(first.assumed) + len(first.seen) + len(first.tried)) * BYTES_PER_CHANGE
+    for each in outcomes:
+        if each.answer is None:  # Its arguments will be searched for paths.
+            size += each.operation.weight
     plan = await offload(size, plan_commit, outcomes, context.grant, context.origin, storage.limits, context.previewed)
     if reservation:
         plan = replace(plan, reservation=reservation)

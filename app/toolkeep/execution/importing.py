@@ -37,6 +37,7 @@ class Import:
         if self._skip_mounted and (mounts := attempt.tree.mounts):
             skipped = skipped + [Skipped(path=path, reason="in a read-only mount") for path in files if mounts.of(path)]
             files = {path: entry for path, entry in files.items() if not mounts.of(path)}
+        attempt.workspace.note_attempts(files)
         existing = await attempt.tree.find(files)
         replaced = [entry for entry in existing.values() if not attempt.tree.mounts.of(entry.path)]
         for start in range(0, len(replaced) if attempt.tree.guard.session_id else 0, _FILES_PER_PAUSE):

@@ -9,7 +9,7 @@ from msgspec import Struct
 from toolkeep.approvals.held_scripts import Kept
 from toolkeep.audit.events import EventType
 from toolkeep.core.calls import CallResult, Part
-from toolkeep.core.errors import ToolError
+from toolkeep.core.errors import ErrorInfo, ToolError
 from toolkeep.core.limits import Limits
 from toolkeep.core.paths import folder_path
 from toolkeep.core.policy import Policy
@@ -127,6 +127,10 @@ class Outcome(Struct, frozen=True):
     """See `toolkit.Output`."""
     committed: Committed | None = None
     """Once its changes have been written, their versions."""
+    tried: Collection[str] = ()
+    """If it failed or is held, the paths that it had asked for by then."""
+    failed_reads: Mapping[tuple[str, str], ErrorInfo] = {}
+    """See `Workspace.note_failed_read`."""
 
     @property
     def is_final(self) -> bool:

@@ -37,7 +37,7 @@ def plan_commit(
         for path, entry in each.assumed.items():
             assumed[AssumedFile(path, entry.version, entry.sha256) if entry else AssumedFile(path, None, None)] = True
         seen += each.seen
-        events += events_of(each, grant, origin)
+        events += events_of(each, grant, origin, limits)
         has_approvals |= each.approval is not None
     plan = CommitPlan(
         tenant_id=workspace.tenant.id,

@@ -40,6 +40,7 @@ class Undo:
             some = changes[start : start + _FILES_PER_PAUSE]
             paths = [change.path for change in some if not same(change.before, change.after)]
             now |= dict.fromkeys(paths) | await tree.find(paths)
+        tree.asked.update(now)
         if grant.principal.token:
             await offload(self._size, _check_changes, grant.path_rules, now)
         self.conflicts = await offload(self._size, self._conflicts, now)

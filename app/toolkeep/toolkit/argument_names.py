@@ -47,7 +47,7 @@ _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 def mend_names(arguments: dict[str, Any], real_names: Collection[str]) -> list[str]:
     """Renames in place each unknown argument that has one meaning, and says what it did. The others stay."""
     repairs = []
-    plain_names = {name: _snake_case(name) for name in arguments if name not in real_names}
+    plain_names = {name: snake_case(name) for name in arguments if name not in real_names}
     # `end_line` comes last, since it is counted from the first line.
     for name, plain in sorted(plain_names.items(), key=lambda names: names[1] == "end_line"):
         value = arguments[name]
@@ -67,7 +67,11 @@ def mend_names(arguments: dict[str, Any], real_names: Collection[str]) -> list[s
     return repairs
 
 
-def _snake_case(name: str) -> str:
+def spellings_of(*real_names: str) -> frozenset[str]:
+    return frozenset(real_names).union(*(_SPELLINGS[name].split() for name in real_names))
+
+
+def snake_case(name: str) -> str:
     return _WORD_START.sub("_", name).lstrip("-").replace("-", "_").lower()
 
 

@@ -21,6 +21,7 @@ _END_THE_PROGRAM = ("storage_unavailable", "budget_exhausted")  # If it caught t
 _COPIES_IN_TRANSIT = 4
 _TRACEBACK_CHARACTERS = 8000
 _OUTPUT_IN_ERROR_BYTES = 4096
+_LOGGED_PATH_CHARACTERS = 4096
 
 
 class Program(Arguments):
@@ -122,6 +123,8 @@ class _Host:
                 return await self._read_text(arguments["path"])
             return dump_json({"data": await self._context.invoke(name, arguments)})
         except ToolError as error:
+            if name is None:
+                self._view.note_failed_read("read_text", arguments["path"][:_LOGGED_PATH_CHARACTERS], error)
             if error.info.code in _END_THE_PROGRAM:
                 raise
             return dump_json({"error": f"{error.info.code}: {error.info.message}"})

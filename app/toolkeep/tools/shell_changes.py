@@ -49,8 +49,10 @@ class ShellChanges:
 
     async def stage(self) -> None:
         """Raises `ToolError` if any one change is not allowed."""
+        self._workspace.note_attempts([*(file.path for file in self._result.written), *self._deleted])
         if self._result.unsupported:
             path, what = self._result.unsupported[0]
+            self._workspace.note_attempts([path])
             advice = "Copy the file in its place, or keep it in /tmp."
             raise ToolError("invalid_path", f"{quote(path)} is {what}, which a workspace cannot hold. {advice}")
         for folder in self._result.empty_folders:

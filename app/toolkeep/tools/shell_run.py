@@ -19,6 +19,7 @@ from toolkeep.toolkit import Context
 from toolkeep.tools.results import Notice, joined
 from toolkeep.tools.script_output import FRAME_BYTES, ending, some
 from toolkeep.tools.shell_changes import ShellChanges, UnknownOrigin
+from toolkeep.tools.shell_refusals import note_hidden_files
 from toolkeep.tools.shell_source import ShellSource
 
 _COMMAND_IN_EFFECT = 1000
@@ -68,6 +69,8 @@ async def run_script(
             raise
         ran = _shown(result, policy.max_result_bytes)
         effect.exit_code, effect.output_truncated = ran.exit_code, ran.truncated
+        if workspace.hides_some:
+            await offload(len(command) + len(ran.output), note_hidden_files, workspace, command, ran.output)
         try:
             await (changes := ShellChanges(workspace, source, result)).stage()
             if workspace.mounts:

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Collection, Mapping, Sequence
 from dataclasses import replace
 
 from toolkeep.core.access import Mounts
-from toolkeep.core.errors import ToolError, quote
+from toolkeep.core.errors import ErrorInfo, ToolError, quote
 from toolkeep.core.offload import offload
 from toolkeep.core.path_rules import PathRules
 from toolkeep.vfs.cache import Blob
@@ -28,6 +28,9 @@ class PolicyTree:
         self.mounts = mounts
         self.guard = guard
         self.staged = ChangeSet()
+        self.asked: set[str] = set()
+        """The paths that the call has tried to read or change. If it fails, the log finds its row by them."""
+        self.failed_reads: dict[tuple[str, str], ErrorInfo] = {}
         self._overlay = OverlayTree(below, self.staged)
         self._writable = writable
 
@@ -92,6 +95,7 @@ class PolicyTree:
         self.staged.stage(Change(path, before, after, came_from))
 
     def check_change(self, path: str) -> None:
+        self.asked.add(path)
         self.rules.check_change(path, writable=self._writable)
 
     def check_size(self, path: str, size: int) -> None:
@@ -112,6 +116,7 @@ class PolicyTree:
 
     def absorb(self, inner: "PolicyTree") -> None:
         self.staged.extend(inner.staged)
+        self.asked.update(inner.staged.changes)
         if len(self.staged.contents) > 2 * len(self.staged.changes):  # Drafts that later calls replaced.
             self.staged.contents = self.staged.new_contents()
 

@@ -1,6 +1,6 @@
 """The workspace that a tool gets: paths as a model spells them, on top of the policy's tree."""
 
-from collections.abc import AsyncIterator, Awaitable, Collection, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -234,6 +234,10 @@ class Workspace:
         """Callers for whom this is equal see the same of a workspace."""
         return self._tree.rules.view
 
+    @property
+    def hides_some(self) -> bool:
+        return not self._tree.rules.shows_all
+
     def shows(self, path: str) -> bool:
         return self._tree.rules.shows(path)
 
@@ -244,6 +248,7 @@ class Workspace:
     def visible(self, path: str) -> str:
         """The canonical form of a path that may be read."""
         path = file_path(path, self._limits_for(path))
+        self._tree.asked.add(path)
         self._tree.rules.check_file(path)
         return path
 
@@ -252,6 +257,14 @@ class Workspace:
         path = file_path(path, self.limits)
         self._tree.check_change(path)
         return path
+
+    def note_attempts(self, paths: Iterable[str]) -> None:
+        """For a call that is about to change many paths: if the first is refused, the log still has the others."""
+        self._tree.asked.update(paths)
+
+    def note_failed_read(self, action: str, path: str, error: ToolError) -> None:
+        """Gives a script's failed read an audit row of its own, since the script may go on and succeed."""
+        self._tree.failed_reads[action, path] = error.info
 
     def check_size(self, path: str, size: int) -> None:
         self._tree.check_size(path, size)
