@@ -30,6 +30,7 @@ def test_a_row_holds_the_whole_call(any_space):
         "tenant": ws.tenant,
         "workspace": "main",
         "key_id": ws.agent.id,
+        "key_name": None,
         "session_id": "s",
         "turn_id": "t",
         "call_id": "c0",

@@ -43,7 +43,7 @@ def test_an_export_has_the_rows_of_the_list_whatever_the_size_of_its_pages(log, 
     for filters in ({}, {"tool": "read_file"}, {"path": "f0"}, {"session_id": "nobody"}):
         listed = log.audit(**filters)
         exported = [row for row in map(json.loads, log.export(**filters).splitlines()) if "checkpoint" not in row]
-        exported = [{"subject": None} | row for row in exported]  # A null one is no part of what is signed.
+        exported = [{"subject": None, "key_name": None} | row for row in exported]  # Neither is signed here.
         assert [{name: row[name] for name in shown} for row, shown in zip(exported, listed, strict=True)] == listed
         table = csv.DictReader(io.StringIO(log.export(format="csv", **filters).decode(), newline=""))
         cells = [(row["id"], row["time"], json.loads(row["arguments"])) for row in table]

@@ -77,10 +77,10 @@ def test_versions_are_listed_and_fetched(run, any_space, tmp_path):
     ws.put("f", NASTY)
     ws.admin.ok("DELETE", file_url("f"), headers=BY_S)
     versions = ("versions", "main", "f", "-t", ws.tenant)
-    assert [line.split()[3:6] for line in run(*versions).splitlines()[1:]] == [
-        ["delete", "-", "s"],
-        ["modify", "20", "-"],
-        ["create", "3", "-"],
+    assert [line.split()[3:7] for line in run(*versions).splitlines()[1:]] == [
+        ["delete", "-", "-", "s"],
+        ["modify", "20", "-", "-"],
+        ["create", "3", "-", "-"],
     ]
     assert [each["version"] for each in run(*versions, "-n", 1, "--json")] == [3]
     run(*versions, "--get", 1, "-o", tmp_path / "f")

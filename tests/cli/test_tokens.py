@@ -9,5 +9,5 @@ def test_a_token_calls_as_its_subject(run, any_space, monkeypatch):
         assert "one" in run("call", "main", "read_file", "path=a.md")
     hers = "-t", ws.tenant, "--subject", "ann"
     assert [row["labels"] for row in run("audit", *hers, "--json")] == [{"app": "a:b"}]
-    assert run("audit", *hers).split()[-1] == "ann"
+    assert run("audit", *hers).splitlines()[-1].split()[3] == "ann"
     assert [each["subject"] for each in run("audit", "sessions", *hers, "--json")] == ["ann"]

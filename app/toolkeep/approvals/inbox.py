@@ -53,6 +53,7 @@ class ApprovalState(BaseModel):
     tenant: str
     workspace: str
     key_id: UUID | None
+    key_name: str | None = None
     subject: str | None = None
     session_id: str
     turn_id: str
@@ -62,6 +63,7 @@ class ApprovalState(BaseModel):
     expires_at: datetime
     decided_at: datetime | None
     decided_by: UUID | None = Field(description="The deciding key. Null for the admin token and for single sign-on.")
+    decided_by_key_name: str | None = None
     decided_by_subject: str | None = Field(None, description="The person who decided, where one is known.")
     reason: str | None
 

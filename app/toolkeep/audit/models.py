@@ -44,6 +44,7 @@ class AuditRow(BaseModel):
     tenant: str
     workspace: str | None
     key_id: UUID | None = Field(description="Null for the admin token, for single sign-on and for jobs.")
+    key_name: str | None = Field(None, description="Looked up on reading, so it is neither signed nor exported.")
     subject: str | None = Field(description="The person: a token's subject, or someone who signed in.")
     session_id: str | None
     turn_id: str | None

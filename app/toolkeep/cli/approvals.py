@@ -1,14 +1,14 @@
 """`toolkeep approvals`."""
 
 import sys
+from collections.abc import Callable
 from itertools import islice
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
-from toolkeep.cli.audit import with_subject
 from toolkeep.cli.remote import Remote, remote_command
-from toolkeep.cli.terminal import cell, local_time, say, show_diff, show_fields, show_json
+from toolkeep.cli.terminal import cell, local_time, say, show_diff, show_fields, show_json, who
 from toolkeep.client.types import Approval
 
 app = typer.Typer(no_args_is_help=True, help="List, read, approve and deny the calls that a policy holds.")
@@ -37,20 +37,21 @@ def list_approvals(
     """List the calls that wait for a decision, newest first."""
     wanted = None if status == "any" else status
     found = remote.client.list_approvals(status=wanted, workspace=workspace, session_id=session, subject=subject)
-    items = list(islice(found, limit))
-    columns = with_subject(
-        {
-            "ID": lambda each: each["id"],
-            "ASKED": lambda each: local_time(each["created_at"]),
-            "WHERE": lambda each: f"{each['tenant']}/{each['workspace']}",
-            "SESSION": lambda each: each["session_id"],
-            "STATUS": lambda each: each["status"],
-            "TOOL": lambda each: each["tool"],
-            "DETAIL": _detail,
-        },
-        items,
-    )
-    remote.show_all(items, columns, if_empty="No approvals match.")
+    columns: dict[str, Callable[[Approval], Any]] = {
+        "ID": lambda each: each["id"],
+        "ASKED": lambda each: local_time(each["created_at"]),
+        "WHERE": lambda each: f"{each['tenant']}/{each['workspace']}",
+        "WHO": who,
+        "SESSION": lambda each: each["session_id"],
+        "STATUS": lambda each: each["status"],
+        "TOOL": lambda each: each["tool"],
+        "DETAIL": _detail,
+    }
+    if status != "pending":
+        columns["DECIDED BY"] = lambda each: (
+            each["decided_by_subject"] or each["decided_by_key_name"] or each["decided_by"]
+        )
+    remote.show_all(islice(found, limit), columns, if_empty="No approvals match.")
 
 
 @app.command()

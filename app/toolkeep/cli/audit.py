@@ -5,7 +5,7 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -15,7 +15,7 @@ import typer
 
 from toolkeep.cli import audit_proofs
 from toolkeep.cli.remote import Remote, remote_command
-from toolkeep.cli.terminal import cell, local_time, say, show_json, warn
+from toolkeep.cli.terminal import cell, local_time, say, show_json, warn, who
 from toolkeep.cli.values import moment
 from toolkeep.client import ApiError, Toolkeep, Unreachable
 from toolkeep.client.types import AuditFilter, AuditRow
@@ -57,16 +57,12 @@ def _outcome(row: AuditRow) -> str:
 COLUMNS: dict[str, Callable[[AuditRow], Any]] = {
     "TIME": lambda row: local_time(row["time"]),
     "WHERE": lambda row: "/".join(filter(None, [row["tenant"], row["workspace"]])),
+    "WHO": who,
     "SESSION": lambda row: row["session_id"],
     "TOOL": lambda row: row["tool"],
     "OUTCOME": _outcome,
     "DETAIL": _detail,
 }
-
-
-def with_subject(columns: dict[str, Callable[[Any], Any]], items: Sequence[Any]) -> dict[str, Callable[[Any], Any]]:
-    """One more column, if any of the items names a person."""
-    return columns | {"SUBJECT": lambda each: each["subject"]} if any(each["subject"] for each in items) else columns
 
 
 def _filter(options: dict[str, Any]) -> AuditFilter:
@@ -122,7 +118,7 @@ def audit(
     # The feed's place is taken first, so that no row can fall between the list and the feed.
     cursor = remote.client.audit_feed("now", page_size=1, **where)["next_cursor"] if follow else None
     latest = list(islice(remote.client.audit(page_size=min(max(limit, 1), _PAGE_ROWS), **where), limit))[::-1]
-    columns = with_subject(COLUMNS, latest) | ({"ID": lambda row: row["id"]} if ids else {})
+    columns = COLUMNS | ({"ID": lambda row: row["id"]} if ids else {})
     if cursor is None:
         remote.show_all(latest, columns, if_empty="No rows match.")
         return

@@ -1,10 +1,11 @@
-"""`toolkeep get`, `archive` and `link`."""
+"""`toolkeep ls`, `get`, `archive` and `link`."""
 
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import IO, Annotated, Literal
 
@@ -18,6 +19,30 @@ Output = Annotated[
     Path | None, typer.Option("--output", "-o", dir_okay=False, help="A file, in place of standard output.")
 ]
 Version = Annotated[int | None, typer.Option(min=1, help="An old version, in place of the current.")]
+
+
+@remote_command
+def ls(
+    remote: Remote,
+    workspace: str,
+    folder: Annotated[str | None, typer.Argument(help="Only the files under this folder.")] = None,
+    prefix: Annotated[str | None, typer.Option(help="The same as FOLDER.")] = None,
+    at: At = None,
+    limit: Annotated[int | None, typer.Option("--limit", "-n", min=1, help="How many of the first to list.")] = None,
+) -> None:
+    """List a workspace's files, in the order of their paths."""
+    if folder and prefix:
+        raise typer.BadParameter("name the folder once.", param_hint="--prefix")
+    remote.show_all(
+        islice(remote.client.list_files(workspace, folder or prefix or "", at=moment(at, "--at")), limit),
+        {
+            "PATH": lambda each: each["path"],
+            "BYTES": lambda each: each["size"],
+            "VERSION": lambda each: each["version"],
+            "CHANGED": lambda each: local_time(each["updated_at"]),
+        },
+        if_empty="No files match.",
+    )
 
 
 @remote_command

@@ -14,7 +14,7 @@ import typer
 
 from toolkeep.cli.admin import Yes
 from toolkeep.cli.remote import Remote, remote_command
-from toolkeep.cli.terminal import counted, local_time, say, show_diff, show_json, warn
+from toolkeep.cli.terminal import counted, local_time, say, show_diff, show_json, warn, who
 from toolkeep.client import ApiError
 from toolkeep.client.types import FileChange, Span, Undone
 
@@ -166,6 +166,7 @@ def versions(
             "TIME": lambda each: local_time(each["created_at"]),
             "CHANGE": lambda each: each["op"] + " (undo)" * each["by_undo"] + " (expired)" * each["expired"],
             "BYTES": lambda each: each["size"],
+            "WHO": who,
             "SESSION": lambda each: each["session_id"],
             "TURN": lambda each: each["turn_id"],
             "AUDIT ID": lambda each: each["audit_id"],

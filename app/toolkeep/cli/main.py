@@ -91,6 +91,7 @@ for command in (
     calling.call,
     folders.push,
     folders.pull,
+    files.ls,
     files.get,
     files.archive,
     files.link,

@@ -68,6 +68,12 @@ def local_time(moment: str | None) -> str | None:
     return moment and f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M:%S}"
 
 
+def who(record: Mapping[str, Any]) -> str | None:
+    """Who acted: the person, or else the key, by its name if it has one."""
+    name: str | None = record["subject"] or record["key_name"] or record["key_id"]
+    return name
+
+
 def show_table(items: Iterable[T], columns: Mapping[str, Callable[[T], Any]], *, if_empty: str) -> None:
     table = Table(box=None, pad_edge=False)
     for name in columns:

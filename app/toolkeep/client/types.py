@@ -296,6 +296,7 @@ class AuditRow(TypedDict):
     tenant: str
     workspace: str | None
     key_id: str | None
+    key_name: str | None
     subject: str | None
     session_id: str | None
     turn_id: str | None
@@ -462,6 +463,8 @@ class FileVersion(TypedDict):
     turn_id: str | None
     call_id: str | None
     subject: str | None
+    key_id: str | None
+    key_name: str | None
     created_at: str
 
 
@@ -530,6 +533,7 @@ class Approval(TypedDict):
     tenant: str
     workspace: str
     key_id: str | None
+    key_name: str | None
     subject: str | None
     session_id: str
     turn_id: str
@@ -539,6 +543,7 @@ class Approval(TypedDict):
     expires_at: str
     decided_at: str | None
     decided_by: str | None
+    decided_by_key_name: str | None
     decided_by_subject: str | None
     reason: str | None
     arguments: Any

@@ -31,6 +31,8 @@ class FileVersion(BaseModel):
     turn_id: str | None
     call_id: str | None
     subject: str | None
+    key_id: UUID | None = Field(description="As in its audit row, for as long as the log keeps that.")
+    key_name: str | None
     created_at: datetime
 
 
@@ -43,7 +45,7 @@ async def versions(tx: Transaction, workspace: WorkspaceRef, path: str, below: i
 async def mounted_versions(tx: Transaction, mount: Mount, path: str, below: int) -> list[FileVersion]:
     """The current one, if there is a file. A mount shares neither its source's past nor who made a change."""
     latest = await versions(tx, mount.source, mount.in_source(path), _ABOVE_ALL, 1)
-    unnamed = dict.fromkeys(("from_path", "session_id", "turn_id", "call_id", "subject"))
+    unnamed = dict.fromkeys(("from_path", "session_id", "turn_id", "call_id", "subject", "key_id", "key_name"))
     if mount.masks:
         unnamed["sha256"] = None
     return [each.model_copy(update=unnamed) for each in latest if each.size is not None and each.version < below]

@@ -1,6 +1,6 @@
 """Approvals' rows. Commit plans ask for approvals and use them up.
 
-A row that is read comes with `id`, the names `tenant` and `workspace`, and a `status` that allows for expiry.
+A row that is read comes with `id`, the names of its tenant, workspace and keys, and a `status` that allows for expiry.
 """
 
 from datetime import timedelta
@@ -10,6 +10,7 @@ from uuid import UUID
 import sqlalchemy as sa
 
 from toolkeep.core.access import Principal, WorkspaceRef
+from toolkeep.store import keys
 from toolkeep.store.database import Row, Transaction
 from toolkeep.store.erase import erase_batch
 from toolkeep.store.tables import approvals, held_blobs, tenants, workspaces
@@ -21,6 +22,7 @@ _STATUS_NOW = """
 """An approval's status now. No job marks an approval as expired, so the stored status can be out of date."""
 
 _STATUS = sa.literal_column(_STATUS_NOW, sa.Text)
+_DECIDERS_NAME = keys.name_of(approvals.c.tenant_id, approvals.c.decided_by).label("decided_by_key_name")
 
 
 async def find(tx: Transaction, principal: Principal, approval_id: UUID) -> Row | None:
@@ -87,11 +89,12 @@ async def decide(
     decided_by: Principal,
     valid_for: timedelta,
 ) -> Row:
-    """Returns the table's own columns."""
+    """Returns the table's own columns, and `decided_by_key_name`."""
     decider = {"decided_by": decided_by.key_id, "decided_by_subject": decided_by.subject}
     times = {"decided_at": sa.func.now(), "expires_at": sa.func.now() + valid_for}
     statement = approvals.update().filter_by(tenant_id=tenant_id, approval_id=approval_id)
-    return await tx.one(statement.values(status=status, reason=reason, **decider, **times).returning(approvals))
+    await tx.execute(statement.values(status=status, reason=reason, **decider, **times))
+    return await tx.one(sa.select(approvals, _DECIDERS_NAME).filter_by(tenant_id=tenant_id, approval_id=approval_id))
 
 
 async def release_some_held_blobs(tx: Transaction, tenant_id: UUID) -> bool:
@@ -107,6 +110,7 @@ def _visible_to(principal: Principal) -> sa.Select[Any]:
     query = (
         sa.select(*own, approvals.c.approval_id.label("id"), _STATUS.label("status"))
         .add_columns(tenants.c.slug.label("tenant"), workspaces.c.name.label("workspace"))
+        .add_columns(keys.name_of(approvals.c.tenant_id, approvals.c.key_id).label("key_name"), _DECIDERS_NAME)
         .select_from(approvals.join(workspaces, sa.and_(*same_workspace)).join(tenants))
         .where(workspaces.c.deleted_at.is_(None), tenants.c.deleted_at.is_(None))
     )

@@ -8,6 +8,7 @@ from uuid import UUID
 import sqlalchemy as sa
 
 from toolkeep.core.access import Principal
+from toolkeep.store import keys
 from toolkeep.store.database import Database, Row, Transaction
 from toolkeep.store.tables import audit_events as events
 
@@ -30,12 +31,13 @@ FIELDS = (
 )
 JSON_FIELDS = ("arguments", "result", "error", "effects", "labels")
 
-PARSED: list[Column] = [*events.c[FIELDS], events.c.seq, events.c.erased]
-"""A row's fields, its sequence number and its proofs of erasure, with the JSON fields as Python values."""
+_OWN: list[Column] = [*events.c[FIELDS], events.c.seq, events.c.erased]
+PARSED: list[Column] = [*_OWN, keys.name_of(events.c.tenant_id, events.c.key_id).label("key_name")]
+"""A row's fields, with JSON as Python values, its sequence number, its proofs of erasure and its key's name."""
 STORED: list[Column] = [
-    sa.cast(column, sa.Text).label(column.name) if isinstance(column.type, sa.JSON) else column for column in PARSED
+    sa.cast(column, sa.Text).label(column.name) if isinstance(column.type, sa.JSON) else column for column in _OWN
 ]
-"""The same, with the JSON fields as the text that Postgres keeps, which is what is hashed."""
+"""Without the name, and with the JSON fields as the text that Postgres keeps, which is what is hashed."""
 
 _same_id = events.alias("same_id")
 _FIRST_WITH_THIS_ID = sa.select(sa.func.min(_same_id.c.seq + 0)).where(_same_id.c.id == events.c.id).scalar_subquery()

@@ -34,6 +34,12 @@ async def usual_workspace(tx: Transaction, tenant_id: UUID) -> str:
     return str(row["name"]) if row else "main"
 
 
+def name_of(tenant_id: sa.Column[UUID], key_id: sa.Column[UUID]) -> sa.ScalarSelect[str | None]:
+    """The name of the key that these columns of an outer query's row point to."""
+    its_key = api_keys.c.tenant_id == tenant_id, api_keys.c.key_id == key_id
+    return sa.select(api_keys.c.name).where(*its_key).correlate_except(api_keys).scalar_subquery()
+
+
 def _keys(tenant_id: UUID) -> sa.Select[Any]:
     names = (
         sa.select(workspaces.c.name)

@@ -16,12 +16,21 @@ ENTRY_COLUMNS = (
 _WORKSPACE = "tenant_id = $1 AND workspace_id = $2"
 
 _OF_PATH = f"FROM file_versions WHERE {_WORKSPACE} AND path = $3"
-_PAGE = f"""
+# Only the log knows a version's key. OFFSET keeps the look-up on the index of IDs.
+_KEY_ID = """(
+    SELECT key_id FROM (SELECT tenant_id, key_id FROM audit_events WHERE id = audit_id OFFSET 0) AS made
+    WHERE made.tenant_id = $1 LIMIT 1
+)"""
+_VERSIONS = f"""
     SELECT version, op, from_path, size, content_type, encode(sha256, 'hex') AS sha256, by_undo,
            coalesce(executable_bit, has_shebang) AS executable,
            sha256 IS NULL AND op <> 'delete' AS expired, audit_id, session_id, turn_id, call_id, subject,
-           created_at
+           created_at, {_KEY_ID} AS key_id
     {_OF_PATH} AND version < $4 ORDER BY version DESC LIMIT $5
+"""
+_PAGE = f"""
+    SELECT page.*, (SELECT name FROM api_keys WHERE tenant_id = $1 AND key_id = page.key_id) AS key_name
+    FROM ({_VERSIONS}) AS page ORDER BY version DESC
 """
 _FIND = f"SELECT {', '.join(ENTRY_COLUMNS)} {_OF_PATH} AND version = $4"
 
