@@ -122,7 +122,7 @@ def test_markup_in_a_file_name_and_in_arguments_shows_as_text(sign_in, any_space
     click(page, MARKUP)
     expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
     click(page, "main")
-    page.get_by_label("File", exact=True).set_input_files(
+    page.get_by_label("Files", exact=True).set_input_files(
         {"name": f"é{MARKUP}", "mimeType": "text/html", "buffer": b"1"}
     )
     click(page, "Upload", "button")

@@ -41,7 +41,11 @@ class Page:
         return Page(self.http, self.http.post(address, data=values | (typed or {}), **options))
 
     def filter(self, **typed):
-        address, values = self.form("Filter")
+        return self.ask("Filter", **typed)
+
+    def ask(self, button, **typed):
+        """Sends a form that uses GET."""
+        address, values = self.form(button)
         return Page(self.http, self.http.get(address, params=values | typed))
 
 

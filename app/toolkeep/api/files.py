@@ -18,7 +18,7 @@ from toolkeep.core.pages import Page
 from toolkeep.core.paths import segments_of
 from toolkeep.core.times import Moment
 from toolkeep.execution.files import FileInfo, Files
-from toolkeep.execution.importing import Imported
+from toolkeep.execution.importing import Imported, ImportOptions
 from toolkeep.transfers.conditions import LAST_VERSION, Conditions
 from toolkeep.transfers.downloads import Download
 from toolkeep.transfers.uploads import Upload
@@ -179,7 +179,7 @@ async def import_archive(
 ) -> Imported:
     """Imports a zip, tar or tar.gz body, all or nothing. Files at the same paths are replaced, and others stay."""
     async with archive_body(request, request.limits) as upload:
-        return await files.import_archive(upload, idempotency_key, skip_mounted=skip_mounted)
+        return await files.import_archive(upload, idempotency_key, ImportOptions(skip_mounted=skip_mounted))
 
 
 @router.get(

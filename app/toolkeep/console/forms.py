@@ -4,13 +4,14 @@ import hashlib
 import json
 import math
 import re
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn, Self
 
 from pydantic import ByteSize, TypeAdapter, ValidationError
 
+from toolkeep.console.refusals import plain_message
 from toolkeep.console.visit import Visit
 from toolkeep.console.wording import SIZE_UNITS
 from toolkeep.core.errors import RequestError, ToolError, location
@@ -19,19 +20,15 @@ from toolkeep.core.limits import Limits
 from toolkeep.execution.route_operations import OperationFailed
 from toolkeep.tenants.access import Unauthenticated
 
-Kind = Literal["text", "area", "number", "size", "date", "select", "check", "checks", "words", "lines", "json", "file"]
+Kind = Literal[
+    "text", "area", "number", "size", "date", "select", "check", "checks", "words", "lines", "json", "files", "folder"
+]
 
 NAME_HELP = "Up to 63 lower-case letters, digits, - and _, starting with a letter or a digit."
 
 _SIZE = TypeAdapter(ByteSize)
-_PLAINER = {
-    "missing": "Fill this in",
-    "string_pattern_mismatch": "This is not in the form that is needed",
-    "datetime_from_date_parsing": "Enter a date, or a time such as 2026-12-31 14:30",
-    "extra_forbidden": "is not a known field",
-}
+_LACKS_SUBJECT = re.compile(r"(is|are|must|cannot|can|needs|names|has|allows) ")
 _NO_WORDS = "(none)"  # A list that allows nothing, where an empty field allows everything.
-_SENT_TWICE = "This form was sent before with other values. Send it again to go ahead with these too."
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,8 +65,19 @@ class Form:
             for name in self.fields:
                 self.typed[name] = [each for each in visit.sent.getlist(name) if isinstance(each, str)]
 
+    def from_address(self) -> Self:
+        """For a form that is sent with GET."""
+        self.typed = {name: self._visit.query_params.getlist(name) for name in self.fields}
+        return self
+
     def text(self, name: str) -> str:
         return "".join(self.typed[name][:1]).replace("\r\n", "\n")
+
+    @property
+    def once(self) -> str | None:
+        """An Idempotency-Key for a form of settings, which may be sent again with other values."""
+        marks = " ".join(map(self._mark, self.fields))
+        return self._visit.once and hashlib.sha256(f"{self._visit.once} {marks}".encode()).hexdigest()
 
     def is_changed(self, name: str) -> bool:
         return self._mark(name) not in self.was.split()
@@ -90,7 +98,7 @@ class Form:
             self.status = 422
         except ValidationError as error:
             for fault in error.errors():
-                self.blame(location(fault["loc"]), _PLAINER.get(fault["type"], fault["msg"]))
+                self.blame(location(fault["loc"]), plain_message(fault["msg"]))
         except (RequestError, OperationFailed, ToolError) as error:
             if isinstance(error, Unauthenticated):
                 raise
@@ -99,9 +107,9 @@ class Form:
             problem = self._visit.problem(error)
             self.status = problem.status
             if name := next((name for name, each in self.fields.items() if problem.code in each.codes), None):
-                self.errors[name] = problem.detail
+                self.errors[name] = _sentence(re.sub(r"^[\w.]+: ", "", problem.detail))
             else:
-                self.blame("", _SENT_TWICE if problem.code == "idempotency_key_reused" else problem.detail)
+                self.blame("", problem.detail)
 
     def blame(self, place: str, message: str) -> None:
         """With no `place`, the message may name one or several, as the API's do."""
@@ -116,9 +124,17 @@ class Form:
         rest = place.removeprefix(name).removeprefix(".")
         if name and (item := re.fullmatch(r"\[(\d+)\]", rest)):
             rest = f"Entry {int(item[1]) + 1}"
-        sentence = f"{rest}: {message}" if rest else message[:1].upper() + message[1:]
-        self.errors.setdefault(name, sentence.removesuffix(".") + ".")
+        self.errors.setdefault(name, f"{rest}: {message.removesuffix('.')}." if rest else _sentence(message))
         self.status = 422 if self.status == 200 else self.status
+
+    def refuse(self, place: str, message: str) -> NoReturn:
+        """Ends an `attempt` with this error."""
+        self.blame(place, message)
+        raise _Unreadable
+
+    def require_ticks(self, name: str) -> None:
+        if not self.typed[name]:
+            self.refuse(name, "Choose at least one")
 
     def _mark(self, name: str) -> str:
         """A browser rewrites line breaks, and drops them from a field of one line."""
@@ -142,6 +158,22 @@ class Form:
     def _stop_at_errors(self) -> None:
         if self.errors:
             raise _Unreadable
+
+
+@contextmanager
+def unless_gone(code: str) -> Iterator[None]:
+    """Around a deletion. After a double click, the second request finds that the first has done the work."""
+    try:
+        yield
+    except (RequestError, OperationFailed) as error:
+        if (error.code if isinstance(error, RequestError) else error.error.code) != code:
+            raise
+
+
+def _sentence(message: str) -> str:
+    """The API writes "at: is in the future", and a form shows that without the field's name."""
+    whole = f"This {message}" if _LACKS_SUBJECT.match(message) else message[:1].upper() + message[1:]
+    return whole.removesuffix(".") + "."
 
 
 def _as_typed(each: Field, value: Any) -> list[str]:

@@ -9,8 +9,9 @@ from typing import Any
 
 from toolkeep.console.forms import Field, Form, Kind
 from toolkeep.console.visit import Visit
-from toolkeep.core.policy import Policy
+from toolkeep.core.policy import LOAD_SKILL, WORKSPACE_PROVIDER, Policy, names_tool
 from toolkeep.tenants.models import Workspace
+from toolkeep.tenants.policies import patched
 from toolkeep.toolkit import Registry
 
 _LISTS = (
@@ -30,6 +31,12 @@ _LISTS = (
 def _field(name: str, label: str, kind: Kind, placeholder: str = "", options: Iterable[str] = ()) -> Field:
     description = Policy.model_fields[name].description or ""
     return Field(f"policy.{name}", label, kind, description, {each: each for each in options}, placeholder)
+
+
+def _is_gone(name: str, registry: Registry) -> bool:
+    """As after its provider's deletion. A tool that files define may be named before they are there."""
+    from_files = name == LOAD_SKILL or name.startswith(f"{WORKSPACE_PROVIDER}__")
+    return not (from_files or any(names_tool([name], tool.name) for tool in registry))
 
 
 def _groups(policy: Policy, registry: Registry) -> dict[str, list[Field]]:
@@ -88,14 +95,19 @@ class PolicyForm(Form):
     """It has each approval rule, and room for one more."""
 
     def __init__(self, visit: Visit, workspace: Workspace, registry: Registry) -> None:
-        rules = workspace.policy.approval
+        policy, rules = workspace.policy, workspace.policy.approval
+        self.gone = [name for name in policy.extra_tools if _is_gone(name, registry)]
+        """Tools that the policy turns on, but that no longer exist. Saving takes them out."""
+        self._present = [name for name in policy.extra_tools if name not in self.gone]
         sent = takewhile(lambda number: f"rule{number}.tools" in visit.sent, count())
         self.rules = [_rule(number) for number in (sent if visit.posted else range(len(rules) + 1))]
-        self.groups = _groups(workspace.policy, registry)
+        self.groups = _groups(policy.model_copy(update={"extra_tools": self._present}), registry)
         values = {f"rule{number}": {"on": True, **dict(rule)} for number, rule in enumerate(rules)}
         fields = [field for group in (*self.groups.values(), *self.rules) for field in group]
         self._held: list[str] = []
-        super().__init__(visit, fields, workspace.model_dump() | values)
+        shown = workspace.model_dump()
+        shown["policy"]["extra_tools"] = self._present
+        super().__init__(visit, fields, shown | values)
         stored = workspace.policy.model_dump(exclude_none=True)
         self._lists = {name: stored.get(name) or [] for name in _LISTS}
         if not visit.posted:
@@ -112,12 +124,15 @@ class PolicyForm(Form):
             self._held = [name for name, rule in filled.items() if name.startswith("rule") and rule.pop("on")]
             patch.setdefault("policy", {})["approval"] = [filled[name] for name in self._held]
         self._refuse_to_overwrite(patch.get("policy", {}))
+        if self.gone:
+            patch.setdefault("policy", {}).setdefault("extra_tools", self._present)
         return patch
 
     def _refuse_to_overwrite(self, changes: dict[str, Any]) -> None:
         """Saving a list would drop what someone else has added to it since the form was opened."""
+        wanted = patched({}, changes).model_dump(exclude_none=True)  # As it would be stored, so ".md" for "md".
         for name, now in self._lists.items():
-            if name in changes and (changes[name] or []) != now and self._list_mark(name) not in self.was.split():
+            if name in changes and wanted.get(name, []) != now and self._list_mark(name) not in self.was.split():
                 self.was += f" {self._list_mark(name)}"
                 self.errors["rule0.on" if name == "approval" else f"policy.{name}"] = (
                     f"Someone else has changed {name} meanwhile, to {json.dumps(now, ensure_ascii=False)}. "

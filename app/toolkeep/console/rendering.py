@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.responses import HTMLResponse
 
 from toolkeep.console import wording
+from toolkeep.console.refusals import plain_message
 
 HOME = "/console"
 STATIC = Path(__file__).with_name("static")
@@ -53,6 +54,6 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update({each.__name__: each for each in wording.FILTERS})
+    environment.filters.update({each.__name__: each for each in (*wording.FILTERS, plain_message)})
     environment.globals.update(asset=_asset, link=link)
     return environment

@@ -14,6 +14,7 @@ from toolkeep.console.choosing import choose
 from toolkeep.console.cookies import SIGNED_IN, VISITOR, Cookies
 from toolkeep.console.rendering import HOME, html, link
 from toolkeep.console.visit import Unchosen, Visit, redirect
+from toolkeep.console.wording import size
 from toolkeep.core.errors import RequestError
 from toolkeep.core.limits import KIB
 from toolkeep.core.offload import LANE
@@ -22,6 +23,7 @@ from toolkeep.tenants.access import Unauthenticated
 Handler = Callable[[Visit], Awaitable[Response]]
 
 _SMALL_FORM_BYTES = 64 * KIB
+MOST_UPLOADED_FILES = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +82,7 @@ async def _answer(page: _Page, cookies: Cookies, plain: Request) -> Response:
     if not page.public:
         limit = "max_upload_bytes" if page.uploads else "max_body_bytes"
         most += getattr(visit.limits, limit)
-        too_large = f"What was sent is over the limit in bytes, {visit.limits.cite(limit)}."
+        too_large = f"That is over the limit of {size(getattr(visit.limits, limit))} (TOOLKEEP_{limit.upper()})."
     try:
         try:
             return await (_public if page.public else _guarded)(page, visit)
@@ -124,9 +126,11 @@ async def _guarded(page: _Page, visit: Visit) -> Response:
 
 
 async def _read_form(page: _Page, visit: Visit) -> None:
+    most_files = MOST_UPLOADED_FILES + 1 if page.uploads else 0  # A file field that is left empty counts as one.
     try:
-        visit.sent = await visit.form(
-            max_files=int(page.uploads), max_fields=5000, max_part_size=visit.limits.max_body_bytes
-        )
+        visit.sent = await visit.form(max_files=most_files, max_fields=5000, max_part_size=visit.limits.max_body_bytes)
     except HTTPException as error:
-        raise RequestError(400, "invalid_form", f"The form cannot be read: {error.detail}") from None
+        message = f"The form cannot be read: {error.detail}"
+        if page.uploads and error.detail.startswith("Too many files"):
+            message = f"One upload takes {MOST_UPLOADED_FILES:,} files. For more, upload a zip and unpack it."
+        raise RequestError(400, "invalid_form", message) from None

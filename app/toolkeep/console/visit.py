@@ -14,13 +14,14 @@ from toolkeep.api.problems import Problem, problem_for
 from toolkeep.api.routing import ApiRequest, Paging
 from toolkeep.console.cookies import SIGNED_IN, Cookies, Person
 from toolkeep.console.people import caller_for
+from toolkeep.console.refusals import plain_problem
 from toolkeep.console.rendering import HEADERS, html, link
 from toolkeep.core.access import Grant, Scope
 from toolkeep.core.errors import InvalidRequest, RequestError
 from toolkeep.core.offload import in_thread
 from toolkeep.execution.audit_events import record_refusal
 from toolkeep.store import sign_ins
-from toolkeep.tenants.access import Caller, Unauthenticated
+from toolkeep.tenants.access import Caller, NoSuchTenant, Unauthenticated
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -146,8 +147,8 @@ class Visit(ApiRequest):
         return redirect(self.link(page, **parameters))
 
     def problem(self, error: Exception) -> Problem:
-        """What the API would answer."""
-        return Problem.model_validate_json(bytes(problem_for(error, self.state.request_id).body))
+        """What the API would answer, in an operator's words."""
+        return plain_problem(Problem.model_validate_json(bytes(problem_for(error, self.state.request_id).body)))
 
     async def record(self, refusal: RequestError) -> None:
         """As in the API, a refused change or a refused look into a workspace is in the log."""
@@ -160,10 +161,17 @@ class Visit(ApiRequest):
         principal = self.caller.principal
         waiting = await self.services.inbox.count_pending(principal) if self.can("review") else 0
         tenants = await admin.list_tenants(self, Paging(limit=_TENANTS_IN_THE_MENU)) if self.is_operator else None
-        return await self.fragment(template, status, waiting=waiting, menu=tenants, **values)
+        frame = {"waiting": waiting, "menu": tenants, "is_suspended": await self._is_suspended()}
+        return await self.fragment(template, status, **frame, **values)
 
     async def fragment(self, template: str, status: int = 200, /, **values: Any) -> Response:
         return await in_thread(html, template, status, visit=self, **values)
+
+    async def _is_suspended(self) -> bool:
+        """Only the operator gets as far as a page of a suspended tenant."""
+        with suppress(NoSuchTenant):  # It may have been deleted a moment ago.
+            return bool(self.is_operator and self.tenant and (await admin.get_tenant(self, self.tenant)).suspended)
+        return False
 
 
 def redirect(address: str) -> Response:

@@ -16,7 +16,7 @@ from toolkeep.derived.secret_documents import refuse_secret_documents, secret_do
 from toolkeep.execution.attempt import Attempt
 from toolkeep.execution.commit import as_stored
 from toolkeep.execution.context import RequestContext
-from toolkeep.execution.importing import Import, Imported
+from toolkeep.execution.importing import Import, Imported, ImportOptions
 from toolkeep.execution.operation import Answer, Operation, Outcome, named_paths
 from toolkeep.execution.retries import retry_digest
 from toolkeep.execution.route_operations import UNRESTRICTED, operate
@@ -155,15 +155,15 @@ class Files:
 
         await self._operate("file.delete", {"path": path}, run, writes=True)
 
-    async def import_archive(self, upload: Upload, idempotency_key: str | None, *, skip_mounted: bool) -> Imported:
+    async def import_archive(self, upload: Upload, idempotency_key: str | None, options: ImportOptions) -> Imported:
         outcome = await self._operate(
             "archive.import",
-            {"size": upload.size, "sha256": upload.sha256},
-            Import(upload, self._storage.limits, skip_mounted=skip_mounted).run,
+            {"size": upload.size, "sha256": upload.sha256, **options.placement},
+            Import(upload, self._storage.limits, options).run,
             writes=True,
             is_cheap=False,
             retry_digest=self._retry_digest("archive", idempotency_key),
-            metadata={"sha256": upload.sha256},
+            metadata={"sha256": upload.sha256, **options.placement},
         )
         return Imported.model_validate(outcome.result.data)
 

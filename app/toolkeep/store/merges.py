@@ -29,6 +29,15 @@ _LAST_SHARED = f"""
 """
 
 _HAS_SOURCE = "SELECT true FROM merges WHERE tenant_id = $1 AND fork_id = $2 LIMIT 1"
+_RELATIVES = """
+    SELECT other.name, pair.is_source FROM (
+        SELECT source_id, true FROM merges WHERE tenant_id = $1 AND fork_id = $2 AND number = 0
+        UNION ALL
+        SELECT fork_id, false FROM merges WHERE tenant_id = $1 AND source_id = $2 AND number = 0
+    ) AS pair (workspace_id, is_source) JOIN workspaces AS other USING (workspace_id)
+    WHERE other.tenant_id = $1 AND other.deleted_at IS NULL AND ($3::uuid[] IS NULL OR workspace_id = ANY($3))
+    ORDER BY pair.is_source DESC, other.created_at DESC LIMIT $4
+"""
 _CREATION = f"""
     SELECT id, arguments, arguments_truncated,
            (SELECT CASE WHEN change_number = 1 THEN audit_id END {NUMBERED} ORDER BY change_number LIMIT 1) AS copy_id
@@ -82,6 +91,13 @@ async def last_shared(
 
 async def has_source(tx: Transaction, tenant_id: UUID, workspace_id: UUID) -> bool:
     return bool(await tx.value(_HAS_SOURCE, tenant_id, workspace_id))
+
+
+async def relatives(
+    tx: Transaction, tenant_id: UUID, workspace_id: UUID, among: Collection[UUID] | None, limit: int
+) -> list[Row]:
+    """The `name` and `is_source` of the workspace's source, and then of its forks, newest first."""
+    return await tx.rows(_RELATIVES, tenant_id, workspace_id, None if among is None else list(among), limit)
 
 
 async def creation(tx: Transaction, tenant_id: UUID, workspace_id: UUID) -> Row:

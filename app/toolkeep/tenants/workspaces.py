@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
-from toolkeep.core.access import Backend, TenantRef, WorkspaceRef
+from toolkeep.core.access import Backend, Grant, TenantRef, WorkspaceRef
 from toolkeep.core.errors import InvalidRequest, RequestError, StorageUnavailable, ToolError
 from toolkeep.core.ids import is_name, new_id
 from toolkeep.core.limits import Limits
 from toolkeep.core.pages import Page, name_after, name_cursor
 from toolkeep.core.policy import Policy
+from toolkeep.store import merges as merge_rows
 from toolkeep.store import mounts as mount_rows
 from toolkeep.store import past as past_rows
 from toolkeep.store import workspaces as workspace_rows
@@ -101,6 +102,15 @@ class Workspaces:
         async with self._changes.db.transaction(tenant.id) as tx:
             row = await _find(tx, tenant, name)
         return WorkspaceRef(tenant, row["workspace_id"], name, row["backend"])
+
+    async def relatives(self, grant: Grant, most_forks: int) -> tuple[str | None, list[str]]:
+        """The names of the workspace's source and of its newest forks, as far as the caller's key reaches them."""
+        workspace, key = grant.workspace, grant.principal.key
+        reach = key.workspace_ids if key else None
+        async with self._changes.db.transaction(workspace.tenant.id) as tx:
+            rows = await merge_rows.relatives(tx, workspace.tenant.id, workspace.id, reach, most_forks + 1)
+        source = next((row["name"] for row in rows if row["is_source"]), None)
+        return source, [row["name"] for row in rows if not row["is_source"]][:most_forks]
 
     async def update(self, actor: Actor, tenant: TenantRef, name: str, patch: WorkspacePatch) -> Workspace:
         registry = await self._catalog(tenant)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
@@ -50,8 +50,15 @@ class Loaded(BaseModel):
     notice: Notice = None
 
 
+class ListedSkill(NamedTuple):
+    name: str
+    path: str
+    description: str
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
-class _SkillTool(Tool):
+class SkillTool(Tool):
+    skills: Sequence[ListedSkill]
     skill_list: str
 
     def described(self, policy: Policy) -> str:
@@ -93,11 +100,20 @@ def _define(sources: Sequence[Source], policy: Policy) -> Defined:
             raise _unknown(name, paths, defined.skipped)
         return await _load(path, context)
 
-    listed = _listed(descriptions, defined.skipped)
-    defined.tools[policy.skill_prefixes[0] or "."] = _SkillTool(
-        LOAD_SKILL, _MANUAL, _PARAMETERS, load_skill, access="read", provider="builtin", opt_in=False, skill_list=listed
+    skills = [ListedSkill(name, paths[name], text) for name, text in _shortened(descriptions).items()]
+    listed = _listed(skills, defined.skipped)
+    defined.tools[policy.skill_prefixes[0] or "."] = SkillTool(
+        LOAD_SKILL,
+        _MANUAL,
+        _PARAMETERS,
+        load_skill,
+        access="read",
+        provider="builtin",
+        opt_in=False,
+        skills=skills,
+        skill_list=listed,
     )
-    defined.size = 4 * (len(listed) + sum(map(len, paths.values()))) + 16 * KIB
+    defined.size = 4 * (2 * len(listed) + sum(map(len, paths.values()))) + 16 * KIB
     return defined
 
 
@@ -114,12 +130,16 @@ def _parsed(source: Source) -> SkillText:
     return SkillText(front.name, front.description, instructions if skill.instructions else "", skill.first_line)
 
 
-def _listed(descriptions: Mapping[str, str], skipped: Sequence[SkippedFile]) -> str:
+def _shortened(descriptions: Mapping[str, str]) -> dict[str, str]:
     most = _LONGEST_DESCRIPTION
     while sum(min(len(text), most) for text in descriptions.values()) > _ALL_DESCRIPTIONS:
         most -= 16
-    lines = ["The skills:" if descriptions else "There are no skills now."]
-    lines += [f"- {name}: {text[:most]}{'…' * (len(text) > most)}" for name, text in descriptions.items()]
+    return {name: text[:most] + "…" * (len(text) > most) for name, text in descriptions.items()}
+
+
+def _listed(skills: Sequence[ListedSkill], skipped: Sequence[SkippedFile]) -> str:
+    lines = ["The skills:" if skills else "There are no skills now."]
+    lines += [f"- {skill.name}: {skill.description}" for skill in skills]
     if skipped:
         lines += [
             "",

@@ -1,45 +1,30 @@
 """A workspace's folders and files, their versions, and transfers."""
 
-import base64
 from dataclasses import dataclass
-from typing import Any
+from datetime import datetime
 
-from starlette.datastructures import UploadFile
 from starlette.responses import Response
 
 from toolkeep.api import files as api
-from toolkeep.console.forms import Field, Form
-from toolkeep.console.routing import Pages
+from toolkeep.console import viewing
+from toolkeep.console.forms import Field, Form, unless_gone
+from toolkeep.console.routing import MOST_UPLOADED_FILES, Pages
+from toolkeep.console.uploading import UploadForm
 from toolkeep.console.visit import Visit
-from toolkeep.core.limits import KIB, MIB
+from toolkeep.core.access import Grant
 from toolkeep.core.pages import name_cursor
 from toolkeep.core.paths import base_name, file_path, folder_path
 from toolkeep.execution.files import FileInfo, Files
-from toolkeep.execution.route_operations import OperationFailed
-from toolkeep.text.encoding import as_shown, is_binary
-from toolkeep.text.images import is_image
 from toolkeep.transfers.conditions import Conditions
 from toolkeep.transfers.downloads import Download
-from toolkeep.transfers.uploads import Upload
 
 pages = Pages()
 
 _ENTRIES = 100
 _LISTED_AT_ONCE = 500
 _MOST_LISTINGS = 8
-_PREVIEWED_BYTES = 2 * MIB
-_SHOWN_BYTES = 100 * KIB
-_SHOWN_LINES = 1000
-_UPLOAD = [
-    Field("file", "File", "file", required=True, codes=["file_too_large", "quota_exceeded"]),
-    Field(
-        "name",
-        "Save as",
-        help="A path within this folder. Left empty, the file keeps its name.",
-        codes=["invalid_path", "path_not_allowed", "path_conflict"],
-    ),
-    Field("replace", "Replace a file of that name", "check", "Its old content stays in its history."),
-]
+_VERSIONS = 30
+_WHEN = Field("at", "As it was at", help="In UTC, unless it has an offset.", placeholder="2026-12-28 09:00")
 
 
 @dataclass(slots=True)
@@ -59,39 +44,64 @@ def _files(visit: Visit) -> Files:
 @pages.at("/files", "GET", "POST", uploads=True)
 async def folder(visit: Visit) -> Response:
     files, prefix = _files(visit), folder_path(visit.param("prefix") or "", visit.limits)
-    form = Form(visit, _UPLOAD)
+    form, when, grant = UploadForm(visit), Form(visit, [_WHEN]).from_address(), visit.grant("files")
+    imported = None
     if visit.posted:
         async with form.attempt():
-            if path := await _upload(visit, form, files, prefix):
-                return visit.go("/file", workspace=visit.workspace, path=path, done="uploaded")
-    entries, cursor = await _entries(files, prefix, visit.param("cursor"))
-    values = {"prefix": prefix, "entries": entries, "cursor": cursor, "mounts": visit.grant("files").mounts}
-    return await visit.page("files.html", form.status, form=form, **values)
+            stored = await form.store(files, prefix)
+            if isinstance(stored, str):
+                return visit.go("/file", workspace=visit.workspace, path=stored, done="uploaded")
+            if not stored.skipped:
+                return visit.go("/files", workspace=visit.workspace, prefix=prefix, done="uploaded")
+            imported = stored
+    at, entries, cursor = None, list[Entry](), None
+    if when.text("at").strip():
+        async with when.attempt():
+            asked = api.FilesQuery.model_validate(when.filled()).at
+            entries, cursor = await _entries(files, prefix, visit.param("cursor"), asked)
+            at = asked
+    else:
+        entries, cursor = await _entries(files, prefix, visit.param("cursor"), None)
+    source, _ = await visit.services.workspaces.relatives(grant, 0)
+    return await visit.page(
+        "files.html",
+        max(form.status, when.status),
+        form=form,
+        most_files=MOST_UPLOADED_FILES,
+        imported=imported,
+        when=when,
+        at=at,
+        prefix=prefix,
+        entries=entries,
+        cursor=cursor,
+        mounts=grant.mounts,
+        source=source,
+        omissions=_omissions(grant, prefix, at),
+    )
 
 
-async def _upload(visit: Visit, form: Form, files: Files, prefix: str) -> str | None:
-    upload, given = visit.sent.get("file"), form.filled()
-    if not (isinstance(upload, UploadFile) and upload.filename):
-        form.blame("file", "Choose a file")
-        return None
-    # A browser spells a quotation mark in a file's name like this.
-    path = f"{prefix}/{given.get('name') or upload.filename.replace('%22', chr(34))}".removeprefix("/")
-    try:
-        conditions = Conditions(if_none_match=None if given["replace"] else "*")
-        return (await files.put(path, await Upload.of(upload.file), None, conditions))[0].path
-    except OperationFailed as failed:
-        if failed.error.code != "precondition_failed":
-            raise
-    form.blame("replace", "A file of that name exists. Tick this to replace it, and choose the file again")
-    return None
+def _omissions(grant: Grant, prefix: str, at: datetime | None) -> list[str]:
+    """What the list and the download may lack. It goes by the rules, since whether a hidden file exists is secret."""
+    inside = f"{prefix}/" if prefix else ""
+    mounts = [each for each in grant.mounts if each.prefix.startswith(inside) or inside.startswith(each.prefix)]
+    omissions = []
+    if grant.principal.key and not grant.path_rules.shows_all:
+        omissions.append("files that the policy hides from you")
+    if mounts and at:
+        omissions.append("mounted folders, whose past is not shared")
+    elif any(each.masks or not each.rules.shows_all for each in mounts):
+        omissions.append("what a mounted workspace hides or masks")
+    return omissions
 
 
-async def _entries(files: Files, prefix: str, cursor: str | None) -> tuple[list[Entry], str | None]:
+async def _entries(
+    files: Files, prefix: str, cursor: str | None, at: datetime | None
+) -> tuple[list[Entry], str | None]:
     """The service lists files at any depth, so a large subfolder is stepped over, and not counted to its end."""
     entries: list[Entry] = []
     depth = len(prefix) + bool(prefix)
     for _ in range(_MOST_LISTINGS):
-        page = await files.page(prefix, _LISTED_AT_ONCE, cursor)
+        page = await files.page(prefix, _LISTED_AT_ONCE, cursor, at)
         for file in page.items:
             name, slash, _ = file.path[depth:].partition("/")
             if not entries or entries[-1].path != file.path[:depth] + name:
@@ -114,16 +124,23 @@ def _after(entry: Entry) -> str:
 @pages.at("/file")
 async def file(visit: Visit) -> Response:
     files, path = _files(visit), file_path(visit.param("path") or "", visit.limits)
-    versions = await files.versions(path, 30, visit.param("cursor"))
-    wanted = visit.parsed(api.FileQuery).version
+    wanted, cursor = visit.parsed(api.FileQuery, at=None).version, visit.param("cursor")
+    versions = await files.versions(path, _VERSIONS, cursor)
+    if wanted and versions.next_cursor and not cursor and wanted < versions.items[-1].version:
+        versions = await files.versions(path, _VERSIONS, cursor := name_cursor(str(wanted + 1)))
     shown = next((each for each in versions.items if wanted in (None, each.version)), None)
     content = None
-    if shown and shown.size is not None and shown.size <= _PREVIEWED_BYTES and not shown.expired:
+    if (
+        shown
+        and shown.size is not None
+        and not shown.expired
+        and viewing.is_worth_loading(path, shown.content_type or "", shown.size)
+    ):
         await files.get(path, download := Download(Conditions(), shown.version))
         data = await download.whole()
         shown.executable = download.entry.executable_with(data)
-        content = _content(data, download.entry.content_type)
-    is_current = bool(shown and shown is versions.items[0] and not visit.param("cursor"))
+        content = await viewing.content_of(visit.one_tenant(), download.entry, data, visit.parsed(viewing.Wanted))
+    is_current = bool(shown and shown is versions.items[0] and not cursor)
     return await visit.page(
         "file.html",
         mount=visit.grant("files").mounts.of(path),
@@ -135,16 +152,6 @@ async def file(visit: Visit) -> Response:
     )
 
 
-def _content(data: bytes, content_type: str) -> dict[str, Any]:
-    if is_image(data, content_type):  # Never SVG. A browser tells the other formats apart by their bytes.
-        return {"image": f"data:image/png;base64,{base64.b64encode(data).decode()}"}
-    if is_binary(data):
-        return {}
-    text = as_shown(data)[0]
-    lines = text[:_SHOWN_BYTES].decode(errors="ignore").removesuffix("\n").split("\n")
-    return {"lines": lines[:_SHOWN_LINES], "is_cut": len(text) > _SHOWN_BYTES or len(lines) > _SHOWN_LINES}
-
-
 @pages.at("/file/download")
 async def download(visit: Visit) -> Response:
     return await api.get_file(_files(visit), visit.param("path") or "", Conditions(), visit.parsed(api.FileQuery))
@@ -152,7 +159,7 @@ async def download(visit: Visit) -> Response:
 
 @pages.at("/files/download")
 async def download_all(visit: Visit) -> Response:
-    return await api.export_archive(_files(visit), visit.workspace or "", api.ArchiveQuery())
+    return await api.export_archive(_files(visit), visit.workspace or "", visit.parsed(api.ArchiveQuery))
 
 
 @pages.at("/file/delete", "GET", "POST")
@@ -161,7 +168,8 @@ async def delete(visit: Visit) -> Response:
     form = Form(visit, [])
     if visit.posted:
         async with form.attempt():
-            await api.delete_file(files, path, Conditions())
+            with unless_gone("file_not_found"):
+                await api.delete_file(files, path, Conditions())
             return visit.go("/file", workspace=visit.workspace, path=path, done="deleted")
     return await visit.page(
         "confirm.html",

@@ -48,10 +48,9 @@ async def new(visit: Visit) -> Response:
         Field("trusts.claims", "Claims that those tokens need", "json", "Optional.", placeholder='{"groups": "staff"}'),
     ]
     form = Form(visit, fields, {"scopes": ["call"], "workspaces": [visit.workspace] if visit.workspace else None})
-    if visit.posted and not form.typed["scopes"]:
-        form.blame("scopes", "Choose at least one")
-    elif visit.posted:
+    if visit.posted:
         async with form.attempt():
+            form.require_ticks("scopes")
             key = await admin.create_key(visit, tenant, NewKey.model_validate(form.filled()), visit.once)
             reached = key.workspaces or list(names)
             workspace = reached[0] if reached and "main" not in reached else "main"

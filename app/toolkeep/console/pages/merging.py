@@ -1,6 +1,6 @@
 """Merging a fork and restoring to a time. The address says what to do, and the page previews it."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import Any
 
 from starlette.responses import Response
@@ -21,6 +21,7 @@ from toolkeep.history.conflicts import ConflictSide, ConflictSides
 pages = Pages()
 
 _LINES_OF_A_SIDE = 40
+_LISTED_FORKS = 20
 _MERGE = (
     Field(
         "from_workspace",
@@ -46,11 +47,12 @@ _RESTORE = (
 @pages.at("/merge", "GET", "POST")
 async def merge(visit: Visit) -> Response:
     workspace = visit.grant("review").workspace.name
+    source, forks = await visit.services.workspaces.relatives(visit.grant("review"), _LISTED_FORKS)
 
     async def send(fields: dict[str, Any]) -> Reviewed:
         return await history.merge_workspace(visit, workspace, MergeRequest(**fields), visit.once)
 
-    return await _review(visit, "Merge", Form(visit, _MERGE), send, done="merged")
+    return await _review(visit, "merge.html", _MERGE, send, done="merged", source=source, forks=forks)
 
 
 @pages.at("/restore", "GET", "POST")
@@ -60,19 +62,27 @@ async def restore(visit: Visit) -> Response:
     async def send(fields: dict[str, Any]) -> Reviewed:
         return await history.restore_files(visit, workspace, RestoreRequest(**fields), visit.once)
 
-    return await _review(visit, "Restore", Form(visit, _RESTORE), send, done="restored")
+    return await _review(visit, "restore.html", _RESTORE, send, done="restored")
 
 
 async def _review(
-    visit: Visit, action: str, form: Form, send: Callable[[dict[str, Any]], Awaitable[Reviewed]], *, done: str
+    visit: Visit,
+    template: str,
+    fields: Iterable[Field],
+    send: Callable[[dict[str, Any]], Awaitable[Reviewed]],
+    *,
+    done: str,
+    **values: Any,
 ) -> Response:
-    form.typed = {name: visit.query_params.getlist(name) for name in form.fields}
-    previewed, seen, sides = None, "", list[ConflictSides]()
+    form = Form(visit, fields).from_address()
+    previewed, seen, sides, paths = None, "", list[ConflictSides](), list[str]()
     async with form.attempt():
         try:
-            previewed = await send(asked | {"dry_run": True}) if (asked := form.filled()) else None
+            asked = form.filled()
+            if all(each.name in asked for each in form.fields.values() if each.required):
+                previewed = await send(asked | {"dry_run": True})
         except OperationFailed as failed:
-            sides = failed.sides or []
+            sides, paths = failed.sides or [], failed.conflicts or []
             raise
         seen = fingerprint(previewed, [])
         if visit.posted and previewed:
@@ -83,8 +93,14 @@ async def _review(
                 return visit.go(f"/audit/{made.audit_id}" if visit.can("audit") else "", done=done)
             form.blame("", "The files have changed since that preview, so nothing was done. This is the new one")
     conflicts = [(each, [await _shown(side) for side in (each.ours, each.theirs)]) for each in sides]
-    values = {"action": action, "form": form, "previewed": previewed, "seen": seen, "conflicts": conflicts}
-    return await visit.page("review.html", form.status, **values, **await previewed_files(visit, previewed))
+    values |= {
+        "form": form,
+        "previewed": previewed,
+        "seen": seen,
+        "conflicts": conflicts,
+        "conflicts_total": len(paths),
+    }
+    return await visit.page(template, form.status, **values, **await previewed_files(visit, previewed))
 
 
 async def _shown(side: ConflictSide | None) -> diffs.Shown | None:

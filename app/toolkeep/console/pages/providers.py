@@ -5,7 +5,7 @@ from typing import Any
 from starlette.responses import Response
 
 from toolkeep.api import providers as api
-from toolkeep.console.forms import Field, Form
+from toolkeep.console.forms import Field, Form, unless_gone
 from toolkeep.console.routing import Pages
 from toolkeep.console.visit import Visit
 from toolkeep.core.errors import InvalidRequest
@@ -86,23 +86,24 @@ async def settings(visit: Visit) -> Response:
             changes = _with_headers(form.changes())
             changes |= {"secret": None} if changes.pop("renew", False) else {}
             patch = ProviderPatch.model_validate(changes)
-            return await _saved(visit, await api.update_provider(visit, tenant, provider.name, patch))
+            acting = await api.as_operator(visit, tenant, form.once)  # So that a double click makes one secret.
+            return await _saved(visit, await visit.services.providers.update(*acting, provider.name, patch))
     tools = [tool.model_copy(update={"name": offered_name(provider.name, tool.name)}) for tool in provider.tools]
     return await visit.page("provider.html", form.status, form=form, provider=provider, tools=tools)
 
 
 @pages.at("/provider/delete", "GET", "POST")
 async def delete(visit: Visit) -> Response:
-    name = (await _provider(visit)).name
     if visit.posted:
-        await api.delete_provider(visit, visit.one_tenant(), name)
+        with unless_gone("provider_not_found"):
+            await api.delete_provider(visit, visit.one_tenant(), visit.param("provider") or "")
         return visit.go("/providers", done="deleted")
     return await visit.page(
         "confirm.html",
         form=Form(visit, []),
         section="providers",
         action="Delete provider",
-        name=name,
+        name=(await _provider(visit)).name,
         consequence="Its tools leave every workspace at once, and its credentials are erased.",
         back=visit.here("/provider"),
     )
@@ -114,7 +115,10 @@ async def _provider(visit: Visit) -> Provider:
 
 async def _saved(visit: Visit, provider: ChangedProvider) -> Response:
     if provider.secret:
-        return await visit.page("provider_secret.html", provider=provider)
+        address = visit.link("/provider", provider=provider.name)
+        return await visit.page(
+            "secret.html", section="providers", name=provider.name, secret=provider.secret, back=address
+        )
     return visit.go("/provider", provider=provider.name, done="saved")
 
 

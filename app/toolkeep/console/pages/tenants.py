@@ -3,7 +3,7 @@
 from starlette.responses import Response
 
 from toolkeep.api import admin
-from toolkeep.console.forms import NAME_HELP, Field, Form
+from toolkeep.console.forms import NAME_HELP, Field, Form, unless_gone
 from toolkeep.console.routing import Pages
 from toolkeep.console.visit import Visit
 from toolkeep.tenants.models import NewTenant, TenantPatch
@@ -64,10 +64,13 @@ async def settings(visit: Visit) -> Response:
 
 @pages.at("/tenant/delete", "GET", "POST")
 async def delete(visit: Visit) -> Response:
-    name = (await admin.get_tenant(visit, visit.one_tenant())).id
+    """The form is sent to an address with `name` in place of `tenant`, which a second click would no longer find."""
+    visit.caller.operator()
+    name = visit.param("name") or visit.one_tenant()
     form = naming(visit, name)
     if visit.posted and not form.errors:
-        await admin.delete_tenant(visit, name)
+        with unless_gone("tenant_not_found"):
+            await admin.delete_tenant(visit, name)
         return visit.go("/tenants", tenant=None, done="deleted")
     return await visit.page(
         "confirm.html",
@@ -77,13 +80,14 @@ async def delete(visit: Visit) -> Response:
         action="Delete tenant",
         name=name,
         consequence="Access ends at once. All its workspaces, files, keys and its audit log are erased for good.",
-        back=visit.link("/tenant"),
+        back=visit.link("/tenant", tenant=name),
+        address=visit.link("/tenant/delete", tenant=None, name=name),
     )
 
 
-def naming(visit: Visit, name: str) -> Form:
+def naming(visit: Visit, name: str, *, is_due: bool = True) -> Form:
     """What cannot be taken back is confirmed by typing its name."""
     form = Form(visit, [Field("confirm", f"Type {name} to confirm", required=True)])
-    if visit.posted and form.text("confirm").strip() != name:
+    if visit.posted and is_due and form.text("confirm").strip() != name:
         form.blame("confirm", f"This is not {name}")
     return form

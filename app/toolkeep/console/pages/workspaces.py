@@ -6,7 +6,7 @@ from typing import Any
 from starlette.responses import Response
 
 from toolkeep.api import admin
-from toolkeep.console.forms import NAME_HELP, Field, Form
+from toolkeep.console.forms import NAME_HELP, Field, Form, unless_gone
 from toolkeep.console.pages.tenants import naming
 from toolkeep.console.policy_form import PolicyForm
 from toolkeep.console.routing import Pages
@@ -25,9 +25,10 @@ _NEW = [
         "Where file content lives",
         "select",
         "This never changes.",
-        {"": "Postgres, or as the copied workspace", "s3": "S3"},
+        {"": "Postgres, or as the forked workspace", "s3": "S3"},
     ),
-    Field("from_workspace", "Copy from", help="Optional. A workspace whose files, policy and quota to start with."),
+    Field("from_workspace", "Fork of", help="Optional. A workspace whose files, policy and quota to start with."),
+    Field("at", "As it was at", help="Optional. A time in UTC.", placeholder="Now"),
 ]
 
 
@@ -40,7 +41,7 @@ async def workspaces(visit: Visit) -> Response:
 @pages.at("/workspaces/new", "GET", "POST")
 async def new(visit: Visit) -> Response:
     visit.caller.managing(tenant := visit.one_tenant())
-    form = Form(visit, _NEW, {"from_workspace": visit.param("from")})
+    form = Form(visit, _NEW, {"from_workspace": visit.param("from"), "at": visit.param("at")})
     if visit.posted:
         async with form.attempt():
             made = await admin.create_workspace(visit, tenant, NewWorkspace.model_validate(form.filled()), visit.once)
@@ -50,7 +51,7 @@ async def new(visit: Visit) -> Response:
 
 @pages.at("/workspace", "GET", "POST")
 async def settings(visit: Visit) -> Response:
-    workspace, registry = await _workspace(visit), await _registry(visit)
+    workspace, registry = await managed_workspace(visit), await _registry(visit)
     form, policy = PolicyForm(visit, workspace, registry), workspace.policy
     if visit.posted:
         async with form.attempt():
@@ -68,11 +69,14 @@ async def settings(visit: Visit) -> Response:
 
 @pages.at("/workspace/delete", "GET", "POST")
 async def delete(visit: Visit) -> Response:
-    name = (await _workspace(visit)).name
+    visit.caller.managing(tenant := visit.one_tenant())
+    name = visit.workspace if visit.posted and visit.workspace else (await managed_workspace(visit)).name
     form = naming(visit, name)
     if visit.posted and not form.errors:
-        await admin.delete_workspace(visit, visit.one_tenant(), name)
-        return visit.go("/workspaces", done="deleted")
+        async with form.attempt():
+            with unless_gone("workspace_not_found"):
+                await admin.delete_workspace(visit, tenant, name)
+            return visit.go("/workspaces", done="deleted")
     return await visit.page(
         "confirm.html",
         form.status,
@@ -85,14 +89,7 @@ async def delete(visit: Visit) -> Response:
     )
 
 
-@pages.at("/tools")
-async def tools(visit: Visit) -> Response:
-    grant = visit.grant("call")
-    registry = await visit.services.executor.registry(grant)
-    return await visit.page("tools.html", tools=registry.offered(grant.policy), skipped=registry.skipped)
-
-
-async def _workspace(visit: Visit) -> Workspace:
+async def managed_workspace(visit: Visit) -> Workspace:
     visit.caller.managing(tenant := visit.one_tenant())
     if visit.workspace is None:
         raise Unchosen

@@ -4,6 +4,8 @@
 const root = document.documentElement;
 const TAIL_ROWS = 500;
 const TAIL_PAUSE_MS = 1000;
+const POLL_MS = 1000;
+const DOUBLE_CLICK_MS = 1500;
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -76,6 +78,20 @@ async function follow(body) {
   }
 }
 
+// Replaces a job's progress with its newer state, until that no longer asks for more.
+async function poll(part) {
+  while (part.dataset.poll) {
+    await pause(POLL_MS);
+    try {
+      const fresh = (await fragment(part.dataset.poll)).firstElementChild;
+      if (fresh.innerHTML !== part.innerHTML) part.replaceChildren(...fresh.childNodes);
+      part.dataset.poll = fresh.dataset.poll ?? "";
+    } catch (error) {
+      if (error instanceof Refused) return part.prepend(notice(error));
+    }
+  }
+}
+
 function preview(form) {
   const panel = document.getElementById(form.dataset.preview);
   let latest = 0;
@@ -120,18 +136,44 @@ document.addEventListener("keydown", ({ key }) => {
   }
 });
 
-document.addEventListener("change", ({ target }) => {
-  if (!target.dataset.most) return;
-  target.setCustomValidity(target.files[0]?.size > Number(target.dataset.most) ? target.dataset.tooLarge : "");
-  target.reportValidity();
+document.addEventListener("change", ({ target: { form, type } }) => {
+  if (type !== "file") return;
+  const fields = all("[type=file]", form);
+  const files = fields.flatMap((field) => [...field.files]);
+  const bytes = files.reduce((sum, file) => sum + file.size, 0);
+  const fits = bytes <= Number(form.dataset.mostBytes) && files.length <= Number(form.dataset.mostFiles);
+  fields[0].setCustomValidity(fits ? "" : form.dataset.tooMuch);
+  fields[0].reportValidity();
+});
+
+// "Saved." is no longer true once a field has been edited.
+document.addEventListener("input", ({ target }) => {
+  if (target.form?.method === "post") all("[data-done].good").forEach((note) => note.classList.add("stale"));
+});
+
+// The service copes with a form that arrives twice. This spares it the work, and the log a second row.
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (form.method !== "post") return;
+  if (form.dataset.sent) return event.preventDefault();
+  form.dataset.sent = "true";
+  await pause(DOUBLE_CLICK_MS);
+  delete form.dataset.sent;
 });
 
 document.addEventListener("DOMContentLoaded", () => {
   loadWhenSeen();
   all("[data-tail]").forEach(follow);
+  all("[data-poll]").forEach(poll);
   all("[data-preview]").forEach(preview);
   // A reload or the back button then leads to the list, and does not send the form again.
   all("[data-shown-once]").forEach((each) => history.replaceState(null, "", each.dataset.shownOnce));
+  // A reload, or a link that is passed on, must not say "Saved." again.
+  const address = new URL(location);
+  if (address.searchParams.has("done")) {
+    address.searchParams.delete("done");
+    history.replaceState(null, "", address);
+  }
   // On a narrow screen the navigation scrolls sideways.
   const current = document.querySelector(".side [aria-current]");
   current?.parentElement.scrollTo({ left: current.offsetLeft - 100 });
