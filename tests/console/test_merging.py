@@ -1,10 +1,8 @@
-from tests.support.console import Page
 from tests.support.forks import Branch
 
 
 def preview(page, **typed):
-    address, values = page.form("Preview")
-    return Page(page.http, page.http.get(address, params=values | typed))
+    return page.ask("Preview", **typed)
 
 
 def test_a_merge_and_a_restore_do_only_what_was_previewed(console, any_space):

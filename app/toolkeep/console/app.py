@@ -30,7 +30,7 @@ from toolkeep.console.rendering import HOME, STATIC
 from toolkeep.core.sealing import Sealer
 
 # The entrance is last, since it answers for every address that is left.
-_PARTS = (
+PARTS = (
     overview,
     audit,
     usage,
@@ -57,5 +57,5 @@ def add_console(app: FastAPI, sealer: Sealer) -> None:
     app.router.routes += [
         Route("/docs", reference.show, include_in_schema=False),
         Mount(f"{HOME}/static", StaticFiles(directory=STATIC)),
-        *(route for part in _PARTS for route in part.pages.routes(cookies)),
+        *(route for part in PARTS for route in part.pages.routes(cookies)),
     ]
