@@ -354,3 +354,21 @@ def test_a_built_in_patch_call_touches_only_the_file_that_it_names(any_space, op
 def test_calls_that_were_encoded_twice_are_not_taken_for_no_calls(any_space):
     body = {"session_id": "s", "turn_id": "t", "format": "anthropic", "calls": json.dumps([{"type": "tool_use"}])}
     assert "string of its JSON" in any_space().agent.refused(422, "invalid_request", "POST", f"{MAIN}/calls", body)
+
+
+@pytest.mark.parametrize("strict", [False, True])
+@pytest.mark.parametrize(
+    ("format_", "search"), [("anthropic", "tool_search_tool_bm25_20251119"), ("openai-responses", "tool_search")]
+)
+def test_a_provider_with_a_tool_search_of_its_own_gets_deferred_tools_marked(any_space, format_, search, strict):
+    deferred = ["grep", "apply_patch", "memory"]
+    ws = any_space(extra_tools=EXTRA, tool_preferences={name: {"deferred": True} for name in deferred})
+    tools = definitions(ws, format=format_, deferred="native", strict=strict)
+    assert_accepted(SDK_TYPES[format_][0], tools)
+    assert (tools[0]["type"], len(tools)) == (search, 1 + 10 + len(EXTRA))
+    assert [tool["name"] for tool in tools if tool.get("defer_loading")] == deferred
+    for other in SDK_TYPES:
+        assert_accepted(SDK_TYPES[other][0], definitions(ws, format=other, strict=strict))
+    ws.agent.refused(422, "invalid_request", "GET", f"{MAIN}/tools", format="gemini", deferred="native")
+    plain = any_space()
+    assert definitions(plain, format=format_, deferred="native") == definitions(plain, format=format_)

@@ -9,6 +9,7 @@ from toolkeep.core.calls import CallResult, absent
 from toolkeep.core.errors import quote
 from toolkeep.core.ids import LabelName, ShortText, Storable
 from toolkeep.core.json_values import RepeatedKeyObject
+from toolkeep.deferred.tools import Deferral
 from toolkeep.formats import FormatName
 from toolkeep.formats.base import Json, Style
 from toolkeep.formats.rendering import Render
@@ -35,6 +36,11 @@ class ToolsQuery(BaseModel):
     format: FormatName = "native"
     strict: bool = Field(False, description="For OpenAI and Anthropic: schemas that the model is held to.")
     style: Style = Field("native", description="How to list tools that the provider has built in.")
+    deferred: Deferral = Field(
+        "search",
+        description="`search` lists search_tools and call_tool in place of the deferred tools. `native` leaves them to "
+        "the provider's own tool search. `list` lists them like any other.",
+    )
 
 
 class ToolList(BaseModel):

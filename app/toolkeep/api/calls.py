@@ -15,10 +15,12 @@ from toolkeep.core.calls import Batch, Call, CallResult, Progress
 from toolkeep.core.errors import InvalidRequest
 from toolkeep.core.json_values import dump_json
 from toolkeep.core.offload import in_thread, offload
+from toolkeep.deferred.tools import listing
 from toolkeep.formats import FORMATS
 from toolkeep.formats.base import Answered, SentCall
 from toolkeep.formats.prose import find_calls
 from toolkeep.formats.rendering import render
+from toolkeep.formats.tool_search import with_tool_search
 from toolkeep.toolkit.definitions import ToolDefinition
 
 router = api_router("/v1/workspaces/{workspace}", "Calls", 413, 429)
@@ -32,12 +34,14 @@ async def list_tools(request: ApiRequest, workspace: str, query: Annotated[Tools
     """The tools that the policy offers, byte-identical until it or a file that defines a skill or tool changes."""
     grant = request.caller.grant("call")
     registry = await request.services.executor.registry(grant)
-    tools, skipped = registry.offered(grant.policy), list(registry.skipped) or None
-    if query.format == "native":
+    tools, skipped = listing(registry, grant.policy, query.deferred), list(registry.skipped) or None
+    if query.deferred == "native":
+        definitions = with_tool_search(query.format, tools, strict=query.strict, style=query.style)
+    elif query.format == "native":
         return ToolList(tools=tools, skipped=skipped)
-    return ToolList.model_construct(
-        tools=FORMATS[query.format].definitions(tools, strict=query.strict, style=query.style), skipped=skipped
-    )
+    else:
+        definitions = FORMATS[query.format].definitions(tools, strict=query.strict, style=query.style)
+    return ToolList.model_construct(tools=definitions, skipped=skipped)
 
 
 @router.post(
@@ -54,7 +58,7 @@ async def run_calls(request: ApiRequest, workspace: str, body: CallsRequest) -> 
     if (session_id := request.allowed_session(body.session_id)) is None:
         raise InvalidRequest("session_id: is required.")
     streams = events.MEDIA_TYPE in (header(request, b"accept") or "")
-    tools = await executor.tools(grant) if body.text is not None else []
+    tools = await executor.all_tools(grant) if body.text is not None else []
     reply = await offload(request.body_size, _Reply, request, body, tools)
     batch = Batch(
         request.origin(session_id, body.turn_id, body.labels),

@@ -4,7 +4,7 @@ import json
 import math
 import uuid
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -25,11 +25,15 @@ def tools(
         typer.Option(help="A provider's shape, printed as JSON."),
     ] = "native",
     strict: Annotated[bool, typer.Option("--strict", help="Strict schemas, for OpenAI and Anthropic.")] = False,
+    deferred: Annotated[
+        Literal["search", "native", "list"],
+        typer.Option(help="Deferred tools: behind search_tools, behind the provider's own search, or listed."),
+    ] = "search",
 ) -> None:
     """List the tools that a workspace offers."""
     remote.as_json |= format != "native"
     remote.show_all(
-        remote.client.tools(workspace, format=format, strict=strict),
+        remote.client.tools(workspace, format=format, strict=strict, deferred=deferred),
         {
             "NAME": lambda tool: tool["name"],
             "ACCESS": lambda tool: tool["access"],

@@ -98,9 +98,10 @@ class Operations(Administration, Moving, Oversight):
         format: t.Format = "native",
         strict: bool = False,
         style: Literal["native", "freeform", "function"] = "native",
+        deferred: Literal["search", "native", "list"] | None = None,
     ) -> Request[list[Any]]:
         """The workspace's tools, ready for the `tools` argument of the provider's SDK."""
-        params = {"format": format, "strict": strict, "style": style}
+        params = {"format": format, "strict": strict, "style": style, "deferred": deferred}
         return Request(
             "GET", workspace_path(workspace, "tools"), params=params, read=lambda response: response.json()["tools"]
         )

@@ -66,6 +66,10 @@ class Call(Struct, frozen=True):
     id: str | None = None
     refusal: ToolError | None = None
     """Set by a door that already knows why the call cannot run."""
+    is_wrapped: bool = False
+    """It came as the arguments of `call_tool`."""
+    repairs: Sequence[str] = ()
+    """What was mended to get it out of those."""
 
 
 class Origin(Struct, frozen=True):

@@ -13,6 +13,7 @@ from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.ids import ShortText, require_storable
 from toolkeep.core.limits import GIB, KIB, MIB, Limits
 from toolkeep.core.paths import segments_of
+from toolkeep.core.preferences import ToolPreferences, entries_for, provider_pattern
 
 MAX_NEW_TEXT_BYTES = MIB
 """Where a workspace sets no `max_file_bytes`, the cap on the text that one call's arguments put into one file."""
@@ -21,7 +22,7 @@ SHELL, LOAD_SKILL = "bash", "load_skill"
 WORKSPACE_PROVIDER = "workspace"
 """The tools under `tool_paths` are named like a provider's, as `workspace__NAME`."""
 
-WORKSPACE_ONLY = ("descriptions", "skill_paths", "tool_paths")
+WORKSPACE_ONLY = ("descriptions", "skill_paths", "tool_paths", "tool_preferences")
 """The fields that a key cannot set."""
 
 _ESCAPE = re.compile(r"""\\[][*?{}(),;|!^$~"' -]""")
@@ -105,6 +106,7 @@ class Policy(BaseModel):
     allowed_tools: Names | None = Field(None, description="If set, only these tools are offered.")
     excluded_tools: Names = Field([], description="Tools that are not offered.")
     descriptions: dict[ShortText, Description] = Field({}, description="Tool descriptions, by tool name.")
+    tool_preferences: ToolPreferences = Field({}, description="Order, default arguments and deferral, by tool name.")
     skill_paths: Folders = Field([], description="Folders of Agent Skills. Turns on load_skill.")
     tool_paths: Folders = Field([], description="Folders of tools. Only a caller with bash can change them.")
     repair_arguments: bool = Field(True, description="Mends argument mistakes that have only one reading.")
@@ -218,6 +220,14 @@ class Policy(BaseModel):
         allowed = self.allowed_tools is None or names_tool(self.allowed_tools, tool)
         return not allowed or names_tool(self.excluded_tools, tool)
 
+    def weight_of(self, tool: str) -> float:
+        own, shared = entries_for(self.tool_preferences, tool)
+        return (shared.weight or 0) if own.weight is None else own.weight
+
+    def defers(self, tool: str) -> bool:
+        own, shared = entries_for(self.tool_preferences, tool)
+        return bool(shared.deferred if own.deferred is None else own.deferred)
+
     @property
     def offers_shell(self) -> bool:
         return SHELL in self.extra_tools and not self.removes(SHELL)
@@ -260,6 +270,7 @@ class Policy(BaseModel):
             "allowed_tools": self.allowed_tools or [],
             "excluded_tools": self.excluded_tools,
             "descriptions": list(self.descriptions),
+            "tool_preferences": list(self.tool_preferences),
             "approval": [name for rule in self.approval for name in rule.tools or ()],
         }
 
@@ -270,8 +281,7 @@ def stored_policy(stored: str) -> Policy:
 
 
 def names_tool(names: list[str], tool: str) -> bool:
-    """`PROVIDER__*` stands for every tool of that provider."""
-    return tool in names or ("__" in tool and f"{tool.partition('__')[0]}__*" in names)
+    return tool in names or ("__" in tool and provider_pattern(tool) in names)
 
 
 def _lower(ours: int | None, theirs: int | None) -> int | None:

@@ -9,11 +9,13 @@ from msgspec.structs import asdict
 from toolkeep.approvals import held_scripts
 from toolkeep.core.calls import RESULT_ERASED
 from toolkeep.core.errors import ToolError
+from toolkeep.core.hashing import sha256
 from toolkeep.core.ids import new_id
+from toolkeep.core.json_values import canonical_json
 from toolkeep.derived.preview import approval_preview
 from toolkeep.execution.attempt import Attempt
 from toolkeep.execution.context import RequestContext
-from toolkeep.execution.operation import Answer, Approval
+from toolkeep.execution.operation import Answer, Approval, Validated
 from toolkeep.execution.results import to_answer
 from toolkeep.execution.retries import retry_digest
 from toolkeep.store import approvals
@@ -53,7 +55,8 @@ async def is_held(attempt: Attempt, answer: Answer | None = None) -> bool:
             "dry_run_unsupported", f"{operation.name} needs approval and changes no file: it has no dry run."
         )
 
-    digest, change_hash, may_keep = _digest(attempt), staged.fingerprint(), _may_keep(attempt)
+    assert attempt.validated
+    digest, change_hash, may_keep = _digest(attempt), _change_hash(attempt, attempt.validated), _may_keep(attempt)
     # If another request asked while the script ran, the commit finds that, and the next attempt resumes its run.
     found = attempt.open_approval if may_keep else await _find_open(attempt)
     if found and found["is_erased"]:
@@ -64,7 +67,9 @@ async def is_held(attempt: Attempt, answer: Answer | None = None) -> bool:
         if may_keep and answer and staged.changes and not attempt.inner:
             kept = await held_scripts.keep(attempt.tree, attempt.stored, limits, attempt.processes, asdict(answer))
         texts, ref = context.storage.texts, context.grant.workspace
-        preview = await approval_preview(attempt.workspace, staged, texts, ref, operation.arguments)
+        preview = await approval_preview(
+            attempt.workspace, staged, texts, ref, attempt.validated.shown(operation.arguments)
+        )
         supersedes = found["approval_id"] if found else None
         attempt.approval = Approval(new_id(), digest, change_hash, preview, supersedes, kept)
         return True
@@ -97,6 +102,12 @@ def _digest(attempt: Attempt) -> bytes:
     """No turn and no call ID: over MCP, and from a model that simply tries again, they differ each time."""
     origin, caller = attempt.context.origin, attempt.context.grant.principal
     return retry_digest(*caller.identity, origin.approval_scope or origin.session_id, attempt.operation.call_hash)
+
+
+def _change_hash(attempt: Attempt, validated: Validated) -> bytes:
+    """Stands for what the reviewer approves, beside the call as it was sent. A default is part of that."""
+    changes = attempt.tree.staged.fingerprint()
+    return sha256(changes + canonical_json(validated.defaulted)) if validated.defaulted else changes
 
 
 async def _find_open(attempt: Attempt) -> Row | None:

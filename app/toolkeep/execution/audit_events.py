@@ -84,7 +84,7 @@ def _event(outcome: Outcome, grant: Grant, origin: Origin, limits: Limits, commi
         parent_id=operation.parent_id,
         approval_id=result.approval_id,
         call_hash=operation.call_hash,
-        arguments=operation.arguments,
+        arguments=outcome.validated.shown(operation.arguments) if outcome.validated else operation.arguments,
         result=result.data,
         log_as=outcome.log_as,
         error=result.error,

@@ -3,9 +3,14 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from msgspec.structs import replace
+
 from toolkeep.core.access import Grant
 from toolkeep.core.calls import Batch, CallResult, Observer
 from toolkeep.core.errors import RequestError
+from toolkeep.core.offload import offload
+from toolkeep.core.preferences import CALL_TOOL
+from toolkeep.deferred.tools import listing, unwrapped, with_stand_ins
 from toolkeep.execution.batch_run import BatchRun, unobserved
 from toolkeep.execution.context import RequestContext
 from toolkeep.execution.storage import Storage
@@ -31,7 +36,12 @@ class Executor:
         return await self._workspace_catalog.added_to(await self._catalog(grant.workspace.tenant), grant)
 
     async def tools(self, grant: Grant) -> list[ToolDefinition]:
-        return (await self.registry(grant)).offered(grant.policy)
+        """As they are listed."""
+        return listing(await self.registry(grant), grant.policy, "search")
+
+    async def all_tools(self, grant: Grant) -> list[ToolDefinition]:
+        """Every tool that a call may name, whether it is listed or not."""
+        return with_stand_ins(await self.registry(grant)).offered(grant.policy)
 
     async def run(self, grant: Grant, batch: Batch) -> list[CallResult]:
         """One result for each call."""
@@ -71,7 +81,13 @@ class Executor:
         tenant = grant.workspace.tenant
         try:
             context, registry = RequestContext(self._storage, grant, batch.origin), await self._catalog(tenant)
+            if is_wrapped := any(call.name == CALL_TOOL for call in batch.calls) and CALL_TOOL not in registry:
+                batch = replace(
+                    batch, calls=await offload(batch.size, unwrapped, batch.calls, grant.policy, self._limits)
+                )
             registry = await self._workspace_catalog.for_calls(registry, grant, batch.calls)
+            if is_wrapped or grant.policy.tool_preferences:
+                registry = with_stand_ins(registry)
             return await BatchRun(context, registry, batch, observe).results()
         finally:
             self._admission.leave(tenant)

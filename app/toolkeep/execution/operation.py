@@ -29,6 +29,14 @@ class Validated(Struct, frozen=True):
     repairs: list[str] | None = None
     paths: Collection[str] = ()
     needs_approval: bool = False
+    defaulted: Mapping[str, Any] = {}
+    """The workspace's defaults for what the call left out."""
+
+    def shown(self, sent: Any) -> Any:
+        """The arguments for the log and for a reviewer: as they were sent, and with those defaults."""
+        if not self.defaulted:
+            return sent
+        return sent | self.defaulted if isinstance(sent, dict) else self.arguments
 
 
 class Answer(Struct, frozen=True):

@@ -13,6 +13,7 @@ from toolkeep.core.hashing import sha256
 from toolkeep.core.json_values import canonical_json, first_fault, parse_json, well_formed
 from toolkeep.core.limits import Limits
 from toolkeep.core.policy import Policy
+from toolkeep.core.preferences import CALL_TOOL
 from toolkeep.execution.attempt import Attempt
 from toolkeep.execution.context import RequestContext
 from toolkeep.execution.inner_calls import InnerCalls
@@ -48,14 +49,17 @@ class ToolCalls(Struct, frozen=True):
         def validate(policy: Policy) -> Validated:
             if call.refusal:
                 raise call.refusal
+            if call.is_wrapped:
+                self._offered(self.registry.get(CALL_TOOL), CALL_TOOL, policy)
             offered = self._offered(tool, call.name, policy)
-            reader = ArgumentReader(offered, limits, mend=policy.repair_arguments)
+            reader = ArgumentReader(offered, limits, mend=policy.repair_arguments, defaults=offered.defaults(policy))
             valid = reader.read(arguments)
             needs_approval = bool(offered.needs_approval and offered.needs_approval(valid))
             named = paths if valid == arguments else named_paths(valid, limits)
-            return Validated(valid, reader.repairs or None, named, needs_approval)
+            return Validated(valid, [*call.repairs, *reader.repairs] or None, named, needs_approval, reader.defaulted)
 
-        writes, digest = tool is not None and tool.may_write(arguments), None
+        defaults = tool.defaults(policy) if tool and isinstance(arguments, dict) else None
+        writes, digest = tool is not None and tool.may_write(defaults | arguments if defaults else arguments), None
         may_be_held = tool is not None and (tool.needs_approval or policy.holds(call.name))
         # A provider's or a workspace's tool may have been removed or broken since a first call, which had effects.
         may_have_run = "__" in call.name and not call.refusal and (not tool or tool.why_not_offered(policy))
@@ -131,7 +135,7 @@ class ToolCalls(Struct, frozen=True):
     def _offered(self, tool: Tool | None, name: str, policy: Policy) -> Tool:
         if tool and not (reason := tool.why_not_offered(policy)):
             return tool
-        names = ", ".join(each.name for each in self.registry if not each.why_not_offered(policy)) or "none"
+        names = ", ".join(each.name for each in self.registry.offered(policy, with_deferred=False)) or "none"
         if tool:
             raise ToolError("tool_not_allowed", f"{name} is not allowed: {reason}. The tools are: {names}.")
         raise ToolError("unknown_tool", f"There is no tool {quote(name, 80)}. The tools are: {names}.")

@@ -9,6 +9,7 @@ from msgspec import Struct
 from toolkeep.core.calls import Call, CallResult, Part
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.json_values import RepeatedKeyObject, well_formed
+from toolkeep.core.preferences import CALL_TOOL
 from toolkeep.toolkit.definitions import ToolDefinition
 from toolkeep.toolkit.parts import PDF
 
@@ -38,6 +39,11 @@ class Answered:
     @property
     def id(self) -> str:
         return self.result.id if self.sent.id is None else self.sent.id
+
+    @property
+    def name(self) -> str:
+        """The tool that the model called. The result of `call_tool` names the tool that ran."""
+        return CALL_TOOL if self.sent.call.name == CALL_TOOL else self.result.name
 
     @property
     def failed(self) -> bool:

@@ -30,7 +30,7 @@ class Gemini:
 
 def _response(answer: Answered) -> Json:
     text, parts = answer.content(IMAGES_AND_PDF)
-    response: Json = {"name": answer.result.name, "response": {"error" if answer.failed else "output": text}}
+    response: Json = {"name": answer.name, "response": {"error" if answer.failed else "output": text}}
     if answer.sent.id is not None:
         response["id"] = answer.sent.id
     if parts:

@@ -21,5 +21,5 @@ class Text:
 
 def _block(answer: Answered) -> str:
     # A file must not be able to close the block and speak as the user.
-    text = f"{answer.result.name}\n{answer.text_alone}".replace("</tool_response", "<\\/tool_response")
+    text = f"{answer.name}\n{answer.text_alone}".replace("</tool_response", "<\\/tool_response")
     return f"<tool_response>\n{text}\n</tool_response>"

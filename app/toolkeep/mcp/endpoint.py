@@ -20,6 +20,7 @@ from toolkeep.core.calls import Call, CallResult, Part
 from toolkeep.core.errors import ToolError
 from toolkeep.core.ids import new_id
 from toolkeep.core.json_values import dump_json
+from toolkeep.core.preferences import CALL_TOOL
 from toolkeep.formats.rendering import render, structured
 from toolkeep.toolkit.definitions import ToolDefinition
 
@@ -145,7 +146,9 @@ async def _call_tool(context: ServerRequestContext[Any], _params: object) -> typ
     audited = {"toolkeep/audit_id": str(result.audit_id)}
     if mismatch:
         raise MCPError(types.HEADER_MISMATCH, mismatch, audited)
-    if result.error and result.error.code == "unknown_tool":
+    # A wrong name inside `call_tool` is the model's slip, so the model must get to read the error.
+    is_inner = call.name == CALL_TOOL and result.name != CALL_TOOL
+    if result.error and result.error.code == "unknown_tool" and not is_inner:
         raise MCPError(types.INVALID_PARAMS, result.error.message, audited)
     return _tool_result(result)
 

@@ -1,6 +1,7 @@
 """A tool as it is listed for a model."""
 
 from collections.abc import Mapping
+from operator import not_
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -23,6 +24,7 @@ class ToolDefinition(BaseModel):
     parameters: dict[str, Any]
     read_only: bool
     access: Access
+    deferred: bool = Field(False, exclude_if=not_, description="Only with `deferred=list`, and only if it is true.")
     native: Mapping[str, Mapping[str, Any]] = Field(default_factory=dict, exclude=True)
     grammar: str | None = Field(None, exclude=True)
     outside_effects: bool = Field(False, exclude=True)

@@ -66,21 +66,22 @@ class Registry:
         """Adds middleware inside any that was added before."""
         self.middleware += (middleware,)
 
-    def offered(self, policy: Policy) -> list[ToolDefinition]:
-        return [
-            ToolDefinition(
-                name=tool.name,
-                description=tool.described(policy),
-                parameters=tool.parameters,
-                read_only=tool.read_only or policy.read_only,
-                access="read" if policy.read_only and tool.script else tool.access,
-                native=tool.native,
-                grammar=tool.grammar,
-                outside_effects=tool.outside_effects,
-            )
-            for tool in self
-            if tool.why_not_offered(policy) is None
-        ]
+    def plus(self, tools: Iterable[Tool]) -> "Registry":
+        """A registry of its own, with these tools after this one's."""
+        grown = Registry((), self.middleware)
+        grown._tools, grown.skipped = self._tools, self.skipped
+        grown.register(*tools)
+        return grown
+
+    def offered(self, policy: Policy, *, with_deferred: bool = True) -> list[ToolDefinition]:
+        """The heaviest first, and otherwise in the order in which they were registered."""
+        tools = [tool for tool in self if with_deferred or not policy.defers(tool.name)]
+        tools.sort(key=lambda tool: -policy.weight_of(tool.name))
+        return [tool.definition(policy) for tool in tools if tool.why_not_offered(policy) is None]
+
+    def deferred(self, policy: Policy) -> Iterator[Tool]:
+        """The tools that are offered, but not listed."""
+        return (tool for tool in self if policy.defers(tool.name) and tool.why_not_offered(policy) is None)
 
     def _known(self, names: Iterable[str]) -> set[str]:
         wanted = set(names)

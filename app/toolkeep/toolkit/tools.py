@@ -11,8 +11,10 @@ from pydantic import BaseModel
 
 from toolkeep.core.calls import Part
 from toolkeep.core.policy import Policy, names_tool
+from toolkeep.core.preferences import entries_for
 from toolkeep.toolkit.context import Context
-from toolkeep.toolkit.definitions import Access
+from toolkeep.toolkit.defaults import with_defaults
+from toolkeep.toolkit.definitions import Access, ToolDefinition
 
 Concurrency = Literal["auto", "beside", "sequential"]
 
@@ -110,6 +112,27 @@ class Tool:
 
     def described(self, policy: Policy) -> str:
         return policy.descriptions.get(self.name, self.description)
+
+    def defaults(self, policy: Policy) -> dict[str, Any]:
+        """The policy's defaults for its arguments. Those that it does not take are for its provider's other tools."""
+        if not policy.tool_preferences:
+            return {}
+        own, shared = entries_for(policy.tool_preferences, self.name)
+        every = (shared.arguments or {}) | (own.arguments or {})
+        return {name: every[name] for name in self.parameters.get("properties", ()) if name in every} if every else {}
+
+    def definition(self, policy: Policy) -> ToolDefinition:
+        return ToolDefinition(
+            name=self.name,
+            description=self.described(policy),
+            parameters=with_defaults(self.parameters, self.defaults(policy)),
+            read_only=self.read_only or policy.read_only,
+            access="read" if policy.read_only and self.script else self.access,
+            deferred=policy.defers(self.name),
+            native=self.native,
+            grammar=self.grammar,
+            outside_effects=self.outside_effects,
+        )
 
     def why_not_offered(self, policy: Policy) -> str | None:
         if policy.read_only and not (self.read_only or self.script):

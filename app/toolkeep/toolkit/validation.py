@@ -29,11 +29,14 @@ _PATH_NAMES = ("path", "source", "destination", "file", "folder")
 class ArgumentReader:
     """Reads the arguments of one call, and keeps the list of what it mended."""
 
-    def __init__(self, tool: Tool, limits: Limits, *, mend: bool) -> None:
+    def __init__(self, tool: Tool, limits: Limits, *, mend: bool, defaults: dict[str, Any] | None = None) -> None:
         self._tool = tool
         self._limits = limits
         self._mend = mend
+        self._defaults = defaults or {}
         self.repairs: list[str] = []
+        self.defaulted: dict[str, Any] = {}
+        """The defaults that took the place of arguments which the call left out."""
 
     def read(self, raw: Any) -> dict[str, Any]:
         arguments = self._valid(self._as_object(raw))
@@ -49,20 +52,32 @@ class ArgumentReader:
                 raise self._invalid(fault)
             if self._tool.blank_is_absent:
                 arguments = {name: value for name, value in arguments.items() if not self._is_blank(name, value)}
-            if self._tool.validator.is_valid(arguments):
-                return arguments
+            if self._defaults:  # In every round, so that an argument which was renamed takes its default's place.
+                arguments = {name: each for name, each in arguments.items() if not self._leaves_out(name, each)}
+                self.defaulted = {name: each for name, each in self._defaults.items() if name not in arguments}
+            if self._tool.validator.is_valid(whole := self._with_defaults(arguments)):
+                return whole
             if count_values(arguments) > _MOST_VALUES_TO_MEND:
                 try:
-                    self._tool.validator.validate(arguments)
+                    self._tool.validator.validate(whole)
                 except ValidationError as first:
                     raise self._invalid(self._describe(first)) from None
             # The caller's object stays as it was sent: the audit and a second run both need it.
             arguments = copy.deepcopy(arguments)
-            errors = list(self._tool.validator.iter_errors(arguments))
+            errors = list(self._tool.validator.iter_errors(whole))
+            errors.sort(key=lambda error: isinstance(error.kind, Kind.Required))  # A renamed argument beats a default.
             if not sum(self._correct(arguments, error) for error in errors):
                 break
-        errors = list(islice(self._tool.validator.iter_errors(arguments), _LISTED_FAULTS))
+        errors = list(islice(self._tool.validator.iter_errors(self._with_defaults(arguments)), _LISTED_FAULTS))
         raise self._invalid("; ".join(dict.fromkeys(map(self._describe, errors))))
+
+    def _with_defaults(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        """They are copied, since a handler may change its arguments and the policy is shared."""
+        return copy.deepcopy(self.defaulted) | arguments if self.defaulted else arguments
+
+    def _leaves_out(self, name: str, value: Any) -> bool:
+        """Strict modes make a model send null for what it means to leave out."""
+        return value is None and name in self._defaults
 
     def _as_object(self, raw: Any) -> dict[str, Any]:
         if raw is None or (isinstance(raw, str) and not raw.strip()):
@@ -95,7 +110,7 @@ class ArgumentReader:
         schema = self._tool.parameters.get("properties", {}).get(name)
         if schema is None:
             return value is None
-        if name in self._tool.parameters.get("required", ()):
+        if name in self._tool.parameters.get("required", ()) and name not in self._defaults:
             return False
         if schema.get("type") == "integer":
             return type(value) in (int, float) and value == 0 and schema.get("minimum") == 1
@@ -103,10 +118,12 @@ class ArgumentReader:
 
     def _correct(self, arguments: dict[str, Any], error: ValidationError) -> bool:
         """Fixes in place what `error` is about, if there is only one way to."""
+        if error.instance_path and error.instance_path[0] not in arguments:
+            return False
         if isinstance(error.kind, Kind.AdditionalProperties):
             return self._rename(arguments, error)
         if not error.instance_path:
-            return False
+            return isinstance(error.kind, Kind.Required) and self._use_own_default(arguments, error.kind.property)
         *parents, last = error.instance_path
         holder: Any = arguments
         for step in parents:
@@ -129,6 +146,15 @@ class ArgumentReader:
         # An optional object is often spelled `anyOf: [object, null]`, which hides the slips inside it.
         branches = [branch for branch in _branches(error) if not _is_wrong_type(branch, error)]
         return len(branches) == 1 and sum(self._correct(arguments, inner) for inner in branches[0]) > 0
+
+    def _use_own_default(self, arguments: dict[str, Any], name: str) -> bool:
+        """Zod, with which many MCP servers are written, lists an argument that has a default as required."""
+        schema = self._tool.parameters.get("properties", {}).get(name)
+        if not (self._mend and isinstance(schema, dict) and "default" in schema) or name in arguments:
+            return False
+        arguments[name] = copy.deepcopy(schema["default"])
+        self._note(f"{name}: used the schema's default")
+        return True
 
     def _rename(self, arguments: dict[str, Any], error: ValidationError) -> bool:
         # Another system's tool may mean anything by a name, and what it does cannot be undone.

@@ -61,7 +61,7 @@ class WorkspaceCatalog:
         places += [(mount.ref, MountedRows(self._rows, mount), mount.prefix) for mount in grant.mounts]
         # If a change lands between this and the rows, they are cached under an ID that no later request will ask for.
         heads = await asyncio.gather(*(rows.head(ref) for ref, rows, _ in places))
-        tools, skipped = list(registry), []
+        tools, skipped = [], []
         for kind in kinds:
             files: list[FileEntry] = []
             for (ref, rows, within), head in zip(places, heads, strict=True):
@@ -74,7 +74,7 @@ class WorkspaceCatalog:
                     skipped.append(SkippedFile(path=path, reason=reason))
                 else:
                     tools.append(tool)
-        grown = Registry(tools, registry.middleware)
+        grown = registry.plus(tools)
         grown.skipped = skipped
         return grown
 
