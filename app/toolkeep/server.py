@@ -47,6 +47,7 @@ from toolkeep.moving.importing import Importer
 from toolkeep.oidc.code_flow import CodeFlow
 from toolkeep.oidc.documents import issuer_guard
 from toolkeep.oidc.issuers import Issuers
+from toolkeep.remote import stateful
 from toolkeep.remote.catalog import TenantCatalog
 from toolkeep.remote.providers import Providers
 from toolkeep.s3.bucket import Bucket
@@ -187,10 +188,14 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
         sealer = Sealer(credentials.secret_keys)
         eraser = Eraser(Stores(db, blobs, objects, chain, audit_keys), sandbox, sealer, settings)
         stack.push_async_callback(eraser.close)
+        guard = _guard(settings)
+        upstream = stateful.UpstreamSessions(db, sealer, guard)
+        stack.push_async_callback(upstream.finish)
         erasing = Timer("erasures", eraser.run_once, LOOK_SECONDS)
         for timer in (
             purger,
             erasing,
+            Timer("upstream sessions", upstream.close_due, stateful.LOOK_SECONDS),
             _cleanup(db, objects, settings),
             Timer("index", indexer.run_once, settings.index_interval_seconds),
             Timer("seal", partial(seal_logs, db, chain), settings.seal_interval_seconds),
@@ -199,9 +204,8 @@ async def _open_services(settings: Settings, credentials: Credentials, registry:
         ):
             stack.push_async_callback(_stop, asyncio.create_task(timer.run_forever()))
         admin = AdminChanges(db, sealer, settings)
-        guard = _guard(settings)
         collector = await stack.enter_async_context(_sending_events(db, Poster(guard, sealer), settings))
-        catalog = TenantCatalog(registry, db, sealer, guard)
+        catalog = TenantCatalog(registry, db, sealer, guard, upstream)
         signer = TokenSigner(credentials.secret_keys)
         authenticator = Authenticator(db, credentials.admin_token, signer)
         trusts = Trusts(db, Issuers(issuer_guard(parse_networks(settings.egress_allow)), settings), settings.public_url)

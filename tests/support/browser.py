@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
-_FLAGS = [
+FLAGS = [
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
@@ -26,6 +26,6 @@ def chromium_path():
 def chromium():
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=chromium_path(), args=_FLAGS) as browser,
+        playwright.chromium.launch(executable_path=chromium_path(), args=FLAGS) as browser,
     ):
         yield browser

@@ -79,9 +79,16 @@ def node():
 
 
 def oidc_provider():
-    """A folder from which Node can import npm's package of that name."""
-    package = "oidc-provider@9.16.1"
-    folder, programs = conda.default_programs_dir() / package, node().parent
+    return npm_package("oidc-provider@9.16.1")
+
+
+def playwright_mcp():
+    return npm_package("@playwright/mcp@0.0.86") / "node_modules/@playwright/mcp/cli.js"
+
+
+def npm_package(package):
+    """A folder from which Node can import it."""
+    folder, programs = conda.default_programs_dir() / package.replace("/", "+"), node().parent
     command = [programs / "npm", "install", "--prefix", folder, "--ignore-scripts", "--no-package-lock", "--no-audit"]
     environment = os.environ | {"PATH": f"{programs}:{os.environ['PATH']}", "npm_config_update_notifier": "false"}
     if not conda.is_installed(folder):

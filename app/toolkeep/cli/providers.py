@@ -17,15 +17,16 @@ Headers = Annotated[str | None, typer.Option(help="Sent with each request, as a 
 Tools = Annotated[str | None, typer.Option(help="A webhook's tools, as a JSON list or @FILE.")]
 Secret = Annotated[str | None, typer.Option(help="A webhook's signing secret, or @FILE.")]
 TrustHints = Annotated[bool | None, typer.Option(help="Believe an MCP server when it calls a tool read-only.")]
+Stateful = Annotated[bool | None, typer.Option(help="Keep one session with an MCP server for each agent session.")]
 
 
-def _fields(url: str | None, headers: str | None, tools: str | None, secret: str | None, trust: bool | None) -> Any:
+def _fields(url: str | None, headers: str | None, tools: str | None, secret: str | None, **flags: bool | None) -> Any:
     return only_given(
         url=url,
         headers=json_object(headers, "--headers"),
         tools=json_list(tools, "--tools"),
         secret=secret and text_or_file(secret, "--secret"),
-        trust_hints=trust,
+        **flags,
     )
 
 
@@ -70,9 +71,10 @@ def create(
     tools: Tools = None,
     secret: Secret = None,
     trust_hints: TrustHints = None,
+    stateful: Stateful = None,
 ) -> None:
     """Add an MCP server or a webhook. A webhook that is given no secret gets one, which is shown once."""
-    fields = _fields(endpoint, headers, tools, secret, trust_hints)
+    fields = _fields(endpoint, headers, tools, secret, trust_hints=trust_hints, stateful=stateful)
     kind = type or ("mcp" if tools is None else "webhook")
     _show(remote, remote.client.create_provider(remote.tenant, name, type=kind, **fields))
     if not remote.as_json:
@@ -97,11 +99,14 @@ def update(
     secret: Secret = None,
     new_secret: Annotated[bool, typer.Option("--new-secret", help="Generate a webhook's secret anew.")] = False,
     trust_hints: TrustHints = None,
+    stateful: Stateful = None,
 ) -> None:
     """Change what is given. A null header is removed, and --tools replaces the whole list."""
     if new_secret and secret is not None:
         raise typer.BadParameter("give either it or --secret.", param_hint="--new-secret")
-    fields = _fields(endpoint, headers, tools, secret, trust_hints) | ({"secret": None} if new_secret else {})
+    fields = _fields(endpoint, headers, tools, secret, trust_hints=trust_hints, stateful=stateful) | (
+        {"secret": None} if new_secret else {}
+    )
     _show(remote, remote.client.update_provider(remote.tenant, name, **fields))
 
 

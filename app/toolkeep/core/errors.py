@@ -36,6 +36,7 @@ KIND_OF_CODE: dict[str, ErrorKind] = {
     "file_changed": "stale",
     "patch_mismatch": "stale",
     "precondition_failed": "stale",
+    "provider_session_lost": "stale",
     "file_too_large": "budget",
     "archive_too_large": "budget",
     "result_too_large": "budget",

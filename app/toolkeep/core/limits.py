@@ -33,6 +33,7 @@ class Limits(BaseModel):
     max_outbound_bytes: int = Field(8 * MIB, ge=KIB, le=256 * MIB)
     max_outbound_calls: int = Field(64, ge=1)
     provider_list_seconds: float = Field(20, gt=0)
+    provider_idle_seconds: float = Field(1800, gt=0, le=30 * 24 * 3600)
     script_workers: int = Field(8, ge=2)
     script_memory_bytes: int = Field(512 * MIB, ge=16 * MIB)
     script_cpu_seconds: int = Field(30, ge=1)

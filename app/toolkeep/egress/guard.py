@@ -62,10 +62,17 @@ class Guard:
             calls.release()
 
     async def request(
-        self, tenant: str, seconds: float, url: httpx2.URL, headers: Mapping[str, str], body: bytes | None = None
+        self,
+        tenant: str,
+        seconds: float,
+        url: httpx2.URL,
+        headers: Mapping[str, str],
+        body: bytes | None = None,
+        *,
+        method: str | None = None,
     ) -> httpx2.Response:
-        """A GET or, with a body, a POST, and its whole answer. A redirect is not followed. Raises `EgressError`."""
-        request = httpx2.Request("GET" if body is None else "POST", url, headers=headers, content=body)
+        """The whole answer, by default to a GET or, with a body, a POST. Follows no redirect. Raises `EgressError`."""
+        request = httpx2.Request(method or ("GET" if body is None else "POST"), url, headers=headers, content=body)
         request.headers.setdefault("User-Agent", USER_AGENT)
         async with self.transport(tenant, seconds) as transport:
             response = await transport.handle_async_request(request)

@@ -115,6 +115,7 @@ class ToolCalls(Struct, frozen=True):
             tenant=workspace.tenant.name,
             workspace_name=workspace.name,
             session_id=origin.session_id or "",
+            has_own_session=origin.has_own_session,
             turn_id=origin.turn_id or "",
             call_id=operation.call_id,
             subject=origin.subject,

@@ -16,6 +16,7 @@ _KEEP_READS = timedelta(days=30)
 _KEEP_IDLE_BUDGETS = timedelta(days=90)  # A session that comes back after this has its whole budget again.
 _KEEP_APPROVALS = timedelta(days=7)
 _KEEP_DELIVERIES = timedelta(days=7)
+_KEEP_ENDED_UPSTREAM = timedelta(days=90)  # A session that comes back after this is not told of the end.
 _KEEP_SIGN_OUTS = timedelta(days=1)  # Past the cookie's own end, in case a replica's clock is behind.
 
 
@@ -34,6 +35,7 @@ class Cleaner:
             "session_budgets": _KEEP_IDLE_BUDGETS,
             "approvals": _KEEP_APPROVALS,
             "deliveries": _KEEP_DELIVERIES,
+            "upstream_sessions": _KEEP_ENDED_UPSTREAM,
         }
 
     async def run_once(self) -> None:

@@ -15,7 +15,7 @@ from toolkeep.core.limits import Limits
 from toolkeep.jobs.failures import Failures
 from toolkeep.s3.objects import Objects
 from toolkeep.store import audit_log as log_rows
-from toolkeep.store import event_sources, importing, purging, usage_counting, webhooks
+from toolkeep.store import event_sources, importing, purging, upstream_sessions, usage_counting, webhooks
 from toolkeep.store.database import Database, Transaction
 from toolkeep.store.exporting import is_being_exported
 from toolkeep.store.objects import some_discarded, tenants_with_discarded
@@ -87,9 +87,12 @@ class Purger:
         async with self._db.transaction(tenant.id) as tx:
             if await is_being_exported(tx, tenant.id):
                 raise _NotNow
+            has_open_sessions = await _if_deleted(upstream_sessions.end_soon, tx, tenant.id)
             workspace_ids = await purging.workspace_ids(tx, tenant.id)
         for workspace_id in workspace_ids:
             await self._purge_workspace(tenant.id, workspace_id)
+        if has_open_sessions:  # Their rows are all that can close them.
+            raise _NotNow
         for step in (purging.erase_some_blobs, webhooks.erase_some, purging.erase_some_keys):
             await self._repeat(tenant.id, partial(_if_deleted, step))
         if self._objects:

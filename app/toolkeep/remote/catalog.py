@@ -3,6 +3,7 @@
 import asyncio
 from collections import OrderedDict
 from dataclasses import dataclass
+from functools import partial
 from uuid import UUID
 from weakref import WeakValueDictionary
 
@@ -17,6 +18,7 @@ from toolkeep.egress.guard import Guard
 from toolkeep.remote import records
 from toolkeep.remote.credentials import Credentials
 from toolkeep.remote.mcp_tools import call_mcp
+from toolkeep.remote.stateful import UpstreamSessions
 from toolkeep.remote.tools import Send, remote_tool
 from toolkeep.remote.webhook import call_webhook
 from toolkeep.store import providers as provider_rows
@@ -40,11 +42,12 @@ class _Entry:
 class TenantCatalog:
     """A registry is cached under the tenant's `providers_revision`, which is part of every grant."""
 
-    def __init__(self, own: Registry, db: Database, sealer: Sealer, guard: Guard) -> None:
+    def __init__(self, own: Registry, db: Database, sealer: Sealer, guard: Guard, sessions: UpstreamSessions) -> None:
         self._own = own
         self._db = db
         self._sealer = sealer
         self._guard = guard
+        self._sessions = sessions
         self._entries: OrderedDict[UUID, _Entry] = OrderedDict()
         self._weight = 0
         self._loading: WeakValueDictionary[UUID, asyncio.Lock] = WeakValueDictionary()
@@ -82,10 +85,11 @@ class TenantCatalog:
         tools = {tool.name: tool for tool in self._own}
         for row in rows:
             credentials = Credentials.opened(self._sealer, tenant.id, row["name"], row["credentials"])
+            send = partial(self._sessions.call, row["name"]) if row["stateful"] else _SEND[row["type"]]
             for spec in records.tools_of(row):
                 checkpoint()
                 try:
-                    tool = remote_tool(row["name"], spec, credentials, self._guard, _SEND[row["type"]])
+                    tool = remote_tool(row["name"], spec, credentials, self._guard, send)
                     if tools.setdefault(tool.name, tool) is not tool:
                         raise ValueError("the service has a tool of that name")
                 except ValueError as error:  # An upgrade or a new plug-in must not cost the tenant its other tools.

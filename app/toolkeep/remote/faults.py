@@ -13,10 +13,18 @@ _BEFORE_ACTING = {307, 308, 401, 403, 404, 405, 413, 415, 429}
 class Fault(Exception):
     """No usable answer came. The message goes on from "The provider NAME"."""
 
-    def __init__(self, message: str, *, may_have_acted: bool = True, code: str = "provider_unavailable") -> None:
+    def __init__(
+        self,
+        message: str,
+        *,
+        may_have_acted: bool = True,
+        code: str = "provider_unavailable",
+        status: int | None = None,
+    ) -> None:
         super().__init__(message)
         self.may_have_acted = may_have_acted
         self.code = code
+        self.status = status
 
     @classmethod
     def of(cls, error: EgressError) -> "Fault":
@@ -31,7 +39,7 @@ class Fault(Exception):
             message += ": it does not accept Toolkeep's credentials"
         elif response.has_redirect_location:
             message += f": redirects are not followed, so register {_destination(response, url)} if that is meant"
-        return cls(message, may_have_acted=status not in _BEFORE_ACTING)
+        return cls(message, may_have_acted=status not in _BEFORE_ACTING, status=status)
 
     def for_call(self, provider: str, *, read_only: bool) -> ToolError:
         message = f"The provider {provider} {self}."

@@ -1,14 +1,15 @@
-"""One short MCP session with an upstream server, through the guard."""
+"""One short MCP session with an upstream server, through the guard. `mcp_handles.py` makes one last."""
 
 import asyncio
 import weakref
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
 import httpx2
 import orjson
 import structlog
-from mcp import Client, MCPError, types
+from mcp import Client, ClientSession, MCPError, types
 from mcp.client.streamable_http import streamable_http_client
 
 from toolkeep import __version__
@@ -20,6 +21,9 @@ from toolkeep.remote.credentials import Credentials
 from toolkeep.remote.faults import Fault, reported
 
 T = TypeVar("T")
+Work = Callable[[ClientSession], Awaitable[T]]
+
+CLIENT_INFO = types.Implementation(name="toolkeep", version=__version__)
 
 _GOODBYE_SECONDS = 2
 # The SDK reports an answer that it could not read under these codes too.
@@ -43,9 +47,7 @@ class Session(httpx2.AsyncBaseTransport):
         self._bad_status: Fault | None = None
         self._outcome: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
 
-    async def run(
-        self, tenant: str, seconds: float, work: Callable[[Client], Awaitable[T]], middleware: Sequence[Any] = ()
-    ) -> T:
+    async def run(self, tenant: str, seconds: float, work: Work[T], middleware: Sequence[Any] = ()) -> T:
         """Raises `Fault`, or `ToolError` for a refused tool call. `seconds` bounds the wait until one is sent.
 
         The session has a task of its own, so that no server can delay or spoil a result by being slow to close.
@@ -56,7 +58,7 @@ class Session(httpx2.AsyncBaseTransport):
         try:
             await asyncio.wait([self._outcome], timeout=seconds * 0.9)
             if not (self._outcome.done() or self._called):
-                raise Fault(f"did not answer within {seconds * 0.9:g} seconds", may_have_acted=False)
+                raise Fault(f"did not answer within {seconds * 0.9:.3g} seconds", may_have_acted=False)
             result: T = await self._outcome
         except BaseException:
             self._outcome.cancel()
@@ -91,23 +93,15 @@ class Session(httpx2.AsyncBaseTransport):
                 raise self._fail(self._bad_status, is_call)
         return response
 
-    async def _serve(
-        self, tenant: str, seconds: float, work: Callable[[Client], Awaitable[Any]], middleware: Sequence[Any]
-    ) -> None:
+    async def _serve(self, tenant: str, seconds: float, work: Work[Any], middleware: Sequence[Any]) -> None:
         try:
             async with (
                 self._guard.transport(tenant, seconds) as self._guarded,
                 httpx2.AsyncClient(transport=self, trust_env=False) as http,
-                Client(
-                    streamable_http_client(without_credentials(self._url), http_client=http, max_sse_event_size=None),
-                    client_info=types.Implementation(name="toolkeep", version=__version__),
-                    middleware=middleware,
-                    validate_tool_results=False,  # That would run the server's own patterns, with no bound.
-                    cache=None,
-                ) as client,
+                self._connected(http, middleware) as session,
             ):
                 try:
-                    result = await work(client)
+                    result = await work(session)
                 except Exception as error:
                     self._explain(error)
                 else:
@@ -117,6 +111,17 @@ class Session(httpx2.AsyncBaseTransport):
             self._explain(error)
         finally:
             self._fail(Fault("ended the session without an answer"))
+
+    @asynccontextmanager
+    async def _connected(self, http: httpx2.AsyncClient, middleware: Sequence[Any]) -> AsyncIterator[ClientSession]:
+        async with Client(
+            streamable_http_client(without_credentials(self._url), http_client=http, max_sse_event_size=None),
+            client_info=CLIENT_INFO,
+            middleware=middleware,
+            validate_tool_results=False,  # That would run the server's own patterns, with no bound.
+            cache=None,
+        ) as client:
+            yield client.session
 
     def _explain(self, error: BaseException) -> None:
         while isinstance(error, BaseExceptionGroup):

@@ -1,10 +1,12 @@
 """Lists and calls an upstream MCP server's tools."""
 
 import json
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from mcp import Client, MCPError, types
+from mcp import ClientSession, MCPError, types
 from mcp.shared.inbound import find_invalid_x_mcp_header, mcp_param_headers, x_mcp_header_map
 
 from toolkeep.core.errors import quote
@@ -40,12 +42,12 @@ async def list_tools(guard: Guard, credentials: Credentials, tenant: str) -> lis
         entries.extend(result["tools"])
         return result | {"tools": []}
 
-    async def work(client: Client) -> list[Any]:
+    async def work(session: ClientSession) -> list[Any]:
         cursor = None
         for _ in range(_MOST_PAGES):
             known = len(entries)
             try:
-                following = (await client.list_tools(cursor=cursor)).next_cursor
+                following = (await session.list_tools(params=types.PaginatedRequestParams(cursor=cursor))).next_cursor
             except MCPError as error:
                 if cursor == "" and error.code == types.INVALID_PARAMS:
                     return entries
@@ -113,7 +115,20 @@ def _spec(entry: dict[str, Any]) -> ToolSpec:
 async def call_mcp(
     guard: Guard, credentials: Credentials, tool: ToolSpec, arguments: dict[str, Any], context: Context
 ) -> Reply:
-    """Raises `Fault`, or `ToolError` for an error that the server reports."""
+    """In a session of its own. Raises `Fault`, or `ToolError` for an error that the server reports."""
+    connect = partial(Session, guard, credentials)
+    return await call_through(connect, credentials, tool, arguments, context, context.policy.call_timeout_seconds)
+
+
+async def call_through(
+    connect: Callable[[Mapping[str, str]], Session],
+    credentials: Credentials,
+    tool: ToolSpec,
+    arguments: dict[str, Any],
+    context: Context,
+    seconds: float,
+) -> Reply:
+    """`connect` is given the headers that the call needs."""
     updates = 0
 
     async def on_progress(progress: float, total: float | None, message: str | None) -> None:
@@ -122,14 +137,12 @@ async def call_mcp(
             text = message or f"{progress:g}" + (f" of {total:g}" if total else "")
             context.update(credentials.hidden_in(text)[:1000])
 
-    async def work(client: Client) -> Any:
+    async def work(session: ClientSession) -> Any:
         # `Client.call_tool` would send the call again after some answers.
-        return await client.session.call_tool(
-            tool.name, arguments, progress_callback=on_progress, allow_input_required=True
-        )
+        return await session.call_tool(tool.name, arguments, progress_callback=on_progress, allow_input_required=True)
 
-    session = Session(guard, credentials, mcp_param_headers(x_mcp_header_map(tool.parameters), arguments))
-    result = await session.run(context.tenant, context.policy.call_timeout_seconds, work)
+    headers = mcp_param_headers(x_mcp_header_map(tool.parameters), arguments)
+    result = await connect(headers).run(context.tenant, seconds, work)
     if not isinstance(result, types.CallToolResult):
         raise reported("fatal", "The tool asks for further input, which Toolkeep cannot give it.")
     return _reply(result)

@@ -93,6 +93,7 @@ class NewProvider(BaseModel):
     url: Url = Field(repr=False)
     headers: dict[HeaderName, HeaderValue] | None = Field(None, max_length=MOST_HEADERS, repr=False)
     trust_hints: bool | None = Field(None, description="For `mcp`: believe it when it calls a tool read-only.")
+    stateful: bool | None = Field(None, description="For `mcp`: keep one upstream session for each session.")
     secret: Secret | None = Field(None, repr=False, description="For `webhook`. Without one, one is generated.")
     tools: ToolSpecs | None = Field(None, description="For `webhook`.")
 
@@ -111,6 +112,7 @@ class ProviderPatch(BaseModel):
     url: Url | None = Field(None, repr=False)
     headers: dict[HeaderName, HeaderValue | None] | None = Field(None, repr=False)
     trust_hints: bool | None = None
+    stateful: bool | None = None
     secret: Secret | None = Field(None, repr=False, description="Null generates a new one.")
     tools: ToolSpecs | None = Field(None, description="Replaces the whole list.")
 
@@ -126,6 +128,7 @@ class Provider(BaseModel):
     url: str = Field(description="Without its user, password and query.")
     header_names: list[str]
     trust_hints: bool
+    stateful: bool = False
     tools: list[ToolSpec]
     skipped: list[Skipped] = Field(description="What the MCP server lists but cannot be offered.")
     created_at: datetime

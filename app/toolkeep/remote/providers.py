@@ -17,12 +17,14 @@ from toolkeep.egress.guard import Guard
 from toolkeep.remote import records
 from toolkeep.remote.credentials import Credentials, new_secret, with_fingerprint
 from toolkeep.remote.faults import Fault
+from toolkeep.remote.mcp_handles import close_session, open_session
 from toolkeep.remote.mcp_tools import list_tools, sort_out
 from toolkeep.remote.models import MOST_HEADERS, ChangedProvider, NewProvider, Provider, ProviderPatch, ToolSpec
 from toolkeep.remote.names import offered_name
 from toolkeep.remote.schemas import PatternBudget
 from toolkeep.remote.tools import check_tool
 from toolkeep.store import providers as provider_rows
+from toolkeep.store import upstream_sessions
 from toolkeep.store.database import Row, Transaction
 from toolkeep.tenants.changes import Actor, AdminChanges, Changed
 from toolkeep.toolkit import Registry
@@ -31,7 +33,7 @@ Write = Callable[[Transaction], Awaitable[Row]]
 
 _MOST_PROVIDERS = 100
 _TRIES = 4
-_NOT_FOR = {"mcp": ("secret", "tools"), "webhook": ("trust_hints",)}
+_NOT_FOR = {"mcp": ("secret", "tools"), "webhook": ("trust_hints", "stateful")}
 
 
 class _Overtaken(RequestError):
@@ -58,9 +60,14 @@ class Providers:
             secret = new_secret() if generates else new.secret
             credentials = Credentials(url=new.url, headers=_merged({}, new.headers or {}), secret=secret)
             values = self._reach(tenant, new.name, credentials) | await self._tools(
-                tenant, new.name, credentials, new.tools
+                tenant, new.name, credentials, new.tools, stateful=bool(new.stateful)
             )
-            values |= {"name": new.name, "type": new.type, "trust_hints": bool(new.trust_hints)}
+            values |= {
+                "name": new.name,
+                "type": new.type,
+                "trust_hints": bool(new.trust_hints),
+                "stateful": bool(new.stateful),
+            }
 
             async def write(tx: Transaction) -> Row:
                 count = await provider_rows.count(tx, tenant.id)
@@ -96,6 +103,7 @@ class Providers:
         async def change(tx: Transaction) -> Changed[Provider]:
             row = await records.find(tx, tenant, name)
             await provider_rows.delete(tx, tenant.id, name)
+            await upstream_sessions.end_soon(tx, tenant.id, name)
             await records.note_change(tx, tenant)
             return Changed(records.shown(row))
 
@@ -110,15 +118,18 @@ class Providers:
             _refuse_strays(before["type"], patch)
             credentials = self._patched(tenant, before, patch)
             values = self._reach(tenant, name, credentials)
-            if "trust_hints" in given:
-                values["trust_hints"] = bool(patch.trust_hints)
+            values |= {flag: bool(getattr(patch, flag)) for flag in given & {"trust_hints", "stateful"}}
+            stateful = values.get("stateful", before["stateful"])
             if patch.tools or (
-                before["type"] == "mcp" and (action == "provider.refresh" or given & {"url", "headers"})
+                before["type"] == "mcp"
+                and (action == "provider.refresh" or given & {"url", "headers"} or stateful > before["stateful"])
             ):
-                values |= await self._tools(tenant, name, credentials, patch.tools)
+                values |= await self._tools(tenant, name, credentials, patch.tools, stateful=stateful)
 
             async def write(tx: Transaction) -> Row:
                 if row := await provider_rows.update_if_unchanged(tx, tenant.id, name, before["updated_at"], values):
+                    if not stateful or row["url"] != before["url"]:
+                        await upstream_sessions.end_soon(tx, tenant.id, name)
                     return row
                 raise _Overtaken
 
@@ -191,7 +202,7 @@ class Providers:
         }
 
     async def _tools(
-        self, tenant: TenantRef, name: str, credentials: Credentials, declared: list[ToolSpec] | None
+        self, tenant: TenantRef, name: str, credentials: Credentials, declared: list[ToolSpec] | None, *, stateful: bool
     ) -> dict[str, Any]:
         """The columns that list a webhook's `declared` tools, or else those that the MCP server has now."""
         if declared:
@@ -199,6 +210,11 @@ class Providers:
             return {"tools": [tool.model_dump() for tool in declared], "skipped": []}
         try:
             entries = await list_tools(self._guard, credentials, tenant.name)
+            if stateful:  # Its operator should learn now if it has no sessions.
+                handle = await open_session(
+                    self._guard, credentials, tenant.name, self._guard.limits.provider_list_seconds
+                )
+                await close_session(self._guard, tenant.name, handle)
         except Fault as fault:
             status = 422 if fault.code == "address_not_allowed" else 502
             raise RequestError(status, fault.code, credentials.hidden_in(f"The provider {name} {fault}.")) from None

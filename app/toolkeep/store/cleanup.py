@@ -11,7 +11,14 @@ from toolkeep.store.database import Transaction
 from toolkeep.store.erase import erase_batch
 
 Expiring = Literal[
-    "call_records", "request_records", "session_reads", "session_budgets", "approvals", "deliveries", "ended_sign_ins"
+    "call_records",
+    "request_records",
+    "session_reads",
+    "session_budgets",
+    "approvals",
+    "deliveries",
+    "upstream_sessions",
+    "ended_sign_ins",
 ]
 
 _AGE_COUNTS_FROM: dict[Expiring, sa.Column[datetime]] = {
@@ -21,6 +28,7 @@ _AGE_COUNTS_FROM: dict[Expiring, sa.Column[datetime]] = {
     "session_budgets": tables.session_budgets.c.updated_at,
     "approvals": tables.approvals.c.expires_at,
     "deliveries": tables.deliveries.c.created_at,
+    "upstream_sessions": tables.upstream_sessions.c.closes_at,
     "ended_sign_ins": tables.ended_sign_ins.c.expires_at,
 }
 _CLAIM = """

@@ -83,6 +83,7 @@ CARRIED = (
     MovedTable("merges"),
     MovedTable("api_keys"),
     MovedTable("providers", without=("credentials",)),
+    MovedTable("upstream_sessions", without=("handle",)),  # So they arrive as ended, and models are told.
     BLOBS,
     MovedTable("file_versions"),
     MovedTable("files"),

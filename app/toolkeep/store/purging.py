@@ -58,7 +58,7 @@ async def erase_workspace_row(tx: Transaction, tenant_id: UUID, workspace_id: UU
 
 
 async def erase_some_keys(tx: Transaction, tenant_id: UUID) -> bool:
-    owned = (tables.api_keys, tables.providers, tables.request_records, tables.call_rates)
+    owned = (tables.api_keys, tables.providers, tables.upstream_sessions, tables.request_records, tables.call_rates)
     return any([await erase_batch(tx, table, tenant_id=tenant_id) for table in owned])
 
 

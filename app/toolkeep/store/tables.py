@@ -183,7 +183,21 @@ providers = sa.Table(
     _required("skipped", JSON),
     _now("created_at"),
     _now("updated_at"),
+    _required("stateful", sa.Boolean, "false"),
     _belongs_to_tenant(),
+)
+
+upstream_sessions = sa.Table(
+    "upstream_sessions",
+    metadata,
+    _key("tenant_id"),
+    _key("provider", BYTEWISE),
+    _key("owner", sa.LargeBinary),  # A hash of the workspace, the subject and the session.
+    sa.Column("handle", sa.Text),  # Sealed. Null once the session has ended.
+    _required("closes_at", MOMENT),
+    sa.Column("told_in", sa.LargeBinary),  # A hash of the turn in which the model was told of that end.
+    _belongs_to_tenant(),
+    sa.Index("upstream_sessions_open", "closes_at", postgresql_where=_only_by("handle")),
 )
 
 webhooks = sa.Table(

@@ -25,6 +25,8 @@ class Context:
     tenant: str
     workspace_name: str
     session_id: str
+    has_own_session: bool
+    """False if an MCP client named no session, so that `session_id` was made up."""
     turn_id: str
     call_id: str
     subject: str | None

@@ -25,6 +25,9 @@ _NAME = Field(
 _URL_CODES = ["address_not_allowed", "provider_unavailable"]
 _HEADER = "Authorization: Bearer …"
 _TRUST = Field("trust_hints", "Trust its hints", "check", "Believe it when it says that a tool only reads.")
+_STATEFUL = Field(
+    "stateful", "Stateful", "check", "Keep one session with it for each agent session, as a browser needs."
+)
 _TOOLS = Field(
     "tools",
     "Tools",
@@ -36,7 +39,7 @@ _TOOLS = Field(
 _NEW_URL = Field("url", "URL", placeholder="https://", required=True, codes=_URL_CODES)
 _NEW_HEADERS = Field("headers", "Headers, one a line", "lines", "Stored encrypted.", placeholder=_HEADER)
 _NEW = {
-    "mcp": [_NAME, _NEW_URL, _NEW_HEADERS, _TRUST],
+    "mcp": [_NAME, _NEW_URL, _NEW_HEADERS, _TRUST, _STATEFUL],
     "webhook": [_NAME, _NEW_URL, _NEW_HEADERS, Field("secret", "Signing secret", placeholder="Generate one"), _TOOLS],
 }
 _URL = Field(
@@ -50,7 +53,7 @@ _HEADERS = Field(
     placeholder=_HEADER,
 )
 _RENEW = Field("renew", "Generate a new signing secret", "check", "The old one stops working at once.")
-_SETTINGS = {"mcp": [_URL, _HEADERS, _TRUST], "webhook": [_URL, _HEADERS, _TOOLS, _RENEW]}
+_SETTINGS = {"mcp": [_URL, _HEADERS, _TRUST, _STATEFUL], "webhook": [_URL, _HEADERS, _TOOLS, _RENEW]}
 
 
 @pages.at("/providers")
