@@ -28,6 +28,9 @@ Step = tuple[Client, Callable[[Any], Any]]
 Steps = Generator[Step, Any, T]
 """Work written once for both kinds of client. It yields a client and a use of it, and is sent what that gave."""
 
+STILL_HELD = "This has not run: a person must approve it first. To ask again, make the same call, with valid JSON."
+"""For the model, when a call is held and the framework cannot interrupt the run."""
+
 _LONGEST_ID = 200
 _LONGEST_REASON = 2000
 
@@ -127,8 +130,9 @@ class Bridge:
     def decide(self, call: Call, approved: bool, reason: str | None = None, *, approval_id: str | None = None) -> None:
         """Passes on a person's answer, unless there is no reviewer or the call is decided already.
 
-        Give the `approval_id` that the person was shown, if the framework keeps it. After a yes, send the call again.
-        After a no, do not: it would run if someone else has approved it.
+        Give the `approval_id` that the person was shown, if the framework keeps it. Without it, a yes is not passed on
+        once the call's preview has changed. After a yes, send the call again. After a no, do not: it would run if
+        someone else has approved it.
         """
         _run(self._decide(call, approved, reason, approval_id))
 
@@ -136,6 +140,18 @@ class Bridge:
         self, call: Call, approved: bool, reason: str | None = None, *, approval_id: str | None = None
     ) -> None:
         await _arun(self._decide(call, approved, reason, approval_id))
+
+    async def adeny_within(self, call: Call, reason: str | None = None) -> None:
+        """Denies each held call that was made on behalf of `call`, under the ID `{call.call_id}/...`."""
+        await _arun(self._deny_within(call, reason))
+
+    def _deny_within(self, call: Call, reason: str | None) -> Steps[None]:
+        if not self.reviewer:
+            return
+        where = {"workspace": self.workspace, "session_id": call.session_id, "status": "pending"}
+        for each in (yield self.reviewer, lambda client: client.list_approvals(**where)):
+            if each["turn_id"] == call.turn_id and each["call_id"].startswith(f"{call.call_id}/"):
+                yield from self._decide(call, False, reason, each["id"])
 
     def _tools(self) -> Steps[list[Json]]:
         tools: list[Json] = yield self.client, lambda client: client.tools(self.workspace)
@@ -155,7 +171,7 @@ class Bridge:
         if not approval_id:
             where = {"workspace": self.workspace, "session_id": call.session_id}
             approvals = yield reviewer, lambda client: client.list_approvals(**where)
-            if not (approval_id := _pending_id(call, approvals)):
+            if not (approval_id := _pending_id(call, approvals, approved)):
                 return
         reason = reason and reason[:_LONGEST_REASON]
         try:
@@ -165,7 +181,7 @@ class Bridge:
                 raise
 
 
-def _pending_id(call: Call, newest_first: list[Approval]) -> str | None:
+def _pending_id(call: Call, newest_first: list[Approval], approved: bool) -> str | None:
     arguments = call.arguments or {}
     if isinstance(arguments, str):
         with suppress(ValueError):
@@ -174,6 +190,9 @@ def _pending_id(call: Call, newest_first: list[Approval]) -> str | None:
     own = [each for each in newest_first if (each["turn_id"], each["call_id"]) == (call.turn_id, call.call_id)]
     # A call that repeats one which is still held gets no approval of its own. It shares the earlier call's.
     found = (own or alike)[:1]
+    earlier = [each for each in newest_first if each in own or each in alike][1:2]
+    if approved and own and earlier and earlier[0]["status"] == "superseded":
+        return None  # The yes may be a repeat, given for the earlier preview. Nobody may have seen this one.
     return found[0]["id"] if found and found[0]["status"] == "pending" else None
 
 
