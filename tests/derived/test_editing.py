@@ -30,8 +30,10 @@ def additions(path, text):
 
 
 def rewrites(path, text):
-    creates = ((tool, {"command": "create", "path": path, "file_text": text}) for tool in TOOLS[:2])
-    return [("write_file", {"path": path, "content": text}), *creates]
+    return [
+        ("write_file", {"path": path, "content": text}),
+        (EDITOR, {"command": "create", "path": path, "file_text": text}),
+    ]
 
 
 def view(ws, path):

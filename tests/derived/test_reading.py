@@ -184,7 +184,7 @@ def test_readers_that_go_on_to_edit_get_the_source(any_space):
     raw = ws.data("read_file", path="memories/a.ipynb", raw=True)
     assert list(rows(raw).values()) == source.decode().split("\n")
     for tool in (EDITOR, "memory"):
-        assert ws.data(tool, command="view", path="/memories/a.ipynb") == raw
+        assert ws.data(tool, command="view", path="/memories/a.ipynb").items() >= raw.items()
         assert "Dear Ann" in ws.data(tool, command="view", path="/memories/a.docx")["content"]
     assert ws.data("program", code='await read_text("memories/a.ipynb")')["value"] == source.decode()
     assert "Dear Ann" in ws.data("program", code='await read_file(path="memories/a.docx")')["value"]["content"]

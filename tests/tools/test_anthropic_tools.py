@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.pictures import picture
@@ -10,7 +12,8 @@ def name(request):
     return request.param
 
 
-def test_create_view_replace_and_insert(space, name):
+def test_create_view_replace_and_insert(space):
+    name = EDITOR
     ws, path = space(extra_tools=[name]), "/memories/n.txt"
     ws.data(name, command="create", path=path, file_text="one\r\ntwo\r\nthree")
     ws.data(name, command="str_replace", path=path, old_str="two\n", new_str="")
@@ -29,8 +32,8 @@ def test_create_view_replace_and_insert(space, name):
     [
         ({"command": "create"}, "invalid_arguments", "file_text"),
         ({"command": "str_replace", "new_str": "x"}, "invalid_arguments", "old_str"),
-        ({"command": "str_replace", "old_str": "a", "new_str": "x"}, "ambiguous_match", "line 1, line 2"),
-        ({"command": "insert", "insert_line": 3, "insert_text": "x"}, "invalid_arguments", "2 lines"),
+        ({"command": "str_replace", "old_str": "a", "new_str": "x"}, "ambiguous_match", "1, (line )?2"),
+        ({"command": "insert", "insert_line": 3, "insert_text": "x"}, "invalid_arguments", r"2 lines|\[0, 2\]"),
         ({"command": "view", "view_range": [2, 1]}, "invalid_arguments", "view_range"),
         ({"command": "undo_edit"}, "invalid_arguments", "str_replace"),
     ],
@@ -38,7 +41,7 @@ def test_create_view_replace_and_insert(space, name):
 def test_a_bad_command_names_its_cause(any_space, name, arguments, code, says):
     ws = any_space({"memories/f": "a\na\n"}, extra_tools=[name])
     message = ws.error(code, name, path="/memories/f", **arguments)
-    assert says in message
+    assert re.search(says, message)
     assert not any(foreign in message for foreign in ("old_string", "replace_all"))
     assert ws.get("memories/f") == b"a\na\n"
 

@@ -37,7 +37,6 @@ def redacting(any_space):
         ("edit_file", edit("DEBUG=0\n", SEEN)),
         ("append_file", {"path": PATH, "content": SEEN}),
         ("str_replace_based_edit_tool", {"command": "create", "path": PATH, "file_text": SEEN}),
-        ("memory", {"command": "create", "path": f"/{PATH}", "file_text": SEEN}),
         ("memory", {"command": "insert", "path": f"/{PATH}", "insert_line": 2, "insert_text": SEEN}),
         ("apply_patch", patch(f"*** Delete File: {PATH}", f"*** Add File: {PATH}", f"+DB_PASSWORD={MASKED}")),
         ("apply_patch", patch("*** Add File: new.env", f"+DB_PASSWORD={MASKED}", f"*** Delete File: {PATH}")),

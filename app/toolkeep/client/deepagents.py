@@ -2,7 +2,6 @@
 
 import json
 import re
-import uuid
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -12,6 +11,7 @@ from typing import Any
 from deepagents.backends import protocol as p
 from deepagents.backends.utils import InvalidGlobPatternError, compile_grep_include_glob
 
+from toolkeep.client.deepagents_calls import Refused, Sender, current_place, no_interrupts
 from toolkeep.client.errors import ApiError
 from toolkeep.client.routes import from_root
 from toolkeep.client.synchronous import Toolkeep
@@ -19,6 +19,7 @@ from toolkeep.client.types import Attribution, Json, Result
 
 _CALLS_PER_BATCH = 100
 _EVERY_LINE = 2**31
+_TIMED_OUT = 124  # The exit code of `timeout`.
 _TAKEN_FOR_BASE64 = (".pdf", ".ppt", ".pptx")
 _READ_AS_SOURCE = (".ipynb", ".eml", ".rtf")
 _MESSAGE_CHARACTERS = 40_000
@@ -32,22 +33,14 @@ _PASSING = (
     "pending",
 )
 _TRANSFER_ERRORS = dict.fromkeys(("path_not_allowed", "missing_scope", "approval_denied"), "permission_denied")
-_PENDING = "This has not run yet: a person must approve it first. Make the very same call later."
-
-
-class _Refused(Exception):
-    """A tool's error, as the message for the model."""
-
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(f"Error: {message}")
-        self.code = code
 
 
 class ToolkeepBackend(p.BackendProtocol):
     """Every operation is a tool call under the workspace's policy. Only binary transfers need the `files` scope.
 
-    Set `turn_id` before each run of the agent to group its calls in the log. Without it, each has its own turn.
-    `wait_seconds` bounds the wait for an approval, in place of the client's bound.
+    The session is the run's `thread_id` and a turn is one reply, unless you set `session_id` or `turn_id`.
+    A held call interrupts a run that has a checkpointer, and `reviewer` passes on the decision that resumes it.
+    Any other run waits for the decision. `wait_seconds` bounds the wait in both, in place of the client's bound.
     """
 
     def __init__(
@@ -55,15 +48,16 @@ class ToolkeepBackend(p.BackendProtocol):
         client: Toolkeep,
         workspace: str,
         *,
-        session_id: str,
+        session_id: str | None = None,
         turn_id: str | None = None,
         wait_seconds: float | None = None,
+        reviewer: Toolkeep | None = None,
     ) -> None:
         self._client = client
         self._workspace = workspace
         self.session_id = session_id
         self.turn_id = turn_id
-        self._wait_seconds = wait_seconds
+        self._sender = Sender(client, workspace, reviewer, wait_seconds)
         self._has_files_scope = True
 
     def ls(self, path: str) -> p.LsResult:
@@ -73,7 +67,7 @@ class ToolkeepBackend(p.BackendProtocol):
                 name, slash, _ = relative.partition("/")
                 folder = file["path"].removesuffix(relative) + name + slash
                 entries[folder] = p.FileInfo(path=folder, is_dir=True) if slash else file
-        except _Refused as refusal:
+        except Refused as refusal:
             return p.LsResult(error=str(refusal))
         return p.LsResult(entries=list(entries.values()))
 
@@ -83,11 +77,11 @@ class ToolkeepBackend(p.BackendProtocol):
         try:
             try:
                 return self._read(file_path, first, limit, raw=True)[0]
-            except _Refused as refusal:
+            except Refused as refusal:
                 if refusal.code != "not_text":
                     raise
             window = self._read(file_path, first, limit, raw=False)[0]
-        except _Refused as refusal:
+        except Refused as refusal:
             return p.ReadResult(error=str(refusal))
         return _as_message(window) if file_path.lower().endswith(_TAKEN_FOR_BASE64) else window
 
@@ -132,15 +126,19 @@ class ToolkeepBackend(p.BackendProtocol):
         try:
             wanted = compile_grep_include_glob(glob) if glob else lambda _path: True
             found, holders = self._data(("grep", search), ("grep", search | {"output_mode": "files_with_matches"}))
-        except (_Refused, InvalidGlobPatternError) as refusal:
+        except (Refused, InvalidGlobPatternError) as refusal:
             return p.GrepResult(error=str(refusal))
         paths = set(holders["files"])
         rows = (_match(row, paths) for row in found["matches"])
-        matches = [match for match in rows if wanted(from_root(match["path"]).removeprefix(f"{folder}/"))]
+        matches = [
+            p.GrepMatch(path=self._absolute(name), line=line, text=text)
+            for name, line, text in rows
+            if wanted(name.removeprefix(f"{folder}/"))
+        ]
         kept = matches[:max_count]
         for name, its_matches in groupby(kept, lambda match: match["path"]):
             if name.lower().endswith(_READ_AS_SOURCE):
-                with suppress(_Refused):
+                with suppress(Refused):
                     self._point_at_source(name, pattern, its_matches)
         return p.GrepResult(matches=kept, truncated=found["truncated"] or kept != matches)
 
@@ -158,17 +156,18 @@ class ToolkeepBackend(p.BackendProtocol):
             last = next(chain(whole, later), last)
             match["line"] = last or 1
 
+    @no_interrupts()
     def glob(self, pattern: str, path: str | None = None) -> p.GlobResult:
         try:
             wanted = compile_grep_include_glob(pattern)
             return p.GlobResult(matches=[file for relative, file in self._files(path or "/") if wanted(relative)])
-        except (_Refused, InvalidGlobPatternError) as refusal:
+        except (Refused, InvalidGlobPatternError) as refusal:
             return p.GlobResult(error=str(refusal))
 
     def write(self, file_path: str, content: str) -> p.WriteResult:
         try:
             self._result("write_file", {"path": file_path, "content": content})
-        except _Refused as refusal:
+        except Refused as refusal:
             return p.WriteResult(error=str(refusal))
         return p.WriteResult(path=file_path)
 
@@ -176,7 +175,7 @@ class ToolkeepBackend(p.BackendProtocol):
         edit = {"path": file_path, "old_string": old_string, "new_string": new_string, "replace_all": replace_all}
         try:
             return p.EditResult(path=file_path, occurrences=self._result("edit_file", edit)["data"]["replacements"])
-        except _Refused as refusal:
+        except Refused as refusal:
             return p.EditResult(error=str(refusal))
 
     def delete(self, file_path: str) -> p.DeleteResult:
@@ -185,25 +184,27 @@ class ToolkeepBackend(p.BackendProtocol):
             paths = [file["path"] for _, file in self._files(file_path)] or [file_path]
             for start in range(0, len(paths), _CALLS_PER_BATCH):
                 self._data(*(("delete_file", {"path": path}) for path in paths[start : start + _CALLS_PER_BATCH]))
-        except _Refused as refusal:
+        except Refused as refusal:
             return p.DeleteResult(error=str(refusal))
         return p.DeleteResult(path=file_path)
 
+    @no_interrupts()
     def upload_files(self, files: list[tuple[str, bytes]]) -> list[p.FileUploadResponse]:
         responses = [p.FileUploadResponse(path=path) for path, _ in files]
         for response, (path, content) in zip(responses, files, strict=True):
             try:
                 self._upload(path, content)
-            except (ApiError, _Refused) as error:
+            except (ApiError, Refused) as error:
                 response.error = _TRANSFER_ERRORS.get(error.code, error.code)
         return responses
 
+    @no_interrupts()
     def download_files(self, paths: list[str]) -> list[p.FileDownloadResponse]:
         responses = [p.FileDownloadResponse(path=path) for path in paths]
         for response in responses:
             try:
                 response.content = self._download(response.path)
-            except (ApiError, _Refused) as error:
+            except (ApiError, Refused) as error:
                 # deepagents takes any error here for "no such file", and then overwrites the history that it keeps.
                 if error.code in _PASSING or (isinstance(error, ApiError) and error.status in (429, 503)):
                     raise
@@ -218,7 +219,7 @@ class ToolkeepBackend(p.BackendProtocol):
         try:
             self._result("write_file", {"path": path, "content": content.decode()})
         except UnicodeDecodeError:
-            raise _Refused("missing_scope", "Only text can be uploaded as a tool call.") from None
+            raise Refused("missing_scope", "Only text can be uploaded as a tool call.") from None
 
     def _download(self, path: str) -> bytes | None:
         with self._files_routes():
@@ -226,7 +227,7 @@ class ToolkeepBackend(p.BackendProtocol):
                 return self._client.get_file(self._workspace, path, **self._attribution())["content"]
         whole, size = self._read(path, 1, _EVERY_LINE, raw=True)
         if whole.file_data is None or whole.file_data["encoding"] != "utf-8":
-            raise _Refused("missing_scope", "Only text can be downloaded without the files scope.")
+            raise Refused("missing_scope", "Only text can be downloaded without the files scope.")
         text = whole.file_data["content"].encode()
         return text[:size] if len(text) == size + 1 else text  # Rows do not show whether the last line was ended.
 
@@ -242,18 +243,11 @@ class ToolkeepBackend(p.BackendProtocol):
                 raise
 
     def _attribution(self) -> Attribution:
-        return Attribution(session_id=self.session_id, turn_id=self.turn_id or uuid.uuid4().hex)
+        place = current_place(self.session_id, self.turn_id)
+        return Attribution(session_id=place.session_id, turn_id=place.turn_id)
 
     def _results(self, *calls: tuple[str, Json]) -> list[Result]:
-        batch = [{"id": uuid.uuid4().hex, "name": name, "arguments": arguments} for name, arguments in calls]
-        results = self._client.run(self._workspace, batch, wait_seconds=self._wait_seconds, **self._attribution())[
-            "results"
-        ]
-        if error := next((result["error"] for result in results if result["error"]), None):
-            raise _Refused(error["code"], error["message"])
-        if any(result["status"] == "pending" for result in results):
-            raise _Refused("pending", _PENDING)
-        return results
+        return self._sender.send(current_place(self.session_id, self.turn_id), calls)
 
     def _result(self, name: str, arguments: Json) -> Result:
         return self._results((name, arguments))[0]
@@ -269,11 +263,57 @@ class ToolkeepBackend(p.BackendProtocol):
             [page] = self._data(("list_files", {"prefix": folder, "cursor": cursor}))
             for file in page["files"]:
                 info = p.FileInfo(
-                    path=_absolute(file["path"]), is_dir=False, size=file["size"], modified_at=file["updated_at"]
+                    path=self._absolute(file["path"]), is_dir=False, size=file["size"], modified_at=file["updated_at"]
                 )
                 yield file["path"].split("/", depth)[-1], info
             if not (cursor := page["next_cursor"]):
                 return
+
+    def _absolute(self, path: str) -> str:
+        """`/workspace` is the root, so a folder of that name is `/workspace/workspace`."""
+        return f"/workspace/{path}" if path.partition("/")[0] == "workspace" else f"/{path}"
+
+
+class ToolkeepSandbox(ToolkeepBackend, p.SandboxBackendProtocol):
+    """Adds `execute`, which is the `bash` tool. It reports paths under `/workspace`, where the shell has them."""
+
+    @property
+    def id(self) -> str:
+        return f"toolkeep:{self._workspace}"
+
+    def execute(self, command: str, *, timeout: int | None = None) -> p.ExecuteResponse:
+        try:
+            ran = self._result("bash", {"command": command, "timeout": timeout})["data"]
+        except Refused as refusal:
+            return p.ExecuteResponse(output=str(refusal), exit_code=_TIMED_OUT if refusal.code == "timeout" else 1)
+        notice = f"\n[{ran['notice']}]" if ran.get("notice") else ""
+        return p.ExecuteResponse(output=ran["output"] + notice, exit_code=ran["exit_code"], truncated=ran["truncated"])
+
+    def read(self, file_path: str, offset: int = 0, limit: int = 2000) -> p.ReadResult:
+        """As in deepagents' own sandboxes, the last line comes without its ending."""
+        window = super().read(file_path, offset, limit)
+        if window.file_data:
+            window.file_data["content"] = window.file_data["content"].removesuffix("\n")
+        return window
+
+    def write(self, file_path: str, content: str) -> p.WriteResult:
+        written = super().write(file_path, content)
+        return written if written.error else p.WriteResult(path=self._absolute(from_root(file_path)))
+
+    def _upload(self, path: str, content: bytes) -> None:
+        super()._upload(_require_absolute(path), content)
+
+    def _download(self, path: str) -> bytes | None:
+        return super()._download(_require_absolute(path))
+
+    def _absolute(self, path: str) -> str:
+        return f"/workspace/{path}"
+
+
+def _require_absolute(path: str) -> str:
+    if not path.startswith("/"):
+        raise Refused("invalid_path", "A sandbox's transfers take absolute paths.")
+    return path
 
 
 def _as_message(window: p.ReadResult) -> p.ReadResult:
@@ -290,16 +330,11 @@ def _segments(path: str) -> list[str]:
     return [part for part in from_root(path).split("/") if part not in ("", ".")]
 
 
-def _absolute(path: str) -> str:
-    """`/workspace` is the root, so a folder of that name is `/workspace/workspace`."""
-    return f"/workspace/{path}" if path.partition("/")[0] == "workspace" else f"/{path}"
-
-
-def _match(row: str, paths: set[str]) -> p.GrepMatch:
+def _match(row: str, paths: set[str]) -> tuple[str, int, str]:
     """A path can itself look like `name:1:`, so the list of matching files says where it ends."""
     splits = list(re.finditer(r"(?=:(\d+):)", row))
     split = next((each for each in splits if row[: each.start()] in paths), splits[0])
-    return p.GrepMatch(path=_absolute(row[: split.start()]), line=int(split[1]), text=row[split.end(1) + 1 :])
+    return row[: split.start()], int(split[1]), row[split.end(1) + 1 :]
 
 
 def _holds(line: str, text: str) -> bool:

@@ -27,7 +27,21 @@ def render(result: CallResult, style: Render) -> str:
         return f"pending (approval {result.approval_id}): {_PENDING}"
     if result.error:
         return f"error ({result.error.code}): {result.error.message}"
+    if result.name == "memory" and result.data and "message" in result.data:
+        return "\n".join([*_as_memory(result.data), *_labelled([*beside.items()])])
     return "\n".join(_labelled([*(result.data or {}).items(), *beside.items()])) or "ok"
+
+
+def _as_memory(data: dict[str, Any]) -> Iterator[str]:
+    """The form of Anthropic's reference implementation, on which its models are trained."""
+    yield str(data["message"])
+    for row in str(data["content"]).split("\n") if data.get("content") else ():
+        number, tab, line = row.partition("\t")
+        yield f"{number:>6}{tab}{line}"
+    if "empty_line" in data:
+        yield f"{data['empty_line']:>6}\t"
+    if data.get("notice"):
+        yield f"notice: {data['notice']}"
 
 
 def _labelled(fields: list[tuple[str, Any]]) -> Iterator[str]:

@@ -27,7 +27,7 @@ def line_starts(lines: Iterable[str]) -> Sequence[int]:
     return array("I", accumulate((len(line) + 1 for line in lines), initial=0))
 
 
-def splice_lines(document: Document, plan: Callable[[list[str]], list[Splice]]) -> bytes:
+def splice_lines(document: Document, plan: Callable[[list[str]], list[Splice]], end_last_line: bool = False) -> bytes:
     """`plan` gets the document's lines, and answers with splices in the file's order."""
     unterminated = document.shown != "" and not document.shown.endswith("\n")
     if unterminated:  # The last line borrows an ending, so that it is like any other.
@@ -41,7 +41,7 @@ def splice_lines(document: Document, plan: Callable[[list[str]], list[Splice]]) 
         document.require_storable(new)
         replacements.append(Replacement(starts[splice.start], starts[splice.stop], new))
     document = document.replaced(replacements)
-    if unterminated and (end := len(document.shown)):
+    if unterminated and not end_last_line and (end := len(document.shown)):
         document = document.replaced([Replacement(end - 1, end, "")])
     return document.data
 

@@ -31,11 +31,13 @@ async def open_text(workspace: Workspace, path: str) -> tuple[File, Document]:
     return file, await offload(len(file.data), Document.of, file.data)
 
 
-async def splice_file(workspace: Workspace, path: str, plan: Callable[[list[str]], list[Splice]]) -> FileEntry:
+async def splice_file(
+    workspace: Workspace, path: str, plan: Callable[[list[str]], list[Splice]], *, end_last_line: bool = False
+) -> FileEntry:
     """Changes whole lines. `plan` gets the file's lines, without their endings, and may run on a thread."""
     file, document = await open_text(workspace, path)
     try:
-        changed = await in_thread(splice_lines, document, plan)
+        changed = await in_thread(splice_lines, document, plan, end_last_line)
     except ToolError as error:
         raise with_advice(error, file) from None
     if is_notebook(file.entry):

@@ -1,4 +1,5 @@
 import base64
+from collections.abc import Mapping
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -50,8 +51,18 @@ async def read_file(args: ReadFile, context: Context) -> Output:
     return await show_file(context, args, "offset={}")
 
 
-async def show_file(context: Context, args: ReadFile, how_to_resume: str, *, to_edit: bool = False) -> Output:
-    """`how_to_resume` spells the argument that starts a page at a line. `to_edit` prefers a document's source."""
+async def show_file(
+    context: Context,
+    args: ReadFile,
+    how_to_resume: str,
+    *,
+    to_edit: bool = False,
+    beside: Mapping[str, Any] | None = None,
+) -> Output:
+    """`how_to_resume` spells the argument that starts a page at a line. `to_edit` prefers a document's source.
+
+    `beside` are more fields for a page of text.
+    """
     workspace, offset, limit = context.workspace, args.offset, args.limit
     entry, document, encoding = await workspace.read_entry(args.path), None, "utf-8"
     if entry.document_kind or args.pages is not None or args.as_images:
@@ -73,6 +84,7 @@ async def show_file(context: Context, args: ReadFile, how_to_resume: str, *, to_
             repeated = document.repeated if document else ""
             notices.append(f"Continue with {repeated}{how_to_resume.format(resume[0])}{column}.")
         page = {
+            **(beside or {}),
             "content": content,
             "content_type": entry.content_type,
             "encoding": encoding,
