@@ -7,7 +7,7 @@ SERVABLE := $(VENV)/servable
 INSTALLED := $(VENV)/installed
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt --editable
 
-.PHONY: serve install test quick lint format bench faults pins
+.PHONY: serve install test quick lint format typescript-lint typescript-format typescript-types bench faults pins
 
 serve: $(SERVABLE)
 	@exec $(BIN)/toolkeep serve $(ARGS)
@@ -34,6 +34,11 @@ lint: $(INSTALLED)
 format: $(INSTALLED)
 	$(BIN)/ruff check --fix-only --quiet .
 	$(BIN)/ruff format .
+
+# For clients/typescript: check it with Biome and tsc, format it, or generate its types from the OpenAPI document.
+# They fetch Node and npm's packages, which is why `lint` and `format` leave them out.
+typescript-lint typescript-format typescript-types: $(INSTALLED)
+	$(BIN)/python -m tests.support.typescript $(@:typescript-%=%)
 
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks $(ARGS)
