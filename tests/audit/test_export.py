@@ -45,7 +45,7 @@ def test_an_export_has_the_rows_of_the_list_whatever_the_size_of_its_pages(log, 
         exported = [row for row in map(json.loads, log.export(**filters).splitlines()) if "checkpoint" not in row]
         exported = [{"subject": None, "key_name": None} | row for row in exported]  # Neither is signed here.
         assert [{name: row[name] for name in shown} for row, shown in zip(exported, listed, strict=True)] == listed
-        table = csv.DictReader(io.StringIO(log.export(format="csv", **filters).decode(), newline=""))
+        table = csv.DictReader(io.StringIO(log.export(format="csv", **filters).decode("utf-8-sig"), newline=""))
         cells = [(row["id"], row["time"], json.loads(row["arguments"])) for row in table]
         assert cells == [(row["id"], row["time"], row["arguments"]) for row in listed]
 
@@ -54,7 +54,7 @@ def test_a_cell_that_starts_like_a_formula_stays_text(log):
     names = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r=1", "\n=1", "  =1", "＝1", "'quoted"]
     for name in [*names, 'a,"b"\n=1']:
         log.batch([{"id": name, "name": name, "arguments": {}}], session=name, turn=name)
-    *guarded, plain = csv.DictReader(io.StringIO(log.export(format="csv", type="call").decode(), newline=""))
+    *guarded, plain = csv.DictReader(io.StringIO(log.export(format="csv", type="call").decode("utf-8-sig"), newline=""))
     for column in ("session_id", "turn_id", "call_id"):
         assert [row[column] for row in guarded] == [f"'{name}" for name in names]
     assert (guarded[0]["tool"], plain["session_id"]) == ("'=1+1", 'a,"b"\n=1')

@@ -245,7 +245,7 @@ def test_csv_has_every_group_as_text(log, monkeypatch):
     count(log, 0.8)
     assert list(usage(log.admin, "label:team", limit=1)) == [None, *values]
     response = log.admin.send("GET", "/v1/usage", group_by="label:team", format="csv")
-    header, *rows = csv.reader(io.StringIO(response.text))
+    header, *rows = csv.reader(io.StringIO(response.content.decode("utf-8-sig")))
     assert header == ["group", "calls", "errors", "duration_ms", "bytes_written"]
     assert [row[0] for row in rows] == ["", "", "'-", f"'{values[2]}", *values[3:]]
     assert [row[1] for row in rows] == list("211111")

@@ -82,7 +82,7 @@ def test_a_key_is_offered_and_allowed_only_what_its_scope_is(console, ws, scope,
     needs = {
         "call": ["/tools"],
         "files": ["/files", "/file", "/file/download", "/files/download", "/file/delete"],
-        "audit": ["/audit", "/audit/tail", "/audit/export", "/sessions", "/session", "/changes", "/changes/excerpt"],
+        "audit": ["/audit", "/audit/tail", "/audit/export", "/sessions", "/session", "/person", "/changes", "/changes/excerpt"],
         "review": [
             "/undo",
             "/merge",
@@ -123,7 +123,7 @@ def test_a_key_for_one_workspace_sees_no_other(console, ws):
     assert "confidential" in console().get("/sessions", tenant=ws.tenant).text
     assert not any("confidential" in key.get(page).text for page in ("", "/sessions", "/audit"))
     assert "not limited to some" in key.home.text
-    for page in ("/files", "/session", "/changes", "/undo"):
+    for page in ("/files", "/session", "/person", "/changes", "/undo"):
         assert key.get(page, workspace="private", session_id="confidential").status == 404
 
 

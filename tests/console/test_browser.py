@@ -98,6 +98,38 @@ def test_three_clicks_read_a_turns_diff_and_undo_it(sign_in, any_space):
     assert ws.files() == {"terms.md": b"14 days\n", "kept.md": b"Kept"}
 
 
+@pytest.mark.parametrize("by_keyboard", [False, True])
+def test_a_search_and_two_clicks_undo_what_a_person_complains_of(sign_in, any_space, by_keyboard):
+    ws, name = any_space(files={"terms.md": "14 days\n"}), f"jo-{uuid.uuid4().hex[:8]}{MARKUP}"
+    jo = ws.person(name)
+    jo.call("edit_file", {"path": "terms.md", "old_string": "14", "new_string": "90"}, session="monday")
+    jo.call("write_file", {"path": "kept.md", "content": "Kept"}, session="tuesday")
+    ws.person("al").call("write_file", {"path": "old-terms.md", "content": "Al's"})
+    page, clicks = sign_in(), []
+    page.set_viewport_size({"width": 1280 if by_keyboard else 360, "height": 700})
+
+    def press(text):
+        clicks.append(text)
+        target = page.get_by_text(text)
+        expect(target).to_have_count(1)
+        for _ in range(60 * by_keyboard):
+            page.keyboard.press("Tab")
+            if target.and_(page.locator(":focus")).count():
+                break
+        page.keyboard.press("Enter") if by_keyboard else target.click()
+
+    page.get_by_label("Person").focus()
+    page.keyboard.type(f"{name} \tterms\tyesterday\n")
+    expect(page.get_by_role("heading", level=1)).to_have_text(name)
+    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+    press("Diff and undo")
+    expect(page.locator(".removed")).to_contain_text("90 days")
+    expect(page.locator(".added")).to_contain_text("14 days")
+    press("Undo these changes")
+    expect(page.get_by_text("Undone.")).to_be_visible()
+    assert (len(clicks), ws.files()) == (2, {"terms.md": b"14 days\n", "kept.md": b"Kept", "old-terms.md": b"Al's"})
+
+
 def test_approve_a_call_on_a_narrow_screen(sign_in, any_space):
     ws, arguments = any_space(approval=[{}]), {"path": "long-" * 30, "content": "wide " * 200}
     assert ws.call("write_file", arguments, turn="t")["status"] == "pending"

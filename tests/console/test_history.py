@@ -59,10 +59,10 @@ def test_filters_live_in_the_address_and_reach_the_export(console, any_space):
     assert set(given) == {"tenant", "status", "session_id", "label"}
     assert (given["session_id"], given.get_list("label")) == (odd, ["a:1", "b:2"])
     assert page.of_class("gist") == ["a"]
-    rows = list(csv.DictReader(io.StringIO(page.http.get(page.address("CSV")).text)))
+    rows = list(csv.DictReader(io.StringIO(page.http.get(page.address("CSV")).content.decode("utf-8-sig"))))
     assert [json.loads(row["arguments"]) for row in rows] == [{"path": "a"}]
-    wrong = page.filter(since="yesterday")
-    assert "Enter a date" in wrong.error_beside("since") and wrong.form("Filter")[1]["since"] == ["yesterday"]
+    wrong = page.filter(since="lately")
+    assert "Enter a date" in wrong.error_beside("since") and wrong.form("Filter")[1]["since"] == ["lately"]
     assert "The log is intact" in page.submit("Verify now").text
 
 

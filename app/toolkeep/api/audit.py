@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from toolkeep.api.routing import ApiRequest, Paging, api_router
 from toolkeep.audit.checkpoints import Checkpoint
 from toolkeep.audit.export import ExportFormat
-from toolkeep.audit.models import AuditFilter, AuditRow, FeedPage, SessionFilter, SessionSummary
+from toolkeep.audit.models import AuditFilter, AuditRow, FeedPage, SearchPage, SessionFilter, SessionSummary
 from toolkeep.audit.proofs import ChainState
 from toolkeep.audit.verifier import Verification
 from toolkeep.core.pages import Page
@@ -44,7 +44,7 @@ class VerifyRequest(BaseModel):
 
 
 @router.get("/audit")
-async def list_audit_rows(request: ApiRequest, query: Annotated[AuditQuery, Query()]) -> Page[AuditRow]:
+async def list_audit_rows(request: ApiRequest, query: Annotated[AuditQuery, Query()]) -> SearchPage[AuditRow]:
     """The admin token without Toolkeep-Tenant sees all tenants."""
     return await request.services.audit.page(
         request.caller.require("audit"), query, ascending=query.order == "asc", limit=query.limit, cursor=query.cursor
@@ -105,7 +105,7 @@ async def get_audit_row(request: ApiRequest, audit_id: str) -> AuditRow:
 
 
 @router.get("/sessions")
-async def list_sessions(request: ApiRequest, query: Annotated[SessionsQuery, Query()]) -> Page[SessionSummary]:
-    """Most recently active first. `since` and `until` apply to a session's latest call."""
+async def list_sessions(request: ApiRequest, query: Annotated[SessionsQuery, Query()]) -> SearchPage[SessionSummary]:
+    """Most recently active first. `since` and `until` apply to a session's latest call, with `label` if given."""
     principal = request.caller.require("audit")
     return await request.services.audit.sessions(principal, query, limit=query.limit, cursor=query.cursor)

@@ -9,13 +9,17 @@ import structlog
 from msgspec.structs import replace
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
+from toolkeep.approvals import circumstances
+from toolkeep.approvals.circumstances import Denial
 from toolkeep.core.access import Principal
+from toolkeep.core.calls import absent
 from toolkeep.core.errors import RequestError
 from toolkeep.core.ids import Storable, parse_id
 from toolkeep.core.limits import MIB, Limits
 from toolkeep.core.long_text import LongText
 from toolkeep.core.pages import Page, id_after, name_cursor
 from toolkeep.derived.preview import Preview, read_preview
+from toolkeep.history.later_changes import LaterChange
 from toolkeep.store import approvals as approval_rows
 from toolkeep.store.database import Row, Transaction
 from toolkeep.telemetry.metrics import STORAGE_FAILURES
@@ -74,6 +78,14 @@ class Approval(ApprovalState):
     preview_lost: bool = Field(
         description="The store has lost `arguments` and `diff`, which are empty. The call can be denied, not approved."
     )
+    changed_since: list[LaterChange] | None = Field(
+        None,
+        exclude_if=absent,
+        description="Up to 20 of its files that have changed while it waits to run. Only when it is read by its ID.",
+    )
+    denied_before: list[Denial] | None = Field(
+        None, exclude_if=absent, description="Up to 5 of its session's earlier denials. Only when it is read by its ID."
+    )
 
 
 class Inbox:
@@ -109,7 +121,14 @@ class Inbox:
             return await approval_rows.count_pending(tx, principal)
 
     async def get(self, principal: Principal, approval_id: str) -> Approval:
-        return (await self._with_preview(await self._row(principal, approval_id)))[0]
+        row = await self._row(principal, approval_id)
+        approval, _ = await self._with_preview(row)
+        may_still_run = row["is_open"] and row["status"] in ("pending", "approved")
+        paths = await circumstances.paths_in(approval.diff) if may_still_run else set()
+        async with self._db.transaction(row["tenant_id"]) as tx:
+            approval.changed_since = await circumstances.changed_since(tx, principal, row, paths)
+            approval.denied_before = await circumstances.denied_before(tx, principal, row)
+        return approval
 
     async def decide(self, actor: Actor, approval_id: str, decision: Decision) -> Approval:
         principal = actor.principal

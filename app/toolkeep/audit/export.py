@@ -10,7 +10,7 @@ from toolkeep.audit.export_file import checkpoint_line, handover_line
 from toolkeep.audit.models import AuditFilter
 from toolkeep.audit.records import FIELDS, exported_line
 from toolkeep.audit.search import search_for
-from toolkeep.audit.spreadsheets import csv_lines
+from toolkeep.audit.spreadsheets import csv_header, csv_lines
 from toolkeep.audit.walk import PAGE_ROWS, Link, Walk
 from toolkeep.core.access import Principal, TenantRef
 from toolkeep.core.limits import Limits
@@ -43,7 +43,7 @@ class AuditExports:
         if format == "jsonl" and tenant and not filtered and not principal.sees_part:
             await self._chain.seal_all(tenant)
             return Export(self._whole(tenant, await Walk.begin(self._db, tenant.id)), verifiable=True)
-        search = search_for(self._db, principal, where, self._limits)
+        search = await search_for(self._db, principal, where, self._limits)
         return Export(_matching(search, await present_end(self._db), format), verifiable=False)
 
     async def _whole(self, tenant: TenantRef, walk: Walk) -> AsyncIterator[bytes]:
@@ -76,12 +76,17 @@ class AuditExports:
 async def _matching(search: Search, settled: int, format: ExportFormat) -> AsyncIterator[bytes]:
     render: Callable[[Sequence[Row]], bytes] = _csv_lines if format == "csv" else _json_lines
     if format == "csv":
-        yield csv_lines([FIELDS])
+        yield csv_header(FIELDS)
     for part in await search.by_tenant():  # Merging them by time would make it ten times slower.
         after = None
-        while rows := await part.by_time(STORED, ascending=True, limit=PAGE_ROWS, after=after, through=settled):
-            yield await in_thread(render, rows)
-            after = rows[-1]["time"], rows[-1]["seq"]
+        while True:
+            rows, stop = await part.by_time(STORED, ascending=True, limit=PAGE_ROWS, after=after, through=settled)
+            if rows:
+                yield await in_thread(render, rows)
+            elif stop is None:
+                break
+            last = stop or rows[-1]
+            after = last["time"], last["seq"]
 
 
 def _json_lines(items: Sequence[Link | Row]) -> bytes:

@@ -1,40 +1,56 @@
 """What readers of the log send and get."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Generic, Literal, TypeVar
 from uuid import UUID
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
 from toolkeep.audit.events import EventType
 from toolkeep.core.calls import AnyEffect, absent
 from toolkeep.core.errors import ErrorInfo, ErrorKind
-from toolkeep.core.ids import Storable
-from toolkeep.core.times import Moment
+from toolkeep.core.ids import ShortText, Storable
+from toolkeep.core.pages import Page
+from toolkeep.core.times import SearchMoment
+
+T = TypeVar("T")
+
+_TRIMMED = BeforeValidator(lambda value: value.strip() if isinstance(value, str) else value)
+_IN_WORDS = "RFC 3339, a span back from now such as `15m`, `today` or `yesterday`."
+
+Since = Annotated[SearchMoment | None, Field(description=f"At or after this time: {_IN_WORDS}")]
+Until = Annotated[SearchMoment | None, Field(description=f"Before this time: {_IN_WORDS}")]
+WorkspaceName = Annotated[Storable | None, _TRIMMED]
 
 
 class SessionFilter(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    workspace: Storable | None = None
+    workspace: WorkspaceName = None
     session_id: Storable | None = None
     subject: Storable | None = None
-    since: Moment | None = Field(None, description="At or after this time.")
-    until: Moment | None = Field(None, description="Before this time.")
+    since: Since = None
+    until: Until = None
+    label: list[Annotated[Storable, StringConstraints(pattern=":")]] = Field(
+        [], max_length=16, description="`NAME:VALUE`. Repeat it to require several."
+    )
 
 
 class AuditFilter(SessionFilter):
     turn_id: Storable | None = None
     tool: Storable | None = None
-    status: Literal["ok", "error", "pending"] | None = None
-    error_kind: ErrorKind | None = None
-    type: EventType | None = None
+    status: Annotated[Literal["ok", "error", "pending"] | None, _TRIMMED] = None
+    error_kind: Annotated[ErrorKind | None, _TRIMMED] = None
+    error_code: Annotated[Storable | None, _TRIMMED] = None
+    type: Annotated[EventType | None, _TRIMMED] = None
     path: Storable | None = Field(None, description="A path that the call named, read or changed.")
-    key_id: UUID | None = None
-    parent_id: UUID | None = Field(None, description="The row of the call that made these calls.")
-    label: list[Annotated[Storable, StringConstraints(pattern=":")]] = Field(
-        [], max_length=16, description="`NAME:VALUE`. Repeat it to require several."
+    key_id: Annotated[UUID | None, _TRIMMED] = None
+    parent_id: Annotated[UUID | None, _TRIMMED] = Field(None, description="The row of the call that made these calls.")
+    committed: Annotated[bool | None, _TRIMMED] = Field(None, description="Whether the row committed a change.")
+    counted_as: Annotated[Literal["call", "refusal"] | None, _TRIMMED] = Field(
+        None, description="The rows that the console's overview counts as calls, or as refused requests."
     )
+    q: ShortText | None = Field(None, description='Words and "quoted phrases" that a row must all have, in any case.')
 
 
 class AuditRow(BaseModel):
@@ -75,6 +91,14 @@ class AuditRow(BaseModel):
     erased: bool | None = Field(None, exclude_if=absent, description="True if an erasure has taken a part of it.")
 
 
+class SearchPage(Page[T], Generic[T]):
+    searched_to: datetime | None = Field(
+        None,
+        exclude_if=absent,
+        description="The search stopped at this time, with the page not full. The cursor goes on.",
+    )
+
+
 class FeedPage(BaseModel):
     items: list[AuditRow]
     next_cursor: str = Field(description="Always present. Keep it, and send it as `cursor` next time.")
@@ -85,6 +109,7 @@ class SessionSummary(BaseModel):
     workspace: str
     session_id: str
     subject: str | None = Field(description="The person who made its calls, or the first of several.")
+    labels: dict[str, str] = Field(description="Those of its latest call that had any, among its last 50 rows.")
     turns: int
     calls: int = Field(description="Tool calls and file operations, refused and replayed ones too.")
     errors: int

@@ -1,6 +1,6 @@
 """An overview of tool calls, from counts that are kept as rows are sealed."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from datetime import datetime, timedelta
 from typing import Literal
 from uuid import UUID
@@ -24,6 +24,7 @@ _BUSIEST_TOOLS = 20
 class Activity(BaseModel):
     calls: int
     errors: dict[str, int] = Field(description="By kind.")
+    refusals: dict[str, int] = Field(description="Other requests that were refused, by code, the commonest first.")
     mean_ms: float | None
     p50_ms: float | None = Field(description="Estimated from bands that double in width, as are the next two.")
     p95_ms: float | None
@@ -84,17 +85,28 @@ async def forget(tx: Transaction, tenant_id: UUID, before: datetime) -> None:
 
 def _activity(rows: list[Row]) -> Activity:
     errors: defaultdict[str, int] = defaultdict(int)
+    refusals: Counter[str] = Counter()
     bands, total_ms = [0] * (len(BAND_ENDS_MS) + 1), 0.0
     for row in rows:
         if row["measure"] == "error":
             errors[row["name"]] += row["calls"]
+        elif row["measure"] == "refusal":
+            refusals[row["name"]] += row["calls"]
         elif row["measure"] == "latency":
             bands[int(row["name"])] += row["calls"]
             total_ms += row["total_ms"]
     calls = sum(bands)
     p50, p95, p99 = (_percentile(bands, calls * share) for share in (0.5, 0.95, 0.99))
     mean = total_ms / calls if calls else None
-    return Activity(calls=calls, errors=dict(errors), mean_ms=mean, p50_ms=p50, p95_ms=p95, p99_ms=p99)
+    return Activity(
+        calls=calls,
+        errors=dict(errors),
+        refusals=dict(refusals.most_common()),
+        mean_ms=mean,
+        p50_ms=p50,
+        p95_ms=p95,
+        p99_ms=p99,
+    )
 
 
 def _percentile(bands: list[int], rank: float) -> float | None:

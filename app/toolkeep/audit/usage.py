@@ -7,14 +7,14 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from toolkeep.audit.models import Since, Until, WorkspaceName
 from toolkeep.audit.search import tenant_of
-from toolkeep.audit.spreadsheets import csv_lines
+from toolkeep.audit.spreadsheets import csv_header, csv_lines
 from toolkeep.core.access import Principal
 from toolkeep.core.errors import InvalidRequest, RequestError
 from toolkeep.core.ids import Storable
 from toolkeep.core.offload import in_thread
 from toolkeep.core.pages import Page, name_after, name_cursor
-from toolkeep.core.times import Moment
 from toolkeep.store.database import Database, Row
 from toolkeep.store.usage_counting import GROUPS, NO_GROUP, QUARTER
 from toolkeep.store.usage_reading import END_OF_TIME, EPOCH, Span, Whose, snapshot, start_of
@@ -35,9 +35,10 @@ class UsageFilter(BaseModel):
     group_by: Annotated[str, AfterValidator(_known)] = Field(
         "day", description="`day` (in UTC), `workspace`, `tool`, `key`, `subject` or `label:NAME`."
     )
-    since: Moment | None = Field(None, description="At or after this time.")
-    until: Moment | None = Field(None, description="Before this time.")
-    workspace: Storable | None = None
+    since: Since = None
+    until: Until = None
+    workspace: WorkspaceName = None
+    subject: Storable | None = None
 
 
 class UsageItem(BaseModel):
@@ -65,7 +66,7 @@ class Usage:
         """Every group. What can refuse the request does so here, before any byte."""
 
         async def chunks(rows: list[Row]) -> AsyncIterator[bytes]:
-            yield csv_lines([list(UsageItem.model_fields)])
+            yield csv_header(UsageItem.model_fields)
             while True:
                 yield await in_thread(csv_lines, map(_values, rows))
                 if len(rows) < _CSV_GROUPS_AT_ONCE:
@@ -79,8 +80,10 @@ class Usage:
             tenant_id=tenant_of(principal).id,
             workspace_ids=principal.key.workspace_ids if principal.key else None,
             workspace=where.workspace,
-            subject=principal.subject if principal.token else None,
+            subject=principal.subject if principal.token else where.subject,
         )
+        if where.subject not in (None, whose.subject):
+            return []
         if where.since and where.until and where.since > where.until:
             raise InvalidRequest("until: is before since.")
         span = Span(*(min(max(end, EPOCH), END_OF_TIME) for end in (where.since or EPOCH, where.until or END_OF_TIME)))

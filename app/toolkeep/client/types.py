@@ -261,10 +261,12 @@ class SessionFilter(TypedDict, total=False):
     subject: str | None
     since: datetime | str | None
     until: datetime | str | None
+    label: str | list[str] | None
 
 
 class UsageFilter(TypedDict, total=False):
     workspace: str | None
+    subject: str | None
     since: datetime | str | None
     until: datetime | str | None
 
@@ -286,7 +288,10 @@ class AuditFilter(SessionFilter, total=False):
     path: str | None
     key_id: str | None
     parent_id: str | None
-    label: str | list[str] | None
+    error_code: str | None
+    committed: bool | None
+    counted_as: Literal["call", "refusal"] | None
+    q: str | None
 
 
 class AuditRow(TypedDict):
@@ -431,6 +436,7 @@ class Session(TypedDict):
     workspace: str
     session_id: str
     subject: str | None
+    labels: dict[str, str]
     turns: int
     calls: int
     errors: int
@@ -527,6 +533,21 @@ class ApprovalFilter(TypedDict, total=False):
     subject: str | None
 
 
+class LaterChange(FileVersion):
+    path: str
+
+
+class Denial(TypedDict):
+    id: str
+    tool: str
+    is_same_call: bool
+    decided_at: str
+    decided_by: str | None
+    decided_by_key_name: str | None
+    decided_by_subject: str | None
+    reason: str | None
+
+
 class Approval(TypedDict):
     id: str
     status: str
@@ -549,6 +570,8 @@ class Approval(TypedDict):
     arguments: Any
     diff: str
     preview_lost: bool
+    changed_since: NotRequired[list[LaterChange]]
+    denied_before: NotRequired[list[Denial]]
 
 
 class Lease(TypedDict):

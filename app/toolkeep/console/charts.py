@@ -1,9 +1,13 @@
-"""The geometry of the overview's charts, in per cent of the plot."""
+"""The geometry of charts, in per cent of the plot, and the links of their bars."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import NamedTuple
+
+from toolkeep.console.visit import Visit
+from toolkeep.console.wording import moment
 
 
 class Mark(NamedTuple):
@@ -31,10 +35,14 @@ class Chart:
         return "".join(steps)
 
 
-def chart(columns: Sequence[Mapping[str, float | None]], label: Callable[[float], str], *, stacked: bool) -> Chart:
+def chart(
+    columns: Sequence[Mapping[str, float | None]], label: Callable[[float], str], *, stacked: bool, unit: int = 1
+) -> Chart:
+    """With a `unit` such as 1024, the scale ends at a round number of one of its powers."""
     present = [{name: value for name, value in column.items() if value} for column in columns]
     highest = max((sum(each.values()) if stacked else max(each.values(), default=0) for each in present), default=0)
-    ceiling = _round_up(highest)
+    power = unit ** int(math.log(max(highest, 1), unit)) if unit > 1 else 1
+    ceiling = _round_up(highest / power) * power
     drawn = []
     for column in present:
         marks, base = [], 0.0
@@ -45,6 +53,10 @@ def chart(columns: Sequence[Mapping[str, float | None]], label: Callable[[float]
         drawn.append(marks)
     series = [name for name in (columns[0] if columns else ()) if any(name in column for column in present)]
     return Chart([label(ceiling), label(ceiling / 2), "0"], series, drawn, not highest)
+
+
+def period_links(visit: Visit, starts: Sequence[datetime], length: timedelta, **filters: str) -> list[str]:
+    return [visit.link("/audit", **filters, since=moment(start), until=moment(start + length)) for start in starts]
 
 
 def _round_up(value: float) -> float:

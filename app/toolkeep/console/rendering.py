@@ -9,7 +9,7 @@ from urllib.parse import quote, urlencode
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.responses import HTMLResponse
 
-from toolkeep.console import wording
+from toolkeep.console import scripts, wording
 from toolkeep.console.refusals import plain_message
 
 HOME = "/console"
@@ -56,4 +56,5 @@ def _environment() -> Environment:
     )
     environment.filters.update({each.__name__: each for each in (*wording.FILTERS, plain_message)})
     environment.globals.update(asset=_asset, link=link)
+    environment.globals.update(script_of=scripts.script_of, changed_files=scripts.changed_files)
     return environment

@@ -64,11 +64,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def size(count: int) -> str:
+def size(count: float) -> str:
     for unit, length in SIZE_UNITS.items():
         if count >= length:
             return f"{count / length:,.1f}".removesuffix(".0") + f" {unit}"
-    return f"{count} B"
+    return f"{count:.0f} B"
 
 
 def duration(milliseconds: float | None) -> str:

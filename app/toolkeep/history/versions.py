@@ -13,7 +13,7 @@ from toolkeep.store.database import Transaction
 from toolkeep.vfs.changes import FileEntry
 from toolkeep.vfs.past import past_retention
 
-_ABOVE_ALL = 2**63 - 1
+ABOVE_ALL = 2**63 - 1
 
 
 class FileVersion(BaseModel):
@@ -35,6 +35,10 @@ class FileVersion(BaseModel):
     key_name: str | None
     created_at: datetime
 
+    def forget_author(self) -> None:
+        """For a token, which is not told who else works in its workspace."""
+        self.subject = self.session_id = self.turn_id = self.call_id = self.key_id = self.key_name = None
+
 
 async def versions(tx: Transaction, workspace: WorkspaceRef, path: str, below: int, limit: int) -> list[FileVersion]:
     """Newest first."""
@@ -44,7 +48,7 @@ async def versions(tx: Transaction, workspace: WorkspaceRef, path: str, below: i
 
 async def mounted_versions(tx: Transaction, mount: Mount, path: str, below: int) -> list[FileVersion]:
     """The current one, if there is a file. A mount shares neither its source's past nor who made a change."""
-    latest = await versions(tx, mount.source, mount.in_source(path), _ABOVE_ALL, 1)
+    latest = await versions(tx, mount.source, mount.in_source(path), ABOVE_ALL, 1)
     unnamed = dict.fromkeys(("from_path", "session_id", "turn_id", "call_id", "subject", "key_id", "key_name"))
     if mount.masks:
         unnamed["sha256"] = None

@@ -68,6 +68,16 @@ async def page(
     return await tx.rows(query.order_by(approvals.c.approval_id.desc()).limit(limit))
 
 
+async def denied_before(tx: Transaction, principal: Principal, later: Row, limit: int) -> list[Row]:
+    """Its session's earlier denials: those of the same call first, and otherwise the newest."""
+    same_session = [approvals.c[name] == later[name] for name in ("tenant_id", "workspace_id", "session_id")]
+    is_same_call = (approvals.c.digest == later["digest"]).label("is_same_call")
+    is_denied = approvals.c.status == sa.literal_column("'denied'")  # Spelt out, as the index's condition is.
+    query = _visible_to(principal).add_columns(is_same_call)
+    query = query.where(*same_session, is_denied, approvals.c.created_at < later["created_at"])
+    return await tx.rows(query.order_by(is_same_call.desc(), approvals.c.approval_id.desc()).limit(limit))
+
+
 async def count_pending(tx: Transaction, principal: Principal) -> int:
     return int(await tx.value(_with_status(_visible_to(principal), "pending").with_only_columns(sa.func.count())))
 

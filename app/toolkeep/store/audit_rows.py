@@ -31,6 +31,7 @@ FIELDS = (
 )
 JSON_FIELDS = ("arguments", "result", "error", "effects", "labels")
 
+PLACE: list[Column] = [*events.c["time", "seq"]]
 _OWN: list[Column] = [*events.c[FIELDS], events.c.seq, events.c.erased]
 PARSED: list[Column] = [*_OWN, keys.name_of(events.c.tenant_id, events.c.key_id).label("key_name")]
 """A row's fields, with JSON as Python values, its sequence number, its proofs of erasure and its key's name."""

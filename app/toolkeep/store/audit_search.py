@@ -1,5 +1,6 @@
 """Finds a page of audit rows by a filter, within what a principal may see."""
 
+import time
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from datetime import datetime
@@ -18,6 +19,8 @@ Place = tuple[datetime, int]
 
 _COMMON = 3000
 _FEW_LANES = 8
+_SIFT_SECONDS = 1.0
+_MOST_SIFTED_AT_ONCE = 2000
 # By skipping through the key, and not from `tenants`, since a purged tenant leaves a row.
 _TENANTS_IN_THE_LOG = """
     WITH RECURSIVE found (lane) AS (
@@ -39,6 +42,14 @@ class RowFilter(NamedTuple):
     """Entries of `audit_terms` that a row must all have."""
     since: datetime | None
     until: datetime | None
+    sifts: Sequence[Column] = ()
+    """From `audit_sifts`."""
+
+
+class Found(NamedTuple):
+    rows: list[Row]
+    stopped_at: Row | None = None
+    """The last row that was looked at, if the time for sifting ran out before the page was full."""
 
 
 class Search:
@@ -62,51 +73,60 @@ class Search:
 
     async def by_time(
         self, columns: Sequence[Column], *, ascending: bool, limit: int, after: Place | None, through: int | None = None
-    ) -> list[Row]:
-        def keys(query: sa.Select[Any], ordered: sa.FromClause) -> _Keys:
+    ) -> Found:
+        def keys(query: sa.Select[Any], ordered: sa.FromClause, most: int, passed: Row | None) -> _Keys:
             order: list[Column] = [ordered.c.time, ordered.c.seq]
             if through is not None:
                 query = query.where(ordered.c.seq + 0 <= through)  # As a sum, it draws Postgres to no other index.
-            if after:
-                last = sa.tuple_(sa.literal(after[0], events.c.time.type), sa.literal(after[1], sa.BigInteger))
+            if place := (passed["time"], passed["seq"]) if passed else after:
+                last = sa.tuple_(sa.literal(place[0], events.c.time.type), sa.literal(place[1], sa.BigInteger))
                 query = query.where(sa.tuple_(*order) > last if ascending else sa.tuple_(*order) < last)
-            return _Keys(query, order, ascending, limit)
+            return _Keys(query, order, ascending, most)
 
-        return await self._fetch(columns, keys, limit, by_time=True)
+        return await self._find(columns, keys, limit, by_time=True)
 
     async def by_sequence(
         self, columns: Sequence[Column], *, ascending: bool, limit: int, after: int, through: int
-    ) -> list[Row]:
-        def keys(query: sa.Select[Any], ordered: sa.FromClause) -> _Keys:
-            return _Keys(
-                query.where(ordered.c.seq > after, ordered.c.seq <= through), [ordered.c.seq], ascending, limit
-            )
+    ) -> Found:
+        def keys(query: sa.Select[Any], ordered: sa.FromClause, most: int, passed: Row | None) -> _Keys:
+            query = query.where(ordered.c.seq > after, ordered.c.seq <= through)
+            if passed:
+                query = query.where(ordered.c.seq > passed["seq"] if ascending else ordered.c.seq < passed["seq"])
+            return _Keys(query, [ordered.c.seq], ascending, most)
 
-        return await self._fetch(columns, keys, limit, by_time=False)
+        return await self._find(columns, keys, limit, by_time=False)
 
-    async def _fetch(
-        self,
-        columns: Sequence[Column],
-        keys_of: Callable[[sa.Select[Any], sa.FromClause], "_Keys"],
-        limit: int,
-        *,
-        by_time: bool,
-    ) -> list[Row]:
+    async def _find(self, columns: Sequence[Column], keys_of: "_KeysOf", limit: int, *, by_time: bool) -> Found:
+        """With sifts, it goes through ever longer runs of rows until the page is full, the rows end or time is up."""
+        deadline = time.monotonic() + _SIFT_SECONDS
         async with reading(self._db, self._principal) as tx:
             names = await self._workspace_names(tx)
             if names == []:
-                return []
+                return Found([])
             query, ordered = await self._matching(tx, names, by_time)
-            keys = keys_of(query, ordered)
-            if self._principal.tenant is None:
-                tenants = _TENANTS_THAT_HAVE_ARRIVED if by_time else _TENANTS_IN_THE_LOG
-                found = keys.merged(ordered.c.tenant_id, _lanes(tenants))
-            else:
-                found = keys.united(events.c.workspace, names) if names and ordered is events else keys.query
-            page = found.limit(limit).subquery()
-            same = events.c.tenant_id == page.c.tenant_id, events.c.seq == page.c.seq
-            whole = sa.select(*columns).where(*same).limit(1).correlate(page).lateral()
-            return await tx.rows(sa.select(whole).select_from(page.join(whole, sa.true())).order_by(*keys.order(page)))
+
+            def run_of(most: int, passed: Row | None) -> tuple[_Keys, sa.Subquery]:
+                keys = keys_of(query, ordered, most, passed)
+                if self._principal.tenant is None:
+                    tenants = _TENANTS_THAT_HAVE_ARRIVED if by_time else _TENANTS_IN_THE_LOG
+                    found = keys.merged(ordered.c.tenant_id, _lanes(tenants))
+                else:
+                    found = keys.united(events.c.workspace, names) if names and ordered is events else keys.query
+                return keys, found.limit(most).subquery()
+
+            if not self._where.sifts:
+                return Found(await tx.rows(_whole_rows(columns, *run_of(limit, None))))
+            rows: list[Row] = []
+            most, passed = min(2 * limit, _MOST_SIFTED_AT_ONCE), None
+            while True:
+                sifted = _sifted_rows(columns, self._where.sifts, *run_of(most, passed), most)
+                run = await tx.rows(sifted.limit(limit - len(rows)))
+                rows += [row for row in run if row["matches"]]
+                if len(rows) == limit or not (run and run[-1]["ends_run"]):
+                    return Found(rows)
+                if time.monotonic() > deadline:
+                    return Found(rows, run[-1])
+                most, passed = min(4 * most, _MOST_SIFTED_AT_ONCE), run[-1]
 
     async def _matching(
         self, tx: Transaction, names: list[str] | None, by_time: bool
@@ -169,6 +189,22 @@ class Search:
         return sorted({name for name in names if self._where.equal.get("workspace") in (None, name)})
 
 
+def _whole_rows(columns: Sequence[Column], keys: "_Keys", page: sa.Subquery) -> sa.Select[Any]:
+    same = events.c.tenant_id == page.c.tenant_id, events.c.seq == page.c.seq
+    whole = sa.select(*columns).where(*same).limit(1).correlate(page).lateral()
+    return sa.select(whole).select_from(page.join(whole, sa.true())).order_by(*keys.order(page))
+
+
+def _sifted_rows(
+    columns: Sequence[Column], sifts: Sequence[Column], keys: "_Keys", run: sa.Subquery, length: int
+) -> sa.Select[Any]:
+    """The rows that match and, if the run has its full length, its last row, where the next run starts."""
+    ends_run = sa.func.row_number().over(order_by=keys.order(run)) == length
+    marked = sa.select(run, ends_run.label("ends_run")).subquery()
+    rows = _whole_rows([*columns, sa.and_(*sifts).label("matches")], keys, marked)
+    return rows.add_columns(marked.c.ends_run).where(rows.selected_columns.matches | marked.c.ends_run)
+
+
 def _lanes(query: str) -> sa.Subquery:
     return sa.text(query).columns(sa.column("lane", sa.Uuid)).subquery()
 
@@ -215,3 +251,7 @@ class _Keys:
         within = self._leading <= bounded.c.bound if self._ascending else self._leading >= bounded.c.bound
         each = self.query.where(column == bounded.c.lane, within).limit(self._limit).correlate(bounded).lateral()
         return sa.select(each).join_from(bounded, each, sa.true()).order_by(*self.order(each))
+
+
+_KeysOf = Callable[[sa.Select[Any], sa.FromClause, int, Row | None], _Keys]
+"""Takes the matching keys, the table whose index is walked, how many are wanted, and the last row passed so far."""

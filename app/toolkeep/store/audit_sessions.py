@@ -1,5 +1,6 @@
 """Sums for each session. Sealing adds to them, so that listing sessions does not grow with their length."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from uuid import UUID
 
@@ -37,12 +38,26 @@ _WANTED = """
     AND ($5::timestamptz IS NULL OR last_at >= $5) AND ($6::timestamptz IS NULL OR last_at < $6)
     AND ($7::timestamptz IS NULL OR (last_at, last_seq) < ($7, $8::bigint))
     AND part = coalesce(subject_key_v1($10), '') AND tenant_id NOT IN (SELECT tenant_id FROM imports)
+    AND ($11::text[] IS NULL OR (
+        session_id = ANY($11) AND (session_id, workspace_id) IN (SELECT * FROM unnest($11, $12::uuid[]))
+    ))
 """
 _NEWEST = "ORDER BY last_at DESC, last_seq DESC LIMIT $9"
+# Read from the log, so that an erasure has no copy of them to find. Only the session's index serves the inner query.
+_LABELS = """
+    SELECT labels FROM (
+        SELECT labels, workspace_id, subject, key_id, type FROM audit_events
+        WHERE tenant_id = sessions.tenant_id AND session_id = sessions.session_id AND time <= sessions.last_at
+        ORDER BY time DESC, seq DESC LIMIT 50
+    ) latest
+    WHERE workspace_id = sessions.workspace_id AND type = 'call' AND labels::text <> '{}'
+      AND ($10::text IS NULL OR (subject = $10 AND key_id IS NOT NULL))
+    LIMIT 1
+"""
 # In one statement, so that a row which is being sealed meanwhile counts exactly once.
 _LATEST = f"""
     WITH active AS MATERIALIZED ({_ACTIVE})
-    SELECT *, last_at AS time, last_seq AS seq FROM (
+    SELECT *, last_at AS time, last_seq AS seq, coalesce(({_LABELS}), '{{}}') AS labels FROM (
         SELECT {_COLUMNS} FROM active WHERE {_WANTED}
         UNION ALL
         (SELECT {_COLUMNS} FROM audit_sessions WHERE {_WANTED} AND ({_KEY}) NOT IN (SELECT {_KEY} FROM active)
@@ -71,15 +86,19 @@ async def latest(
     tx: Transaction,
     principal: Principal,
     *,
-    workspace: str | None,
-    session_id: str | None,
-    subject: str | None,
-    since: datetime | None,
-    until: datetime | None,
-    before: Place | None,
     limit: int,
+    workspace: str | None = None,
+    session_id: str | None = None,
+    subject: str | None = None,
+    since: datetime | None = None,
+    until: datetime | None = None,
+    before: Place | None = None,
+    of_rows: Sequence[Row] | None = None,
 ) -> list[Row]:
-    """Most recently active first. A filter of None matches every session. With a subject, only its rows count."""
+    """Most recently active first. A filter of None matches every session. With a subject, only its rows count.
+
+    `of_rows` limits it to the sessions of these audit rows.
+    """
     if principal.token:
         if subject not in (None, principal.subject):
             return []
@@ -87,4 +106,5 @@ async def latest(
     tenant, key = principal.tenant, principal.key
     reach = tenant.id if tenant else None, key.workspace_ids if key else None
     wanted = workspace, session_id, since, until, *(before or (None, None))
-    return await tx.rows(_LATEST, *reach, *wanted, limit, subject)
+    among = [None if of_rows is None else [row[name] for row in of_rows] for name in ("session_id", "workspace_id")]
+    return await tx.rows(_LATEST, *reach, *wanted, limit, subject, *among)

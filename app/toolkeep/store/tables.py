@@ -411,6 +411,9 @@ approvals = sa.Table(
     sa.Index("approvals_unannounced", sa.text(NEXT_EVENT_AT), postgresql_where=sa.text("announced <> 'end'")),
     sa.Index("approvals_blob", "sha256", "tenant_id", "backend", postgresql_where=sa.text("sha256 IS NOT NULL")),
     sa.Index("approvals_call", "tenant_id", "workspace_id", "digest", unique=True, postgresql_where=sa.text("is_open")),
+    sa.Index(
+        "approvals_denied", "tenant_id", "session_id", "approval_id", postgresql_where=sa.text("status = 'denied'")
+    ),
     sa.Index("approvals_id", "approval_id"),
     sa.Index("approvals_subject", "tenant_id", "subject", "approval_id", postgresql_where=_only_by("subject")),
     sa.Index("approvals_status", "tenant_id", "status", "approval_id", postgresql_where=_only_by("status")),

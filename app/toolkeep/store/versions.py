@@ -1,7 +1,7 @@
 """Reads the history of files, and expires the content of old versions."""
 
 from collections.abc import Collection
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
 
@@ -90,6 +90,17 @@ class MadeBy(NamedTuple):
 async def page(tx: Transaction, tenant_id: UUID, workspace_id: UUID, path: str, below: int, limit: int) -> list[Row]:
     """A path's versions with a number under `below`, newest first."""
     return await tx.rows(_PAGE, tenant_id, workspace_id, path, below, limit)
+
+
+async def changed_since(
+    tx: Transaction, tenant_id: UUID, workspace_id: UUID, paths: Collection[str], since: datetime, limit: int
+) -> list[str]:
+    query = f"""
+        SELECT given FROM unnest($3::text[]) given WHERE $4 < (
+            SELECT created_at FROM file_versions WHERE {_WORKSPACE} AND path = given ORDER BY version DESC LIMIT 1
+        ) LIMIT $5
+    """
+    return [row[0] for row in await tx.rows(query, tenant_id, workspace_id, sorted(paths), since, limit)]
 
 
 async def find(tx: Transaction, tenant_id: UUID, workspace_id: UUID, path: str, version: int) -> Row | None:

@@ -19,7 +19,7 @@ pages = Pages()
 
 _ROWS = 50
 _NOT_FILTERS = ("tenant", "cursor", "order", "live", "format", "done")
-_TIME = "YYYY-MM-DD HH:MM"
+_TIME = "15m, yesterday or a date"
 
 
 def _any(values: Iterable[str]) -> dict[str, str]:
@@ -27,14 +27,17 @@ def _any(values: Iterable[str]) -> dict[str, str]:
 
 
 _FIELDS = [
+    Field("q", "Text", placeholder="Words in any part of a row"),
     Field("status", "Status", "select", options=_any(("ok", "error", "pending"))),
-    Field("tool", "Tool"),
     Field("path", "Path", codes=["invalid_path"]),
-    Field("workspace", "Workspace"),
-    Field("error_kind", "Error kind", "select", options=_any(get_args(ErrorKind))),
-    Field("type", "Type", "select", options=_any(get_args(EventType))),
     Field("since", "Since (UTC)", placeholder=_TIME),
     Field("until", "Until (UTC)", placeholder=_TIME),
+    Field("tool", "Tool"),
+    Field("workspace", "Workspace"),
+    Field("type", "Type", "select", options=_any(get_args(EventType))),
+    Field("error_kind", "Error kind", "select", options=_any(get_args(ErrorKind))),
+    Field("error_code", "Error code"),
+    Field("committed", "Changed something", "select", options={"": "Any", "true": "yes", "false": "no"}),
     Field("session_id", "Session"),
     Field("turn_id", "Turn"),
     Field("key_id", "Key ID"),
@@ -51,9 +54,9 @@ def _filters(visit: Visit) -> dict[str, Any]:
 
 @pages.at("/audit")
 async def log(visit: Visit) -> Response:
-    visit.caller.require("audit")
+    principal = visit.caller.require("audit")
     given = visit.query_params.multi_items()
-    if "kept" in visit.query_params or not all(value for _, value in given):
+    if "kept" in visit.query_params or not all(value.strip() for _, value in given):
         return _tidied([*parse_qsl(visit.param("kept") or ""), *given])
     filters, live = _filters(visit), visit.param("live") is not None
     active = [(name, value) for name, value in given if name not in _NOT_FILTERS]
@@ -69,8 +72,9 @@ async def log(visit: Visit) -> Response:
             feed = await audit.follow_audit(visit, audit.FeedQuery(cursor="now"))
         rows = await audit.list_audit_rows(visit, query)
     chain = await audit.get_audit_chain(visit) if visit.sees_whole_log and visit.tenant else None
+    undos = await visit.services.audit.undos(principal, rows.items if rows else [])
     return await visit.page(
-        "audit.html", form.status, form=form, rows=rows, feed=feed, chain=chain, active=active, kept=kept
+        "audit.html", form.status, form=form, rows=rows, undos=undos, feed=feed, chain=chain, active=active, kept=kept
     )
 
 
@@ -78,7 +82,7 @@ def _tidied(given: list[tuple[str, str]]) -> Response:
     """The form sends every field, and an address that is shared should have only the filters."""
     values: dict[str, list[str]] = {}
     for name, value in given:
-        if value and name != "kept":
+        if value.strip() and name != "kept":
             values[name] = [*values.get(name, []), value] if name == "label" else [value]
     return redirect(link("/audit", **values))
 
@@ -107,4 +111,5 @@ async def one_row(visit: Visit) -> Response:
     if row.type == "call" and row.parent_id is None:
         inside = AuditFilter(parent_id=row.id, session_id=row.session_id).model_dump()
         children = await audit.list_audit_rows(visit, audit.AuditQuery(**inside, order="asc", limit=_ROWS))
-    return await visit.page("audit_row.html", row=row, children=children)
+    undos = await visit.services.audit.undos(visit.caller.require("audit"), [row])
+    return await visit.page("audit_row.html", row=row, undo=undos.get(row.id), children=children)

@@ -22,6 +22,7 @@ from toolkeep.execution.reviews import Reviewed
 from toolkeep.execution.route_operations import OperationFailed
 from toolkeep.execution.undoing import Undone, UndoRequest
 from toolkeep.history.diffs import FileChange
+from toolkeep.history.later_changes import MOST_FILES, LaterChange, changes_outside
 from toolkeep.history.net import Span
 
 pages = Pages()
@@ -108,8 +109,18 @@ async def undo(visit: Visit) -> Response:
         previewed=previewed,
         seen=seen,
         conflicts=conflicts,
+        others=await _others(visit, span, conflicts),
         **await previewed_files(visit, previewed),
     )
+
+
+async def _others(visit: Visit, span: Span, conflicts: list[str]) -> dict[str, LaterChange]:
+    """Who else changed the first of those files. A token is not told who else works in its workspace."""
+    workspace = visit.grant("review").workspace
+    if not conflicts or visit.caller.principal.token:
+        return {}
+    async with visit.services.storage.db.transaction(workspace.tenant.id) as tx:
+        return await changes_outside(tx, workspace.tenant.id, workspace.id, conflicts[:MOST_FILES], span)
 
 
 async def previewed_files(visit: Visit, previewed: Reviewed | None) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The first page: activity, recent sessions and storage."""
 
 from datetime import timedelta
+from functools import partial
 from typing import Any, Literal, NamedTuple, get_args
 
 from pydantic import BaseModel
@@ -10,7 +11,9 @@ from toolkeep.api import admin, audit
 from toolkeep.api.routing import Paging
 from toolkeep.audit.statistics import Step
 from toolkeep.console import wording
-from toolkeep.console.charts import chart
+from toolkeep.console.charts import chart, period_links
+from toolkeep.console.forms import Form
+from toolkeep.console.pages import person
 from toolkeep.console.pages.entrance import destination, sign_in_form
 from toolkeep.console.routing import Pages
 from toolkeep.console.visit import Visit, redirect
@@ -46,6 +49,7 @@ async def overview(visit: Visit) -> Response:
     return await visit.page(
         "overview.html",
         range=chosen,
+        search=Form(visit, person.FIELDS),
         activity=await _activity(visit, *_RANGES[chosen]) if visit.sees_whole_log else None,
         sessions=await audit.list_sessions(visit, audit.SessionsQuery(limit=6)) if visit.can("audit") else None,
         storage=await _storage(visit) if visit.can("manage") else None,
@@ -59,9 +63,16 @@ async def _activity(visit: Visit, step: Step, count: int) -> dict[str, Any]:
     calls = [{"ok": period.calls - errors, "failed": errors} for period, errors in zip(periods, failed, strict=True)]
     kinds = [{kind: period.errors.get(kind) for kind in get_args(ErrorKind)} for period in periods]
     latency = [{"p50": period.p50_ms, "p95": period.p95_ms} for period in periods]
+    refused = [sum(period.refusals.values()) for period in periods]
+    links = partial(period_links, visit, [period.start for period in periods], timedelta(**{f"{step}s": 1}))
     return {
         "counts": counts,
-        "length": timedelta(**{f"{step}s": 1}),
+        # The last period may have only just begun.
+        "is_mostly_refused": sum(refused[-2:]) > sum(period.calls for period in periods[-2:]),
+        "call_links": links(counted_as="call"),
+        "error_links": links(counted_as="call", status="error"),
+        "refusal_links": links(counted_as="refusal"),
+        "refusals": chart([{"refused": each} for each in refused], wording.number, stacked=True),
         "labels": [
             period.start.strftime("%H:%M" if step == "hour" else "%d %b").removeprefix("0" * (step == "day"))
             for period in periods
@@ -74,20 +85,20 @@ async def _activity(visit: Visit, step: Step, count: int) -> dict[str, Any]:
 
 async def _storage(visit: Visit) -> dict[str, Any]:
     """The fullest workspaces among a bounded number of them."""
-    names, partial = [visit.tenant] if visit.tenant else [], False
+    names, is_partial = [visit.tenant] if visit.tenant else [], False
     if not names:
         tenants = await admin.list_tenants(visit, Paging(limit=_TENANTS_SURVEYED))
-        names, partial = [tenant.id for tenant in tenants.items], tenants.next_cursor is not None
+        names, is_partial = [tenant.id for tenant in tenants.items], tenants.next_cursor is not None
     found: list[_Stored] = []
     for name in names:
         spaces = await admin.list_workspaces(visit, name, Paging(limit=_WORKSPACES_SURVEYED // len(names)))
         found += [_Stored(name, space) for space in spaces.items]
-        partial |= spaces.next_cursor is not None
+        is_partial |= spaces.next_cursor is not None
     tenant = visit.caller.principal.tenant
     return {
         "fullest": sorted(found, key=lambda each: -each.share)[:6],
         "surveyed": len(found),
-        "partial": partial,
+        "partial": is_partial,
         "bytes": sum(each.workspace.usage.bytes + each.workspace.usage.history_bytes for each in found),
         "limit": tenant.settings.max_stored_bytes if tenant else None,
     }

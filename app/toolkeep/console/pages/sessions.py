@@ -8,6 +8,7 @@ from starlette.responses import Response
 
 from toolkeep.api import audit
 from toolkeep.audit.models import AuditRow
+from toolkeep.console.forms import Field, Form
 from toolkeep.console.pages.changes import Excerpt, excerpt
 from toolkeep.console.routing import Pages
 from toolkeep.console.visit import Visit
@@ -17,6 +18,13 @@ from toolkeep.history.net import Span
 
 pages = Pages()
 
+_FIELDS = [
+    Field("subject", "Person"),
+    Field("label", "Label", placeholder="NAME:VALUE"),
+    Field("since", "Active since (UTC)", placeholder="15m, yesterday or a date"),
+    Field("workspace", "Workspace"),
+    Field("session_id", "Session ID"),
+]
 _ROWS = 60
 # Other turns' diffs are fetched as they scroll into view.
 _DIFFS_AT_ONCE = 4
@@ -26,6 +34,7 @@ _SMALL_CHANGE_BYTES = 128 * KIB
 @dataclass(slots=True)
 class Step:
     row: AuditRow
+    undo: AuditRow | None = None
     inner: list[AuditRow] = field(default_factory=list)
     earlier: list[AuditRow] = field(default_factory=list)
     """The same call's pending rows: it was held for approval, or recorded before it was sent."""
@@ -42,6 +51,14 @@ class Turn:
         return any(step.row.committed for step in self.steps)
 
     @property
+    def undos(self) -> list[AuditRow]:
+        return list({step.undo.id: step.undo for step in self.steps if step.undo}.values())
+
+    @property
+    def is_undone(self) -> bool:
+        return self.has_changes and all(step.undo for step in self.steps if step.row.committed)
+
+    @property
     def is_small(self) -> bool:
         effects = [each for step in self.steps if step.row.committed for each in step.row.effects]
         sizes = [each.get("bytes_after", 0) for each in effects if isinstance(each, dict)]
@@ -50,13 +67,18 @@ class Turn:
 
 @pages.at("/sessions")
 async def sessions(visit: Visit) -> Response:
-    found = await audit.list_sessions(visit, visit.parsed(audit.SessionsQuery, limit=50))
-    return await visit.page("sessions.html", sessions=found)
+    visit.caller.require("audit")
+    typed = {each.name: visit.param(each.name) for each in _FIELDS}
+    form, found = Form(visit, _FIELDS, typed), None
+    async with form.attempt():
+        labels = [each for each in visit.query_params.getlist("label") if each]
+        found = await audit.list_sessions(visit, visit.parsed(audit.SessionsQuery, label=labels, limit=50))
+    return await visit.page("sessions.html", form.status, form=form, sessions=found, is_filtered=any(typed.values()))
 
 
 @pages.at("/session")
 async def timeline(visit: Visit) -> Response:
-    visit.caller.require("audit")
+    principal = visit.caller.require("audit")
     if not (visit.tenant and visit.workspace and visit.param("session_id")):
         raise InvalidRequest("A session's address needs its tenant, workspace and session_id.")
     query = visit.parsed(audit.AuditQuery, limit=_ROWS, order=visit.param("order") or "asc")
@@ -66,6 +88,9 @@ async def timeline(visit: Visit) -> Response:
         raise RequestError(404, "session_not_found", "The log has no such session.")
     newest_first = query.order == "desc"
     steps = _steps(rows.items[::-1] if newest_first else rows.items)
+    undos = await visit.services.audit.undos(principal, rows.items)
+    for step in steps:
+        step.undo = undos.get(step.row.id)
     turns = [Turn(turn_id, list(group)) for turn_id, group in groupby(steps, lambda step: step.row.turn_id)]
     turns = turns[::-1] if newest_first else turns
     if visit.caller.workspace:

@@ -14,8 +14,8 @@ _FIELDS = [
     Field("group_by", "Group by", "select", options={name: name for name in GROUPS}),
     Field("label", "Label", placeholder="NAME"),
     Field("workspace", "Workspace"),
-    Field("since", "Since (UTC)", placeholder="YYYY-MM-DD"),
-    Field("until", "Before (UTC)", placeholder="YYYY-MM-DD"),
+    Field("since", "Since (UTC)", placeholder="7d, today or a date"),
+    Field("until", "Before (UTC)", placeholder="7d, today or a date"),
 ]
 
 
