@@ -1,4 +1,4 @@
-"""The TypeScript client, installed from its tarball and run by Node. Most of its tests are in clients/typescript/test."""
+"""The TypeScript client, installed from its tarball and run by Node. Most tests are in clients/typescript/test."""
 
 import json
 import shutil

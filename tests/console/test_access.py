@@ -82,7 +82,16 @@ def test_a_key_is_offered_and_allowed_only_what_its_scope_is(console, ws, scope,
     needs = {
         "call": ["/tools"],
         "files": ["/files", "/file", "/file/download", "/files/download", "/file/delete"],
-        "audit": ["/audit", "/audit/tail", "/audit/export", "/sessions", "/session", "/person", "/changes", "/changes/excerpt"],
+        "audit": [
+            "/audit",
+            "/audit/tail",
+            "/audit/export",
+            "/sessions",
+            "/session",
+            "/person",
+            "/changes",
+            "/changes/excerpt",
+        ],
         "review": [
             "/undo",
             "/merge",
