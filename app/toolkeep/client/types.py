@@ -594,6 +594,7 @@ class ProviderFields(TypedDict, total=False):
     url: str
     headers: Mapping[str, str | None] | None
     trust_hints: bool | None
+    stateful: bool | None
     secret: str | None
     tools: list[ToolSpec]
 
@@ -609,6 +610,7 @@ class Provider(TypedDict):
     url: str
     header_names: list[str]
     trust_hints: bool
+    stateful: bool
     tools: list[ToolSpec]
     skipped: list[SkippedTool]
     created_at: str

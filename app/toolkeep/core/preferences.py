@@ -57,6 +57,5 @@ def provider_pattern(tool: str) -> str | None:
 def entries_for(preferences: Mapping[str, ToolPreference], tool: str) -> tuple[ToolPreference, ToolPreference]:
     """The tool's own entry, and its provider's."""
     pattern = provider_pattern(tool)
-    return preferences.get(tool, _NO_PREFERENCE), preferences.get(
-        pattern, _NO_PREFERENCE
-    ) if pattern else _NO_PREFERENCE
+    providers = preferences.get(pattern, _NO_PREFERENCE) if pattern else _NO_PREFERENCE
+    return preferences.get(tool, _NO_PREFERENCE), providers

@@ -36,7 +36,7 @@ class Validated(Struct, frozen=True):
         """The arguments for the log and for a reviewer: as they were sent, and with those defaults."""
         if not self.defaulted:
             return sent
-        return sent | self.defaulted if isinstance(sent, dict) else self.arguments
+        return {**sent, **self.defaulted} if isinstance(sent, dict) else self.arguments
 
 
 class Answer(Struct, frozen=True):
