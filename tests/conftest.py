@@ -21,6 +21,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+os.environ["DO_NOT_TRACK"] = "1"  # Otherwise pydantic-ai may ask its own host for the newest version.
+
 pytest_plugins = ["tests.support.quick", "tests.support.sandbox"]
 
 
