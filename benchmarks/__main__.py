@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 
-from benchmarks.figures import Report, targets_table
+from benchmarks.figures import Report
 from benchmarks.lab import machine
 from benchmarks.page import ROOT, record
 
@@ -32,6 +32,7 @@ TARGETS = (
     "events",
     "erasure",
     "moving",
+    "catalog",
 )
 # Each is a program that prints Markdown.
 PROGRAMS = ("sizes", "audit_log", "faults")
@@ -62,11 +63,9 @@ def main():
         print(f"\n## {name}\n", flush=True)
         began = time.monotonic()
         report = _run(name, options.quick)
-        shown = [report.detail, targets_table(report.figures)] if report.figures else [report.detail]
-        print(*shown, f"That took {time.monotonic() - began:.0f} s.", sep="\n\n", flush=True)
+        print(report, f"That took {time.monotonic() - began:.0f} s.", sep="\n\n", flush=True)
         if not options.quick:
-            detail = f"{report.detail}\n\n`make bench ARGS={name}`, on {measured_on}."
-            record(name, Report(report.figures, detail), TARGETS)
+            record(name, report, measured_on, TARGETS + PROGRAMS)
     print(
         "\nA quick run's figures mean nothing, and were not written." if options.quick else "\nSee docs/benchmarks.md."
     )

@@ -6,7 +6,7 @@ import uuid
 from functools import partial
 from pathlib import Path
 
-from benchmarks.figures import Figure, Report, table
+from benchmarks.figures import LIMIT, Figure, Report, table
 from benchmarks.lab import Lab, process_counter
 from benchmarks.timing import Caller, interleaved, milliseconds
 from tests.support.spaces import Space
@@ -87,6 +87,6 @@ def measure(quick):
         times = [[work, *interleaved(rounds, dict(enumerate(pair))).values()] for work, pair in pairs.items()]
     figures = [Figure(work, large, small, "ms", "a tenth", "at most", MOST_GROWTH) for work, large, small in times]
     for work, added, _ in memory:
-        figures.append(Figure(f"{work}: added memory", added, MOST_ADDED_MB, "MB", "the bound", "at most", 1))
+        figures.append(Figure(f"{work}: added memory", added, MOST_ADDED_MB, "MB", LIMIT, "at most", 1))
     tables = table(["Work", "ms", "A tenth, ms"], times), table(["Work", "Added, MB", "A tenth, MB"], memory)
     return Report(figures, "\n\n".join(tables))

@@ -10,7 +10,7 @@ import psutil
 import pypdfium2
 from python_calamine import CalamineWorkbook
 
-from benchmarks.figures import Figure, Report, table
+from benchmarks.figures import LIMIT, Figure, Report, table
 from benchmarks.lab import BACKENDS, Lab
 from benchmarks.timing import Caller, interleaved, milliseconds
 from tests.support import documents as make
@@ -124,7 +124,7 @@ def measure(quick):
                 later, plain = later_page(server, backend, path, data, 40 * rounds)
                 figures += [
                     Figure(f"First read, {name}, {backend}", first, alone, "ms", library, "at most", 2),
-                    Figure(f"Memory, {name}, {backend}", memory, MOST_MB, "MB", "the bound", "at most", 1),
+                    Figure(f"Memory, {name}, {backend}", memory, MOST_MB, "MB", LIMIT, "at most", 1),
                     Figure(f"Later page, {name}, {backend}", later, plain, "ms", "a text file", "at most", 1.1),
                 ]
                 details.append([name, backend, len(data) / 1e6, very_first[0], first, alone, later, plain])

@@ -2,7 +2,7 @@
 
 import time
 
-from benchmarks.figures import Figure, Report, percentile, table
+from benchmarks.figures import LIMIT, Figure, Report, percentile, table
 from benchmarks.lab import Lab, cpu_seconds
 from tests.support.postgres import sql
 from tests.support.receivers import Receiver
@@ -75,7 +75,7 @@ def measure(quick):
         beside = run()
     cases = {"All receivers answer": well, f"Beside a stalled one, with {backlog:,} events waiting": beside}
     figures = [
-        Figure(f"An event's delay, p99, {tenants} tenants, {case}", each[1], MOST_MS, "ms", "the bound", "at most", 1)
+        Figure(f"An event's delay, p99, {tenants} tenants, {case}", each[1], MOST_MS, "ms", LIMIT, "at most", 1)
         for case, each in (("all well", well), ("one receiver stalled", beside))
     ]
     header = ["Case", "Delay p50, ms", "Delay p99, ms", "Events a second to one receiver"]

@@ -1,8 +1,12 @@
 """What a part reports: figures beside their baselines and targets, and tables of detail."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Literal
+
+LIMIT = "the limit"
+"""The name of a baseline that is fixed, and not measured."""
 
 
 @dataclass(frozen=True)
@@ -44,11 +48,16 @@ class Figure:
 class Report:
     figures: list[Figure]
     detail: str
+    """Markdown, which a run prints and figures.json keeps. The page has only what `excerpts.py` quotes from it."""
+
+    def __str__(self):
+        return f"{self.detail}\n\n{targets_table(self.figures)}" if self.figures else self.detail
 
 
 def number(value):
     """Three significant digits, and all of a whole part."""
-    return f"{value:,.{max(0, 2 - math.floor(math.log10(value))) if value > 0 else 0}f}"
+    decimals = max(0, 2 - math.floor(math.log10(float(f"{value:.3g}")))) if value > 0 else 0
+    return f"{value:,.{decimals}f}"
 
 
 def table(header, rows):
@@ -60,6 +69,14 @@ def table(header, rows):
         return "| " + " | ".join(cell.replace("|", r"\|") for cell in shown) + " |"
 
     return "\n".join(map(line, [header, ["---"] * len(header), *rows]))
+
+
+def rows_of(markdown):
+    """The rows of all its tables, each as its cells by their headings."""
+    for found in re.findall(r"(?:^\|.*\n?)+", markdown, re.MULTILINE):
+        lines = ([cell.strip() for cell in re.split(r"(?<!\\)\|", line)[1:-1]] for line in found.splitlines())
+        header, _, *rows = lines
+        yield from (dict(zip(header, row, strict=True)) for row in rows)
 
 
 def targets_table(figures):
@@ -75,6 +92,31 @@ def targets_table(figures):
         for each in figures
     ]
     return table(["Work", "Toolkeep", "Baseline", "Ratio", "Target", "Result"], rows)
+
+
+def targets_list(figures):
+    """For the page. S3's figure joins Postgres's line, and one that is set beside a second baseline is given once."""
+    lines, given = {}, set()
+    for each in figures:
+        is_limit = each.against == LIMIT
+        amount = [] if ", beside " in each.work and each.ours in given else [_amount(each.ours, each.unit)]
+        given.add(each.ours)
+        miss = "" if each.met else " **missed**"
+        if (twin := each.work.replace(", s3", ", postgres")) != each.work and twin in lines:
+            ratio = [] if is_limit else [each.shown_ratio]
+            lines[twin] = f"{lines[twin].replace(', postgres', '')}; S3: {', '.join(amount + ratio)}{miss}"
+        elif is_limit:
+            limit = f"{each.shown_target[0]} {_amount(each.baseline * each.bound, each.unit)}"
+            lines[each.work] = f"- {each.work}: {_amount(each.ours, each.unit)} ({limit}){miss}"
+        else:
+            ratio = f"{each.shown_ratio}× {'as fast' if each.rule == 'faster by' else each.against}"
+            lines[each.work] = f"- {each.work}: {', '.join([*amount, ratio])} ({each.shown_target}){miss}"
+    return "\n".join(lines.values())
+
+
+def _amount(value, unit):
+    shown = f"{value:,.0f}" if value == int(value) else number(value)
+    return f"{shown}{unit}" if unit.startswith(("/", "%")) else f"{shown} {unit}".rstrip()
 
 
 def percentile(values, share):

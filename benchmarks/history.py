@@ -2,7 +2,7 @@
 
 import uuid
 
-from benchmarks.figures import Figure, Report, table
+from benchmarks.figures import LIMIT, Figure, Report, table
 from benchmarks.lab import BACKENDS, Lab
 from benchmarks.timing import interleaved, milliseconds
 from tests.support.source_tree import tar_of
@@ -60,7 +60,7 @@ def measure(quick):
     ]
     return Report(
         [
-            Figure(f"Forking {count:,} files, {name}", took, 1000, "ms", "one second", "at most", 1)
+            Figure(f"Forking {count:,} files, {name}", took, 1000, "ms", LIMIT, "at most", 1)
             for name, took in forks.items()
         ]
         + [

@@ -1,7 +1,7 @@
 """A worker's resident memory over many calls."""
 
 from benchmarks import note
-from benchmarks.figures import Figure, Report, table
+from benchmarks.figures import LIMIT, Figure, Report, table
 from benchmarks.lab import Lab, process_counter
 from benchmarks.load import EDIT, EDITED, Workspaces
 
@@ -23,7 +23,7 @@ def measure(quick):
     (early_calls, early), (_, last) = readings[1], readings[-1]
     allowed = 250 + CACHE_BYTES / 1e6
     figures = [
-        Figure(f"Memory after {wanted:,} calls", last, allowed, "MB", "250 MB and the cache", "at most", 1),
-        Figure("Memory is flat", last, early, "MB", f"after {early_calls:,} calls", "at most", 1.05),
+        Figure(f"Memory after {wanted:,} calls", last, allowed, "MB", LIMIT, "at most", 1),
+        Figure("The same, beside an early reading", last, early, "MB", f"after {early_calls:,} calls", "at most", 1.05),
     ]
     return Report(figures, table(["Calls", "Resident, MB"], readings))

@@ -80,7 +80,7 @@ def measure(quick):
             "into the fork": interleaved(rounds, {count: pair.into_fork for count, pair in pairs.items()}),
         }
         restores = interleaved(min(rounds, 3), {count: each.restore for count, each in changed.items()})
-    work, against = f"Merging {_CHANGED} of {large:,} files", f"of {small:,}"
+    work, against = f"Merging {_CHANGED} of {large:,} files", f"{small:,} files"
     figures = [Figure(f"{work} {way}", ms[large], ms[small], "ms", against, "at most", 2) for way, ms in merges.items()]
     figures.append(Figure(f"Restoring {many:,} files", restores[many], restores[few], "ms", "a tenth", "at most", 15))
     rows = [[f"Merging {_CHANGED} {way}", count, took] for way, ms in merges.items() for count, took in ms.items()]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.figures import Figure, Report, table
+from benchmarks.figures import LIMIT, Figure, Report, table
 from benchmarks.lab import Lab
 from tests.support.moving import at, command
 from tests.support.source_tree import tar_of
@@ -68,7 +68,7 @@ def measure(quick):
         assert at(target, ws).usage() == usage
         size = file.stat().st_size / 1e6
     figures = [
-        Figure(f"Memory of a tenant's {work.lower()}", max(row[1:]), ALLOWED_MB, "MB", "300 MB", "at most", 1)
+        Figure(f"Memory of a tenant's {work.lower()}", max(row[1:]), ALLOWED_MB, "MB", LIMIT, "at most", 1)
         for work, row in took.items()
     ]
     header = ["Work", "File, MB", "Seconds", "The service gains, MB", "The command, MB", "A Postgres process, MB"]

@@ -79,5 +79,5 @@ def measure(quick):
         server = lab.server()
         rates = _rates(server, 64, 1, 1) if quick else _rates(server, 10_000, 5, 6)
         small, large = (_own_listing_ms(server, people) for people in (few, many))
-    listing = Figure(f"One person's `glob` among {many:,} people", large, small, "ms", f"among {few}", "at most", 2)
+    listing = Figure(f"One person's `glob` among {many:,} people", large, small, "ms", f"{few} people", "at most", 2)
     return Report([*rates.figures, listing], rates.detail)

@@ -70,14 +70,10 @@ def measure(quick):
         default_cache = interleaved(1 if quick else 3, {"grep": partial(Caller(cramped).time, GREP)})["grep"]
 
     figures = [
-        Figure(f"Ten times the tree: `{tool}`", took[tool][tenfold], took[tool][once], "ms", "once", "at most", bound)
+        Figure(f"`{tool}`, ten trees", took[tool][tenfold], took[tool][once], "ms", "one tree", "at most", bound)
         for tool, bound in BOUNDS.items()
     ]
-    figures.append(
-        Figure(
-            "Ten times the tree, default cache: fetched again", max(later), first, "MB", "first `grep`", "at most", 0.5
-        )
-    )
+    figures.append(Figure("Fetched again, default cache", max(later), first, "MB", "first `grep`", "at most", 0.5))
     rows = [[f"`{tool}`", times[once], times[tenfold]] for tool, times in took.items()]
     rows.append(["`grep`, with the default cache", "", default_cache])
     return Report(figures, table(["Call", *(f"{describe_tree(size.files)}, ms" for size in sizes)], rows))

@@ -73,7 +73,7 @@ def measure(quick):
                 run(BESIDE_HANGING, targets, "main")
     rate = {name: statistics.median(each) for name, each in rates.items()}
     figures = [
-        Figure(WITH_JWTS, rate[WITH_JWTS], rate[WITH_KEYS], "/s", "with a key", "at least", 0.8),
+        Figure(WITH_JWTS, rate[WITH_JWTS], rate[WITH_KEYS], "/s", "a key", "at least", 0.8),
         Figure(BESIDE_HANGING, rate[BESIDE_HANGING], rate[WITH_JWTS], "/s", "alone", "at least", 0.8),
     ]
     rows = [[name, rate[name], min(each), max(each)] for name, each in rates.items()]

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from benchmarks import note
-from benchmarks.figures import Figure, Report, percentile, table, targets_table
+from benchmarks.figures import LIMIT, Figure, Report, percentile, table, targets_table
 from benchmarks.floor import floor
 from benchmarks.lab import Lab, cpu_seconds
 from benchmarks.load import CONNECTIONS, EDIT, EDITED, Load, Outcome, Target, Workspaces
@@ -165,7 +165,7 @@ def _round_trips():
     with Lab() as lab:
         read, edit = warm_round_trips(lab)
     figures = [
-        Figure(f"Round trips to Postgres, a warm `{tool}`", count, 1, "trips", "the fewest possible", "at most", most)
+        Figure(f"Round trips to Postgres, a warm `{tool}`", count, 1, "", LIMIT, "at most", most)
         for tool, count, most in [("read_file", read, 1), ("edit_file", edit, 2)]
     ]
     return Report(figures, f"Round trips to Postgres: {read} for a warm read, and {edit} for a warm edit.")

@@ -4,7 +4,7 @@ import time
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
-from benchmarks.figures import Figure, Report, table
+from benchmarks.figures import LIMIT, Figure, Report, table
 from benchmarks.lab import Lab
 from benchmarks.timing import interleaved, milliseconds
 from tests.support.postgres import sql
@@ -123,7 +123,7 @@ def measure(quick):
         f"counted these rows, and those of {neighbours} small tenants, in {counting_seconds:.0f} s."
     )
     work = f"A month's usage over {rows:,} rows, the slowest grouping"
-    return Report([Figure(work, slowest, TARGET_MS, "ms", "the limit", "at most", 1)], detail)
+    return Report([Figure(work, slowest, TARGET_MS, "ms", LIMIT, "at most", 1)], detail)
 
 
 def _time(reader, params, group_by):
