@@ -1,4 +1,8 @@
-"""Joins two sets of changes to one text, by line. The result keeps the encoding, the BOM and the line endings."""
+"""Joins two sets of changes to one text, by line. The result keeps the encoding, the BOM and the line endings.
+
+The merge libraries that report conflicts are copyleft (`merge3`, libgit2), so the step that joins two alignments is
+ours. A test holds it against `git merge-file`.
+"""
 
 from collections.abc import Iterable, Iterator
 from io import BytesIO
