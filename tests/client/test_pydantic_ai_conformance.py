@@ -26,7 +26,8 @@ LEFT_OUT = {
 }
 
 # The same tests without their mark for anyio's plug-in, since pytest-asyncio runs the tests here.
-Suite = type("Suite", (), {name: each for name, each in vars(WorkspaceBackendSuite).items() if name != "pytestmark"})
+_NOT_COPIED = ("pytestmark", "__dict__", "__weakref__")
+Suite = type("Suite", (), {name: each for name, each in vars(WorkspaceBackendSuite).items() if name not in _NOT_COPIED})
 
 
 class TestConformance(Suite):
