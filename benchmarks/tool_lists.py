@@ -28,11 +28,9 @@ SERVERS = {
     "hubspot": ("@hubspot/mcp-server@0.4.0", "", "PRIVATE_APP_ACCESS_TOKEN"),
     "circleci": ("@circleci/mcp-server-circleci@0.20.0", "", "CIRCLECI_TOKEN"),
     "postman": ("@postman/postman-mcp-server@2.13.0", "--full", "POSTMAN_API_KEY"),
-    "supabase": ("@supabase/mcp-server-supabase@0.13.0", "", "SUPABASE_ACCESS_TOKEN"),
     "launchdarkly": ("@launchdarkly/mcp-server@0.6.2", "start", ""),
     "xero": ("@xeroapi/xero-mcp-server@0.0.17", "", "XERO_CLIENT_BEARER_TOKEN"),
     "firecrawl": ("firecrawl-mcp@3.26.0", "", "FIRECRAWL_API_KEY"),
-    "heroku": ("@heroku/mcp-server@1.2.8", "", "HEROKU_API_KEY"),
     "shortcut": ("@shortcut/mcp@0.25.0", "", "SHORTCUT_API_TOKEN"),
 }
 _HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "benchmark", "version": "0"}}

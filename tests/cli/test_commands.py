@@ -117,6 +117,9 @@ def test_audit_filters_and_relative_times(run, any_space):
         (("--since", "5m", "-n", 1), ["read_file"]),
         (("--until", "1h"), []),
         (("--since", "2001-01-01", "--status", "error"), ["read_file"]),
+        (("--since", "yesterday", "--error-code", "file_not_found"), ["read_file"]),
+        (("--until", "Yesterday 0:30"), []),
+        (("--text", "file_not_found"), ["read_file"]),
         (("--label", "user:u", "--path", "a", "-w", "main"), ["write_file"]),
     ):
         assert [row["tool"] for row in run("audit", *options, "--json", *t)] == tools
@@ -236,7 +239,7 @@ def test_a_terminal_gets_a_progress_bar(server, any_space, tmp_path):
             shown += chunk
     os.close(ours)
     assert b"Uploading" in shown
-    assert b"Pushed 1 files" in shown
+    assert b"Pushed 1 file to" in shown
 
 
 def test_a_server_that_is_down_is_one_line(run, monkeypatch):

@@ -22,15 +22,17 @@ from toolkeep.client.types import AuditFilter, AuditRow
 
 app = typer.Typer()
 
-Since = Annotated[str | None, typer.Option(help="A span back from now, such as 15m, 2h or 7d, or a time.")]
+Since = Annotated[str | None, typer.Option(help="A span back from now, such as 15m or 7d, yesterday, or a time.")]
 Limit = Annotated[int, typer.Option("--limit", "-n", min=0, help="How many of the latest to show.")]
 WorkspaceName = Annotated[str | None, typer.Option("--workspace", "-w")]
 Status = Annotated[str | None, typer.Option(help="ok, error or pending.")]
 ErrorKind = Annotated[str | None, typer.Option(help="Such as permission or validation.")]
+ErrorCode = Annotated[str | None, typer.Option(help="Such as path_not_allowed.")]
 RowType = Annotated[str | None, typer.Option(help="call, file, admin, review or request.")]
 NamedPath = Annotated[str | None, typer.Option(help="A path that was named, read or changed.")]
 KeyId = Annotated[str | None, typer.Option(help="A key's ID.")]
 Labels = Annotated[list[str] | None, typer.Option(help="NAME:VALUE. Repeatable.")]
+Text = Annotated[str | None, typer.Option(help='Words and "quoted phrases" that a row must all have.')]
 
 _POLL_SECONDS = 0.5
 _PAGE_ROWS = 500
@@ -73,11 +75,13 @@ def _filter(options: dict[str, Any]) -> AuditFilter:
         tool=options["tool"],
         status=options["status"],
         error_kind=options["error_kind"],
+        error_code=options["error_code"],
         type=options["type"],
         path=options["path"],
         key_id=options["key"],
         subject=options["subject"],
         label=list(options["label"] or ()) or None,
+        q=options["text"],
         since=moment(options["since"], "--since"),
         until=moment(options["until"], "--until"),
     )
@@ -94,11 +98,13 @@ def audit(
     tool: str | None = None,
     status: Status = None,
     error_kind: ErrorKind = None,
+    error_code: ErrorCode = None,
     type: RowType = None,
     path: NamedPath = None,
     key: KeyId = None,
     subject: str | None = None,
     label: Labels = None,
+    text: Text = None,
     since: Since = None,
     until: Since = None,
     limit: Limit = 50,
@@ -189,11 +195,13 @@ def export(
     tool: str | None = None,
     status: Status = None,
     error_kind: ErrorKind = None,
+    error_code: ErrorCode = None,
     type: RowType = None,
     path: NamedPath = None,
     key: KeyId = None,
     subject: str | None = None,
     label: Labels = None,
+    text: Text = None,
     since: Since = None,
     until: Since = None,
 ) -> None:

@@ -66,7 +66,8 @@ def call(
     if len(words) == 1 and (words[0].lstrip().startswith(("{", "@")) or words[0] == "-"):
         sent = text_or_file(words[0], "ARGUMENTS")
     elif all("=" in word for word in words):
-        sent = _typed(dict(word.split("=", 1) for word in words), tool, remote.client.tools(workspace))
+        offered = remote.client.tools(workspace, deferred="list")
+        sent = _typed(dict(word.split("=", 1) for word in words), tool, offered)
     else:
         raise typer.BadParameter("give NAME=VALUE pairs, or one JSON object.", param_hint="ARGUMENTS")
     calls, turn_id = [{"id": uuid.uuid4().hex, "name": tool, "arguments": sent}], turn or uuid.uuid4().hex

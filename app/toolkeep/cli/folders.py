@@ -11,7 +11,7 @@ import typer
 from toolkeep.archives.packing import BIT_IS_SET
 from toolkeep.cli.ignoring import IgnoreRules
 from toolkeep.cli.remote import Remote, remote_command
-from toolkeep.cli.terminal import progress_bar, say, show_json, warn
+from toolkeep.cli.terminal import counted, progress_bar, say, show_json, warn
 from toolkeep.client import Toolkeep
 from toolkeep.client.types import Imported, Skipped
 from toolkeep.core.errors import SetupError
@@ -31,7 +31,7 @@ def push(
 ) -> None:
     """Upload a folder, all or nothing. Files at the same paths are replaced, and others stay."""
     outcome = push_folder(remote.client, workspace, IgnoreRules(folder, honour=ignore))
-    _report(remote, dict(outcome), f"Pushed {outcome['imported']} files to {workspace}.", outcome["skipped"])
+    _report(remote, dict(outcome), f"Pushed {counted(outcome['imported'], 'file')} to {workspace}.", outcome["skipped"])
 
 
 def push_folder(client: Toolkeep, workspace: str, rules: IgnoreRules) -> Imported:
@@ -82,7 +82,7 @@ def pull(
                     target.chmod(mode)
                 progress.advance(writing, member.size)
     outcome = {"written": len(wanted), "unchanged": unchanged, "skipped": skipped}
-    _report(remote, outcome, f"Pulled {len(wanted)} files into {folder}; {unchanged} were up to date.", skipped)
+    _report(remote, outcome, f"Pulled {counted(len(wanted), 'file')} into {folder}; {unchanged} up to date.", skipped)
 
 
 def _plan(
