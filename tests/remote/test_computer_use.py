@@ -57,6 +57,11 @@ def colour_seen(ws, **options):
     return Image.open(io.BytesIO(base64.b64decode(part["data"]))).convert("RGB").getpixel((400, 300))
 
 
+def sent(tool):
+    """A call with outside effects is recorded before it is sent, and again when it has ended."""
+    return [(tool, "pending"), (tool, "ok")]
+
+
 def test_navigate_click_under_approval_and_take_a_screenshot(outbound, outbound_environment, site, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -76,11 +81,12 @@ def test_navigate_click_under_approval_and_take_a_screenshot(outbound, outbound_
         rows = [
             (row["tool"].removeprefix("web__browser_"), row["status"]) for row in ws.audit(session_id="s", type="call")
         ]
-        assert sorted(rows) == [
-            ("click", "ok"),
+        assert rows == [
+            *sent("navigate"),
             ("click", "pending"),
-            ("navigate", "ok"),
-            *[("take_screenshot", "ok")] * 2,
+            *sent("take_screenshot"),
+            *sent("click"),
+            *sent("take_screenshot"),
         ]
 
         ada = ws.person("ada")

@@ -90,7 +90,7 @@ def call(
     if remote.as_json:
         show_json(result)
     elif result["status"] != "ok":
-        warn(result["text"])
+        warn(result["text"], keep="\n\t")
     else:
         say(result["text"])
     raise typer.Exit(_EXIT_STATUS.get(result["status"], 1))

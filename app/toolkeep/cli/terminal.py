@@ -30,8 +30,8 @@ def say(text: str) -> None:
     print(harmless(text, keep="\n\t"), flush=True)
 
 
-def warn(text: str) -> None:
-    print(harmless(text), file=sys.stderr)
+def warn(text: str, *, keep: str = "") -> None:
+    print(harmless(text, keep=keep), file=sys.stderr)
 
 
 def show_diff(diff: str, stream: TextIO) -> None:
