@@ -15,7 +15,7 @@ from tests.support.upstreams import Site, add_provider
 # Model-labelled, by a model that saw the tools' names and descriptions and not the ranking. Each line has a kind, a
 # query, and the tools that would do. The ranking may be tuned on the odd lines only, since the even ones score it.
 QUERIES = Path(__file__).with_name("catalog_queries.tsv")
-KINDS = {"keywords": "an agent's keywords", "request": "a person's own sentence"}
+KINDS = {"keywords": "an agent's keywords", "request": "a person's sentences"}
 
 
 def measure(quick):

@@ -52,6 +52,14 @@ def _events(cell):
     return f"One receiver gets {cell('All receivers', 'Events a second to one receiver')} events a second."
 
 
+def _catalog(cell):
+    keywords, sentences = (cell(row, "% in the first 5") for row in ("an agent's", "a person's"))
+    return (
+        f"A right tool is in the first five for {keywords}% of an agent's keyword queries, "
+        f"and for {sentences}% of requests in everyday sentences."
+    )
+
+
 def _sizes(cell):
     default, everything = cell("", "Default tools"), cell("", "With every opt-in tool")
     return f"Tool definitions take up to {default} bytes of JSON by default, and {everything} with every opt-in tool."
@@ -78,6 +86,7 @@ _EXCERPTS = {
     "scripts": _scripts,
     "usage": _usage,
     "events": _events,
+    "catalog": _catalog,
     "sizes": _sizes,
     "audit_log": _audit_log,
 }

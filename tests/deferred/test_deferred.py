@@ -70,6 +70,8 @@ def test_the_two_tools_are_offered_only_while_a_tool_is_deferred(crm, deferring)
         ("create an invoice", "crm__create_invoice"),
         ("LISTING invoices", "crm__listInvoices"),
         ("billing customers", "crm__create_invoice"),
+        ("show the invoices", "crm__listInvoices"),
+        ("make a new invoice", "crm__create_invoice"),
         ("send mail", "crm__send-mail"),
         ("the invoice tool crm__send-mail", "crm__send-mail"),
         ("天気", "crm__tenki"),
