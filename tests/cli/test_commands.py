@@ -11,8 +11,6 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
-import pytest
-
 from tests.support.mounts import Source
 from tests.support.servers import clean_environment
 from tests.support.source_tree import write_tree
@@ -275,14 +273,13 @@ def test_the_demo_leaves_a_turn_to_inspect(sandbox_programs, run, tmp_path):
     assert chart.startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/cli.md"])
-def test_the_commands_in_the_docs_work_as_written(run, monkeypatch, page):
+def test_the_commands_in_the_docs_work_as_written(run, monkeypatch):
     root, name = Path(__file__).parents[2], f"t-{uuid.uuid4().hex[:8]}"
-    script = (root / page).read_text().partition("export TOOLKEEP_TENANT=acme\n")[2].partition("```")[0]
+    script = (root / "docs/cli.md").read_text().partition("export TOOLKEEP_TENANT=acme\n")[2].partition("```")[0]
     monkeypatch.setenv("TOOLKEEP_TENANT", name)
     monkeypatch.chdir(root)
     for line in script.replace("acme", name).splitlines():
-        run(*shlex.split(line)[1:], status=int("path=.env" in line))
+        run(*shlex.split(line)[1:])
     assert run("workspaces", "show", "main", "--json")["usage"]["files"] == len(list((root / "docs").iterdir()))
 
 

@@ -682,7 +682,7 @@ export interface paths {
         };
         /**
          * List Sessions
-         * @description Most recently active first. `since` and `until` apply to a session's latest call.
+         * @description Most recently active first. `since` and `until` apply to a session's latest call, with `label` if given.
          */
         get: operations["list_sessions"];
         put?: never;
@@ -1070,6 +1070,11 @@ export interface components {
             /** Call Id */
             call_id: string;
             /**
+             * Changed Since
+             * @description Up to 20 of its files that have changed while it waits to run. Only when it is read by its ID.
+             */
+            changed_since?: components["schemas"]["LaterChange"][] | null;
+            /**
              * Created At
              * Format: date-time
              */
@@ -1088,6 +1093,11 @@ export interface components {
              * @description The person who decided, where one is known.
              */
             decided_by_subject?: string | null;
+            /**
+             * Denied Before
+             * @description Up to 5 of its session's earlier denials. Only when it is read by its ID.
+             */
+            denied_before?: components["schemas"]["Denial"][] | null;
             /**
              * Diff
              * @description The whole change that approving allows. Empty if the call changes no file.
@@ -1520,6 +1530,11 @@ export interface components {
              * @description What the MCP server lists but cannot be offered.
              */
             skipped: components["schemas"]["toolkeep__remote__models__Skipped"][];
+            /**
+             * Stateful
+             * @default false
+             */
+            stateful?: boolean;
             /** Tools */
             tools: components["schemas"]["ToolSpec"][];
             /** Trust Hints */
@@ -1824,6 +1839,34 @@ export interface components {
             status: "pending" | "delivered" | "failed";
             /** Type */
             type: string;
+        };
+        /** Denial */
+        Denial: {
+            /**
+             * Decided At
+             * Format: date-time
+             */
+            decided_at: string;
+            /** Decided By */
+            decided_by: string | null;
+            /** Decided By Key Name */
+            decided_by_key_name: string | null;
+            /** Decided By Subject */
+            decided_by_subject: string | null;
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Is Same Call
+             * @description It had the same caller, tool and arguments.
+             */
+            is_same_call: boolean;
+            /** Reason */
+            reason: string | null;
+            /** Tool */
+            tool: string;
         };
         /**
          * Effect
@@ -2160,6 +2203,66 @@ export interface components {
             /** Workspaces */
             workspaces: number;
         };
+        /** LaterChange */
+        LaterChange: {
+            /**
+             * Audit Id
+             * Format: uuid
+             */
+            audit_id: string;
+            /** By Undo */
+            by_undo: boolean;
+            /** Call Id */
+            call_id: string | null;
+            /** Content Type */
+            content_type: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Executable
+             * @description Null for a deletion, and as in the list of files.
+             */
+            executable: boolean | null;
+            /**
+             * Expired
+             * @description Its content is past the tenant's retention, or was erased.
+             */
+            expired: boolean;
+            /** From Path */
+            from_path: string | null;
+            /**
+             * Key Id
+             * @description As in its audit row, for as long as the log keeps that.
+             */
+            key_id: string | null;
+            /** Key Name */
+            key_name: string | null;
+            /**
+             * Op
+             * @enum {string}
+             */
+            op: "read" | "create" | "modify" | "append" | "delete" | "rename";
+            /** Path */
+            path: string;
+            /** Session Id */
+            session_id: string | null;
+            /** Sha256 */
+            sha256: string | null;
+            /**
+             * Size
+             * @description Null for a deletion.
+             */
+            size: number | null;
+            /** Subject */
+            subject: string | null;
+            /** Turn Id */
+            turn_id: string | null;
+            /** Version */
+            version: number;
+        };
         /** Lease */
         Lease: {
             /**
@@ -2477,6 +2580,11 @@ export interface components {
              */
             secret?: string | null;
             /**
+             * Stateful
+             * @description For `mcp`: keep one upstream session for each session.
+             */
+            stateful?: boolean | null;
+            /**
              * Tools
              * @description For `webhook`.
              */
@@ -2637,16 +2745,6 @@ export interface components {
              */
             next_cursor: string | null;
         };
-        /** Page[AuditRow] */
-        Page_AuditRow_: {
-            /** Items */
-            items: components["schemas"]["AuditRow"][];
-            /**
-             * Next Cursor
-             * @description Send it as `cursor` for the next page. Null on the last.
-             */
-            next_cursor: string | null;
-        };
         /** Page[Checkpoint] */
         Page_Checkpoint_: {
             /** Items */
@@ -2721,16 +2819,6 @@ export interface components {
         Page_Provider_: {
             /** Items */
             items: components["schemas"]["Provider"][];
-            /**
-             * Next Cursor
-             * @description Send it as `cursor` for the next page. Null on the last.
-             */
-            next_cursor: string | null;
-        };
-        /** Page[SessionSummary] */
-        Page_SessionSummary_: {
-            /** Items */
-            items: components["schemas"]["SessionSummary"][];
             /**
              * Next Cursor
              * @description Send it as `cursor` for the next page. Null on the last.
@@ -2940,6 +3028,14 @@ export interface components {
              * @default []
              */
             tool_paths?: string[];
+            /**
+             * Tool Preferences
+             * @description Order, default arguments and deferral, by tool name.
+             * @default {}
+             */
+            tool_preferences?: {
+                [key: string]: components["schemas"]["ToolPreference"];
+            };
         };
         /**
          * Problem
@@ -3029,6 +3125,11 @@ export interface components {
              * @description What the MCP server lists but cannot be offered.
              */
             skipped: components["schemas"]["toolkeep__remote__models__Skipped"][];
+            /**
+             * Stateful
+             * @default false
+             */
+            stateful?: boolean;
             /** Tools */
             tools: components["schemas"]["ToolSpec"][];
             /** Trust Hints */
@@ -3068,6 +3169,8 @@ export interface components {
              * @description Null generates a new one.
              */
             secret?: string | null;
+            /** Stateful */
+            stateful?: boolean | null;
             /**
              * Tools
              * @description Replaces the whole list.
@@ -3180,6 +3283,36 @@ export interface components {
              */
             version_days?: number | null;
         };
+        /** SearchPage[AuditRow] */
+        SearchPage_AuditRow_: {
+            /** Items */
+            items: components["schemas"]["AuditRow"][];
+            /**
+             * Next Cursor
+             * @description Send it as `cursor` for the next page. Null on the last.
+             */
+            next_cursor: string | null;
+            /**
+             * Searched To
+             * @description The search stopped at this time, with the page not full. The cursor goes on.
+             */
+            searched_to?: string | null;
+        };
+        /** SearchPage[SessionSummary] */
+        SearchPage_SessionSummary_: {
+            /** Items */
+            items: components["schemas"]["SessionSummary"][];
+            /**
+             * Next Cursor
+             * @description Send it as `cursor` for the next page. Null on the last.
+             */
+            next_cursor: string | null;
+            /**
+             * Searched To
+             * @description The search stopped at this time, with the page not full. The cursor goes on.
+             */
+            searched_to?: string | null;
+        };
         /** SessionSummary */
         SessionSummary: {
             /**
@@ -3194,6 +3327,13 @@ export interface components {
             changes: number;
             /** Errors */
             errors: number;
+            /**
+             * Labels
+             * @description Those of its latest call that had any, among its last 50 rows.
+             */
+            labels: {
+                [key: string]: string;
+            };
             /**
              * Last At
              * Format: date-time
@@ -3303,6 +3443,12 @@ export interface components {
              * @enum {string}
              */
             access: "none" | "read" | "write";
+            /**
+             * Deferred
+             * @description Only with `deferred=list`, and only if it is true.
+             * @default false
+             */
+            deferred?: boolean;
             /** Description */
             description: string;
             /** Name */
@@ -3339,6 +3485,29 @@ export interface components {
             tools: components["schemas"]["ToolDefinition"][] | {
                 [key: string]: unknown;
             }[];
+        };
+        /**
+         * ToolPreference
+         * @description Under a tool's name, or `PROVIDER__*`. The tool's own entry wins, field by field.
+         */
+        ToolPreference: {
+            /**
+             * Arguments
+             * @description Defaults for what the model leaves out. The model can see them.
+             */
+            arguments?: {
+                [key: string]: unknown;
+            } | null;
+            /**
+             * Deferred
+             * @description The tool is not listed. The model finds it with search_tools.
+             */
+            deferred?: boolean | null;
+            /**
+             * Weight
+             * @description Heavier tools are listed first. Unset, it is 0.
+             */
+            weight?: number | null;
         };
         /**
          * ToolSpec
@@ -4684,7 +4853,12 @@ export interface operations {
     list_audit_rows: {
         parameters: {
             query?: {
+                /** @description Whether the row committed a change. */
+                committed?: boolean | null;
+                /** @description The rows that the console's overview counts as calls, or as refused requests. */
+                counted_as?: ("call" | "refusal") | null;
                 cursor?: string | null;
+                error_code?: string | null;
                 error_kind?: ("validation" | "not_found" | "permission" | "stale" | "budget" | "transient" | "fatal") | null;
                 key_id?: string | null;
                 /** @description `NAME:VALUE`. Repeat it to require several. */
@@ -4695,15 +4869,17 @@ export interface operations {
                 parent_id?: string | null;
                 /** @description A path that the call named, read or changed. */
                 path?: string | null;
+                /** @description Words and "quoted phrases" that a row must all have, in any case. */
+                q?: string | null;
                 session_id?: string | null;
-                /** @description At or after this time. */
+                /** @description At or after this time: RFC 3339, a span back from now such as `15m`, `today` or `yesterday`. */
                 since?: string | null;
                 status?: ("ok" | "error" | "pending") | null;
                 subject?: string | null;
                 tool?: string | null;
                 turn_id?: string | null;
                 type?: ("call" | "file" | "admin" | "review" | "request") | null;
-                /** @description Before this time. */
+                /** @description Before this time: RFC 3339, a span back from now such as `15m`, `today` or `yesterday`. */
                 until?: string | null;
                 workspace?: string | null;
             };
@@ -4722,7 +4898,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Page_AuditRow_"];
+                    "application/json": components["schemas"]["SearchPage_AuditRow_"];
                 };
             };
         };
@@ -4804,6 +4980,11 @@ export interface operations {
     export_audit: {
         parameters: {
             query?: {
+                /** @description Whether the row committed a change. */
+                committed?: boolean | null;
+                /** @description The rows that the console's overview counts as calls, or as refused requests. */
+                counted_as?: ("call" | "refusal") | null;
+                error_code?: string | null;
                 error_kind?: ("validation" | "not_found" | "permission" | "stale" | "budget" | "transient" | "fatal") | null;
                 format?: "jsonl" | "csv";
                 key_id?: string | null;
@@ -4813,15 +4994,17 @@ export interface operations {
                 parent_id?: string | null;
                 /** @description A path that the call named, read or changed. */
                 path?: string | null;
+                /** @description Words and "quoted phrases" that a row must all have, in any case. */
+                q?: string | null;
                 session_id?: string | null;
-                /** @description At or after this time. */
+                /** @description At or after this time: RFC 3339, a span back from now such as `15m`, `today` or `yesterday`. */
                 since?: string | null;
                 status?: ("ok" | "error" | "pending") | null;
                 subject?: string | null;
                 tool?: string | null;
                 turn_id?: string | null;
                 type?: ("call" | "file" | "admin" | "review" | "request") | null;
-                /** @description Before this time. */
+                /** @description Before this time: RFC 3339, a span back from now such as `15m`, `today` or `yesterday`. */
                 until?: string | null;
                 workspace?: string | null;
             };
@@ -4849,7 +5032,12 @@ export interface operations {
     follow_audit: {
         parameters: {
             query?: {
+                /** @description Whether the row committed a change. */
+                committed?: boolean | null;
+                /** @description The rows that the console's overview counts as calls, or as refused requests. */
+                counted_as?: ("call" | "refusal") | null;
                 cursor?: string | null;
+                error_code?: string | null;
                 error_kind?: ("validation" | "not_found" | "permission" | "stale" | "budget" | "transient" | "fatal") | null;
                 key_id?: string | null;
                 /** @description `NAME:VALUE`. Repeat it to require several. */
@@ -4859,15 +5047,17 @@ export interface operations {
                 parent_id?: string | null;
                 /** @description A path that the call named, read or changed. */
                 path?: string | null;
+                /** @description Words and "quoted phrases" that a row must all have, in any case. */
+                q?: string | null;
                 session_id?: string | null;
-                /** @description At or after this time. */
+                /** @description At or after this time: RFC 3339, a span back from now such as `15m`, `today` or `yesterday`. */
                 since?: string | null;
                 status?: ("ok" | "error" | "pending") | null;
                 subject?: string | null;
                 tool?: string | null;
                 turn_id?: string | null;
                 type?: ("call" | "file" | "admin" | "review" | "request") | null;
-                /** @description Before this time. */
+                /** @description Before this time: RFC 3339, a span back from now such as `15m`, `today` or `yesterday`. */
                 until?: string | null;
                 workspace?: string | null;
             };
@@ -5002,12 +5192,14 @@ export interface operations {
         parameters: {
             query?: {
                 cursor?: string | null;
+                /** @description `NAME:VALUE`. Repeat it to require several. */
+                label?: string[];
                 limit?: number;
                 session_id?: string | null;
-                /** @description At or after this time. */
+                /** @description At or after this time: RFC 3339, a span back from now such as `15m`, `today` or `yesterday`. */
                 since?: string | null;
                 subject?: string | null;
-                /** @description Before this time. */
+                /** @description Before this time: RFC 3339, a span back from now such as `15m`, `today` or `yesterday`. */
                 until?: string | null;
                 workspace?: string | null;
             };
@@ -5026,7 +5218,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Page_SessionSummary_"];
+                    "application/json": components["schemas"]["SearchPage_SessionSummary_"];
                 };
             };
         };
@@ -5067,9 +5259,10 @@ export interface operations {
                 /** @description `day` (in UTC), `workspace`, `tool`, `key`, `subject` or `label:NAME`. */
                 group_by?: string;
                 limit?: number;
-                /** @description At or after this time. */
+                /** @description At or after this time: RFC 3339, a span back from now such as `15m`, `today` or `yesterday`. */
                 since?: string | null;
-                /** @description Before this time. */
+                subject?: string | null;
+                /** @description Before this time: RFC 3339, a span back from now such as `15m`, `today` or `yesterday`. */
                 until?: string | null;
                 workspace?: string | null;
             };
@@ -5669,6 +5862,8 @@ export interface operations {
     list_tools: {
         parameters: {
             query?: {
+                /** @description `search` lists search_tools and call_tool in place of the deferred tools. `native` leaves them to the provider's own tool search. `list` lists them like any other. */
+                deferred?: "search" | "native" | "list";
                 format?: "native" | "openai-chat" | "openai-responses" | "anthropic" | "gemini" | "text";
                 /** @description For OpenAI and Anthropic: schemas that the model is held to. */
                 strict?: boolean;
