@@ -40,9 +40,9 @@ def measure(quick):
         for kind, found in places.items()
     }
     detail = (
-        f"{len(spaces)} tenants each have {len(names)} of the {sum(len(tools_of(name)) for name in providers)} tools of "
-        f"{len(providers)} servers. Listed whole, they take {sizes['list']:,} bytes. A tenant's first search in a process "
-        f"takes {first:.0f} ms, and the 99th percentile of the rest is {percentile(times, 0.99):.1f} ms.\n\n"
+        f"{len(spaces)} tenants each have {len(names)} of the {sum(len(tools_of(name)) for name in providers)} tools "
+        f"of {len(providers)} servers. Listed whole, they take {sizes['list']:,} bytes. A tenant's first search in a "
+        f"process takes {first:.0f} ms, and the 99th percentile of the rest is {percentile(times, 0.99):.1f} ms.\n\n"
         + table(
             ["Queries", "Number", "% first", "% in the first 5", "% in the first 20"],
             [[KINDS[kind], len(places[kind]), *map(float, shares[kind])] for kind in KINDS],

@@ -8,7 +8,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 _SHIPPED = ("__init__.py", "py.typed", "client")
 
 
-class ClientFiles(BuildHookInterface[Any, Any]):
+class ClientFiles(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         here = Path(self.root)
         # A source distribution has its own copies, which this hook put there.

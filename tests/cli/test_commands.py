@@ -108,8 +108,8 @@ def test_audit_filters_and_relative_times(run, any_space):
     ws.call("write_file", {"path": "a", "content": ""}, labels={"user": "u"})
     ws.call("read_file", {"path": "b"}, session="other")
     assert [line.split()[3:] for line in run("audit", "--type", "call", *t).splitlines()[1:]] == [
-        ["s", "write_file", "ok", "a"],
-        ["other", "read_file", "file_not_found", "b"],
+        [ws.agent.id, "s", "write_file", "ok", "a"],
+        [ws.agent.id, "other", "read_file", "file_not_found", "b"],
     ]
     for options, tools in (
         (("--since", "5m", "-n", 1), ["read_file"]),

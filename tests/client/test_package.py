@@ -19,7 +19,7 @@ from toolkeep.client import AsyncToolkeep, Toolkeep
 assert importlib.util.find_spec("toolkeep.server") is None
 with Toolkeep(*sys.argv[1:]) as keep:
     keep.call("main", "write_file", {"path": "a.md", "content": "Hello"}, session_id="s")
-    assert [*keep.stream("main", [{"name": "list_files"}], session_id="s", turn_id="t")][-1][0] == "done"
+    assert [*keep.stream("main", [{"name": "list_files"}], session_id="s", turn_id="t")][-1]["event"] == "done"
     keep.put_file("main", "b c.bin", b"\\0")
 
 async def read():
