@@ -69,7 +69,7 @@ async def follow_audit(request: ApiRequest, query: Annotated[FeedQuery, Query()]
 async def export_audit(request: ApiRequest, query: Annotated[ExportQuery, Query()]) -> Response:
     """Streams rows, oldest first. A tenant's whole log as JSON Lines has its checkpoints too, and verifies offline.
 
-    The header Toolkeep-Verifiable says whether this export does.
+    The header Toolkeep-Verifiable says whether this export does. A failure midway drops the connection.
     """
     export = await request.services.audit_exports.open(request.caller.require("audit"), query, query.format)
     headers = {
@@ -106,6 +106,9 @@ async def get_audit_row(request: ApiRequest, audit_id: str) -> AuditRow:
 
 @router.get("/sessions")
 async def list_sessions(request: ApiRequest, query: Annotated[SessionsQuery, Query()]) -> SearchPage[SessionSummary]:
-    """Most recently active first. `since` and `until` apply to a session's latest call, with `label` if given."""
+    """Most recently active first. `since` and `until` apply to a session's latest call, with `label` if given.
+
+    A session's totals include its expired rows until its last row has gone.
+    """
     principal = request.caller.require("audit")
     return await request.services.audit.sessions(principal, query, limit=query.limit, cursor=query.cursor)

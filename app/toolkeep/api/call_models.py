@@ -34,7 +34,11 @@ class ToolsQuery(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     format: FormatName = "native"
-    strict: bool = Field(False, description="For OpenAI and Anthropic: schemas that the model is held to.")
+    strict: bool = Field(
+        False,
+        description="For OpenAI and Anthropic: schemas that the model is held to. Bounds and defaults move into the "
+        "descriptions, and are still enforced. For OpenAI, optional arguments become required and nullable.",
+    )
     style: Style = Field("native", description="How to list tools that the provider has built in.")
     deferred: Deferral = Field(
         "search",
@@ -90,9 +94,15 @@ class CallsRequest(BaseModel):
     render: Render | None = Field(None, description="The form of `text` in native results, and of `messages`.")
     labels: dict[LabelName, ShortText] | None = Field(None, max_length=16, description="Copied to the audit rows.")
     sequential: bool = Field(False, description="Run read-only calls one by one too.")
-    dry_run: bool = Field(False, description="Commit only the audit rows, and add a diff to each result.")
+    dry_run: bool = Field(
+        False,
+        description="Commit only the audit rows, and add a diff to each result. Later calls see the earlier ones' "
+        "changes. It leaves no retry record, and neither asks for an approval nor uses one up.",
+    )
     cut_off: bool = Field(False, description="The model's reply hit its length limit, so run nothing.")
-    wait_seconds: float = Field(0, ge=0, le=3600, description="How long a held call may wait for its decision.")
+    wait_seconds: float = Field(
+        0, ge=0, le=3600, description="How long a held call may wait for its decision, up to the batch's time limit."
+    )
 
     @model_validator(mode="after")
     def _has_its_formats_input(self) -> Self:

@@ -177,7 +177,11 @@ async def import_archive(
     idempotency_key: IdempotencyKey = None,
     skip_mounted: Annotated[bool, Query(description="Skip files under a mount, which are otherwise refused.")] = False,
 ) -> Imported:
-    """Imports a zip, tar or tar.gz body, all or nothing. Files at the same paths are replaced, and others stay."""
+    """Imports a zip, tar or tar.gz body, all or nothing. Files at the same paths are replaced, and others stay.
+
+    A tar's hard link becomes a copy, and of two entries with one name the later is kept. A tar, or a zip made on Unix,
+    sets the executable bit. Backslashes in a zip's names separate folders.
+    """
     async with archive_body(request, request.limits) as upload:
         return await files.import_archive(upload, idempotency_key, ImportOptions(skip_mounted=skip_mounted))
 

@@ -59,6 +59,9 @@ async def merge_workspace(
 async def restore_files(
     request: ApiRequest, workspace: str, body: RestoreRequest, idempotency_key: IdempotencyKey = None
 ) -> Restored:
-    """Makes the files as they were at that time, as one new, audited change."""
+    """Makes the files as they were at that time, as one new, audited change.
+
+    It leaves mounted folders alone. Leases, quotas, `tool_paths` and expired versions refuse it as they do an undo.
+    """
     grant = request.caller.grant("review")
     return await restore(request.services.storage, grant, request.origin(), body, idempotency_key)

@@ -60,7 +60,12 @@ using = APIRouter(
 async def create_link(
     request: ApiRequest, files: WorkspaceFiles, body: NewLink, idempotency_key: IdempotencyKey = None
 ) -> CreatedLink:
-    """A URL that gets or puts one file with no header. It is bound by its maker's policy, and ends with its key."""
+    """A URL that gets or puts one file with no header. It is bound by its maker's policy, and ends with its key.
+
+    An upload fails if the link expires midway, but a download that has begun goes on. A use has no session, so a lease
+    keeps it out. Without TOOLKEEP_PUBLIC_URL, the URL's start comes from this request's `Forwarded`,
+    `X-Forwarded-Proto`, `X-Forwarded-Host` and `Host` headers.
+    """
     body.check(request.limits)
     services, made = request.services, await files.allow_link(body, idempotency_key)
     grant = services.authenticator.reference(request.caller.grant("files"))

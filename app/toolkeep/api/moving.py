@@ -54,7 +54,10 @@ class _Export(StreamingResponse):
 
 @router.get("/tenants/{tenant}/export", response_class=Response, responses={200: _FILE})
 async def export_tenant(request: ApiRequest, tenant: str) -> Response:
-    """Streams the whole tenant as it is now, without providers' and webhooks' credentials. It goes on working."""
+    """Streams the whole tenant as it is now, without providers' and webhooks' credentials. It goes on working.
+
+    Until the export ends, none of the tenant's objects leaves the bucket, and a purge of the tenant waits.
+    """
     principal = request.caller.operator(tenant)
     ref = await request.services.admin.find_tenant(principal, tenant)
     pieces = request.services.exporter.pieces(Actor(principal, request.origin()), ref)

@@ -20,7 +20,10 @@ class DeliveryQuery(Paging):
 async def create_webhook(
     request: ApiRequest, tenant: str, body: NewWebhook, idempotency_key: IdempotencyKey = None
 ) -> ChangedWebhook:
-    """It gets the events of what commits from now on."""
+    """It gets the events of what commits from now on, even while the tenant is suspended.
+
+    A change to a mounted workspace is announced once, under that workspace's own name.
+    """
     return await request.services.webhooks.create(*await as_operator(request, tenant, idempotency_key), body)
 
 
@@ -62,5 +65,5 @@ async def list_deliveries(
 async def test_webhook(
     request: ApiRequest, tenant: str, webhook_id: str, idempotency_key: IdempotencyKey = None
 ) -> Delivery:
-    """Sends a `webhook.test` event once, and returns how that went."""
+    """Sends a `webhook.test` event once, with `{webhook_id}` as its data, and returns how that went."""
     return await request.services.webhooks.test(*await as_operator(request, tenant, idempotency_key), webhook_id)

@@ -90,7 +90,9 @@ class Policy(BaseModel):
     read_only: bool = Field(False, description="Removes every tool that changes anything.")
     disable_extended: bool = Field(False, description="Removes grep, glob, edit_file, multi_edit, move_file.")
     hide_hidden_paths: bool = Field(False, description="Hides paths with a segment that starts with . or _")
-    allowed_extensions: list[Extension] | None = Field(None, max_length=256, description="Hides all other files.")
+    allowed_extensions: list[Extension] | None = Field(
+        None, max_length=256, description="Hides all other files, those with no extension too. Case is ignored."
+    )
     allow_paths: Globs | None = Field(
         None, description="If set, globs of the only paths that are shown. ${subject} is the caller's subject."
     )
@@ -102,7 +104,7 @@ class Policy(BaseModel):
         le=512 * MIB,
         description="Cap on a file written, edited, moved or searched. Unset: the upload limit, and 1 MiB of new text.",
     )
-    extra_tools: Names = Field([], description="Turns on opt-in tools.")
+    extra_tools: Names = Field([], description="Turns on opt-in tools. If a key sets it, a tool must be in both lists.")
     allowed_tools: Names | None = Field(None, description="If set, only these tools are offered.")
     excluded_tools: Names = Field([], description="Tools that are not offered.")
     descriptions: dict[ShortText, Description] = Field({}, description="Tool descriptions, by tool name.")
@@ -121,7 +123,9 @@ class Policy(BaseModel):
     max_scan_bytes: int | None = Field(
         None, ge=1, le=1024 * GIB, description="Bytes of files that one search may fetch. Unset: the whole workspace."
     )
-    max_calls_per_session: int | None = Field(None, ge=0, le=2**53, description="Calls that one session may make.")
+    max_calls_per_session: int | None = Field(
+        None, ge=0, le=2**53, description="Calls that one session may make, counted from when this was set."
+    )
     max_repeated_failures: int | None = Field(
         None, ge=1, le=2**53, description="How often in a row a session may send the same failing call."
     )

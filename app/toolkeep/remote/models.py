@@ -90,7 +90,7 @@ class NewProvider(BaseModel):
 
     name: Annotated[str, AfterValidator(_name)] = Field(description="Its tools are offered as `NAME__TOOL`.")
     type: ProviderType
-    url: Url = Field(repr=False)
+    url: Url = Field(repr=False, description="A user and password in it are sent as Basic authentication.")
     headers: dict[HeaderName, HeaderValue] | None = Field(None, max_length=MOST_HEADERS, repr=False)
     trust_hints: bool | None = Field(None, description="For `mcp`: believe it when it calls a tool read-only.")
     stateful: bool | None = Field(None, description="For `mcp`: keep one upstream session for each session.")

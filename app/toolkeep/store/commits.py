@@ -1,4 +1,7 @@
-"""Sends commit plans to Postgres: small ones of all tenants together, and the others alone."""
+"""Sends commit plans to Postgres: small ones of all tenants together, and the others alone.
+
+In Python a round trip costs more than the statements in it, which is why plans share one.
+"""
 
 import asyncio
 from collections.abc import Callable, Sequence

@@ -32,6 +32,8 @@ _DISCARD_ORPHANS = f"""
     ON CONFLICT DO NOTHING
 """
 _WAIT_FOR_POINTERS = "SELECT FROM tenants WHERE tenant_id = $1 FOR UPDATE"
+# Objects' IDs grow with time, and no pointer can be written below the fence. The collector raises it before it takes
+# an object that has no pointer, so an upload that stalls beyond the grace period cannot end up pointing at nothing.
 _FENCE = "UPDATE tenants SET swept_below = greatest(swept_below, $2) WHERE tenant_id = $1"
 _DISCARDED = f"""
     SELECT object_id, is_purged FROM discarded_objects WHERE tenant_id = $1 ORDER BY object_id LIMIT {BATCH_ROWS}

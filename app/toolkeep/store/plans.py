@@ -1,6 +1,9 @@
 """A commit plan and the verdict on it: plain data, on the way to and from Postgres.
 
 The plan's types are sent as they are. `functions/plans_v1.sql` has their fields in the same order.
+
+A verdict carries neither the fresh rows nor a replay's first result. Those cases are rare, so they pay for one more
+round trip, which keeps the Postgres function small.
 """
 
 from collections.abc import Mapping, Sequence

@@ -186,7 +186,9 @@ class NewToken(BaseModel):
     labels: dict[LabelName, ShortText] | None = Field(
         None, max_length=16, description="Copied to each of its audit rows. A request cannot replace them."
     )
-    session_id: Storable | None = Field(None, min_length=1, description="The only session that it may use.")
+    session_id: Storable | None = Field(
+        None, min_length=1, description="The only session that it may use. It does not narrow audit or review."
+    )
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:
@@ -209,7 +211,11 @@ class ApiKey(BaseModel):
     expires_at: datetime | None
     revoked_at: datetime | None
     trusts: Trust | None = None
-    mcp_url: str | None = Field(None, description="With `trusts`: where its tokens work, and their audience.")
+    mcp_url: str | None = Field(
+        None,
+        description="With `trusts`: where its tokens work, and their audience. It ends in a workspace. Put another of "
+        "the key's workspaces there to get that one's URL, which is an audience of its own.",
+    )
 
 
 class CreatedKey(ApiKey):

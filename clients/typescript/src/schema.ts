@@ -196,6 +196,8 @@ export interface paths {
         /**
          * Export Tenant
          * @description Streams the whole tenant as it is now, without providers' and webhooks' credentials. It goes on working.
+         *
+         *     Until the export ends, none of the tenant's objects leaves the bucket, and a purge of the tenant waits.
          */
         get: operations["export_tenant"];
         put?: never;
@@ -316,7 +318,9 @@ export interface paths {
         put?: never;
         /**
          * Create Webhook
-         * @description It gets the events of what commits from now on.
+         * @description It gets the events of what commits from now on, even while the tenant is suspended.
+         *
+         *     A change to a mounted workspace is announced once, under that workspace's own name.
          */
         post: operations["create_webhook"];
         delete?: never;
@@ -381,7 +385,7 @@ export interface paths {
         put?: never;
         /**
          * Test Webhook
-         * @description Sends a `webhook.test` event once, and returns how that went.
+         * @description Sends a `webhook.test` event once, with `{webhook_id}` as its data, and returns how that went.
          */
         post: operations["test_webhook"];
         delete?: never;
@@ -579,7 +583,7 @@ export interface paths {
          * Export Audit
          * @description Streams rows, oldest first. A tenant's whole log as JSON Lines has its checkpoints too, and verifies offline.
          *
-         *     The header Toolkeep-Verifiable says whether this export does.
+         *     The header Toolkeep-Verifiable says whether this export does. A failure midway drops the connection.
          */
         get: operations["export_audit"];
         put?: never;
@@ -683,6 +687,8 @@ export interface paths {
         /**
          * List Sessions
          * @description Most recently active first. `since` and `until` apply to a session's latest call, with `label` if given.
+         *
+         *     A session's totals include its expired rows until its last row has gone.
          */
         get: operations["list_sessions"];
         put?: never;
@@ -749,6 +755,9 @@ export interface paths {
         /**
          * Import Archive
          * @description Imports a zip, tar or tar.gz body, all or nothing. Files at the same paths are replaced, and others stay.
+         *
+         *     A tar's hard link becomes a copy, and of two entries with one name the later is kept. A tar, or a zip made on Unix,
+         *     sets the executable bit. Backslashes in a zip's names separate folders.
          */
         post: operations["import_archive"];
         delete?: never;
@@ -895,6 +904,10 @@ export interface paths {
         /**
          * Create Link
          * @description A URL that gets or puts one file with no header. It is bound by its maker's policy, and ends with its key.
+         *
+         *     An upload fails if the link expires midway, but a download that has begun goes on. A use has no session, so a lease
+         *     keeps it out. Without TOOLKEEP_PUBLIC_URL, the URL's start comes from this request's `Forwarded`,
+         *     `X-Forwarded-Proto`, `X-Forwarded-Host` and `Host` headers.
          */
         post: operations["create_link"];
         delete?: never;
@@ -955,6 +968,8 @@ export interface paths {
         /**
          * Restore Files
          * @description Makes the files as they were at that time, as one new, audited change.
+         *
+         *     It leaves mounted folders alone. Leases, quotas, `tool_paths` and expired versions refuse it as they do an undo.
          */
         post: operations["restore_files"];
         delete?: never;
@@ -1043,7 +1058,7 @@ export interface components {
             id: string;
             /**
              * Mcp Url
-             * @description With `trusts`: where its tokens work, and their audience.
+             * @description With `trusts`: where its tokens work, and their audience. It ends in a workspace. Put another of the key's workspaces there to get that one's URL, which is an audience of its own.
              */
             mcp_url?: string | null;
             /** Name */
@@ -1386,7 +1401,7 @@ export interface components {
             cut_off?: boolean;
             /**
              * Dry Run
-             * @description Commit only the audit rows, and add a diff to each result.
+             * @description Commit only the audit rows, and add a diff to each result. Later calls see the earlier ones' changes. It leaves no retry record, and neither asks for an approval nor uses one up.
              * @default false
              */
             dry_run?: boolean;
@@ -1428,7 +1443,7 @@ export interface components {
             turn_id: string;
             /**
              * Wait Seconds
-             * @description How long a held call may wait for its decision.
+             * @description How long a held call may wait for its decision, up to the batch's time limit.
              * @default 0
              */
             wait_seconds?: number;
@@ -1719,7 +1734,7 @@ export interface components {
             id: string;
             /**
              * Mcp Url
-             * @description With `trusts`: where its tokens work, and their audience.
+             * @description With `trusts`: where its tokens work, and their audience. It ends in a workspace. Put another of the key's workspaces there to get that one's URL, which is an audience of its own.
              */
             mcp_url?: string | null;
             /** Name */
@@ -2599,7 +2614,10 @@ export interface components {
              * @enum {string}
              */
             type: "mcp" | "webhook";
-            /** Url */
+            /**
+             * Url
+             * @description A user and password in it are sent as Basic authentication.
+             */
             url: string;
         };
         /**
@@ -2649,7 +2667,7 @@ export interface components {
             scopes?: ("call" | "files" | "audit" | "review" | "manage")[] | null;
             /**
              * Session Id
-             * @description The only session that it may use.
+             * @description The only session that it may use. It does not narrow audit or review.
              */
             session_id?: string | null;
             /**
@@ -2896,7 +2914,7 @@ export interface components {
             allow_paths?: string[] | null;
             /**
              * Allowed Extensions
-             * @description Hides all other files.
+             * @description Hides all other files, those with no extension too. Case is ignored.
              */
             allowed_extensions?: string[] | null;
             /**
@@ -2944,7 +2962,7 @@ export interface components {
             excluded_tools?: string[];
             /**
              * Extra Tools
-             * @description Turns on opt-in tools.
+             * @description Turns on opt-in tools. If a key sets it, a tool must be in both lists.
              * @default []
              */
             extra_tools?: string[];
@@ -2962,7 +2980,7 @@ export interface components {
             loose_edits?: boolean;
             /**
              * Max Calls Per Session
-             * @description Calls that one session may make.
+             * @description Calls that one session may make, counted from when this was set.
              */
             max_calls_per_session?: number | null;
             /**
@@ -5865,7 +5883,7 @@ export interface operations {
                 /** @description `search` lists search_tools and call_tool in place of the deferred tools. `native` leaves them to the provider's own tool search. `list` lists them like any other. */
                 deferred?: "search" | "native" | "list";
                 format?: "native" | "openai-chat" | "openai-responses" | "anthropic" | "gemini" | "text";
-                /** @description For OpenAI and Anthropic: schemas that the model is held to. */
+                /** @description For OpenAI and Anthropic: schemas that the model is held to. Bounds and defaults move into the descriptions, and are still enforced. For OpenAI, optional arguments become required and nullable. */
                 strict?: boolean;
                 /** @description How to list tools that the provider has built in. */
                 style?: "native" | "freeform" | "function";
