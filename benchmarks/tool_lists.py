@@ -14,10 +14,10 @@ from pathlib import Path
 from tests.support.programs import node
 from toolkeep import conda
 
-# By provider name: the package, its arguments, and the variables without which it will not start.
+# By provider name: the package and any that it needs pinned, its arguments, and the variables that it needs to start.
 SERVERS = {
     "github": ("@modelcontextprotocol/server-github@2025.4.8", "", ""),
-    "gitlab": ("@modelcontextprotocol/server-gitlab@2025.4.25", "", "GITLAB_PERSONAL_ACCESS_TOKEN"),
+    "gitlab": ("@modelcontextprotocol/server-gitlab@2025.4.25 zod@3", "", "GITLAB_PERSONAL_ACCESS_TOKEN"),
     "slack": ("@modelcontextprotocol/server-slack@2025.4.25", "", "SLACK_BOT_TOKEN SLACK_TEAM_ID"),
     "files": ("@modelcontextprotocol/server-filesystem@2026.8.31", ".", ""),
     "memory": ("@modelcontextprotocol/server-memory@2026.8.31", "", ""),
@@ -48,16 +48,17 @@ def tools_of(provider):
     if not kept.exists():
         with tempfile.TemporaryDirectory() as folder:
             environment = dict.fromkeys(variables.split(), "dummy") | {"HOME": folder, "DO_NOT_TRACK": "1"}
-            tools = _ask([node(), _install(package, folder), *arguments.split()], folder, environment)
+            tools = _ask([node(), _install(folder, *package.split()), *arguments.split()], folder, environment)
         kept.parent.mkdir(parents=True, exist_ok=True)
         kept.write_text(json.dumps(tools))
     return json.loads(kept.read_text())
 
 
-def _install(package, folder):
+def _install(folder, package, *pinned):
     """Returns the package's program."""
     programs = node().parent
-    command = [programs / "npm", "install", "--prefix", folder, "--ignore-scripts", "--silent", "--no-audit", package]
+    options = ["--prefix", folder, "--ignore-scripts", "--silent", "--no-audit"]
+    command = [programs / "npm", "install", *options, package, *pinned]
     subprocess.run(command, env=os.environ | {"PATH": f"{programs}:{os.environ['PATH']}"}, check=True)
     home = f"{folder}/node_modules/{package.rpartition('@')[0]}"
     listed = json.loads(Path(home, "package.json").read_text())["bin"]
