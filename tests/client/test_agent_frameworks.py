@@ -159,6 +159,30 @@ async def test_a_yes_does_not_cover_a_change_that_has_become_another(host, scrip
     assert ws.files() == {}
 
 
+@pytest.mark.parametrize("is_repeat", [False, True])
+@pytest.mark.parametrize(("answer", "status"), [(True, "approved"), ("No", "denied")])
+@pytest.mark.parametrize(
+    "call",
+    [
+        ("call_tool", {"name": "append_file", "arguments": {"path": "prod/log", "content": "x"}}),
+        ("call_tool", {"name": "append_file", "arguments": '{"path": "prod/log"}'}),
+        ("write_file", {"path": "prod/log", "content": None}),
+    ],
+)
+async def test_an_answer_reaches_a_call_that_is_wrapped_or_has_defaults(
+    call, answer, status, is_repeat, host, script, ws
+):
+    default = {"arguments": {"content": "x"}}
+    ws.set_policy(tool_preferences={"append_file": default | {"deferred": True}, "write_file": default})
+    if is_repeat:
+        ws.call(*call, session="talk")
+    model = script([call])
+    stop = await host(model, reviewing=True).run()
+    await host(model, reviewing=True).resume(stop.saved, answer)
+    assert [each["status"] for each in approvals(ws)] == [status]
+    assert ws.files() == ({"prod/log": b"x"} if answer is True else {})
+
+
 async def test_pictures_are_pictures_and_errors_are_results_however_many(host, script, ws):
     ws.put("logo.png", picture())
     model = script(*[[("read_file", {"path": "nope"})]] * 5, [("read_file", {"path": "logo.png"})])

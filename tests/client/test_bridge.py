@@ -41,3 +41,31 @@ async def test_a_decision_made_elsewhere_stands_and_no_key_decides_on_its_own_ca
             bridge.call(WRITE)
     assert denied.is_error
     assert denied.text == "error (approval_denied): A reviewer denied this call: Not today"
+
+
+@pytest.mark.parametrize("approved", [True, False])
+def test_an_answer_does_not_reach_another_call_that_has_the_same_ids(approved, ws, server):
+    with Toolkeep(server.url, ws.agent.token) as keep, Toolkeep(server.url, server.admin_token) as reviewer:
+        bridge = Bridge(keep, "main", reviewer=reviewer)
+        shown = bridge.call(WRITE).approval_id
+        bridge.call(replace(WRITE, arguments={"path": "prod/b", "content": "y"}))
+        bridge.decide(WRITE, approved)
+    assert decided(ws) == [shown]
+
+
+@pytest.mark.parametrize("turn_id", ["t1", "t2"])
+def test_a_yes_does_not_reach_another_persons_call_in_a_session_of_the_same_name(turn_id, ws, server):
+    with (
+        Toolkeep(server.url, ws.person("ada").agent.token) as ada,
+        Toolkeep(server.url, ws.person("bob").agent.token) as bob,
+        Toolkeep(server.url, server.admin_token) as reviewer,
+    ):
+        bridge = Bridge(ada, "main", reviewer=reviewer)
+        shown = bridge.call(WRITE).approval_id
+        Bridge(bob, "main").call(WRITE)
+        bridge.decide(replace(WRITE, turn_id=turn_id), True)
+    assert decided(ws) == [shown]
+
+
+def decided(ws):
+    return [each["id"] for each in ws.admin.items("/v1/approvals") if each["status"] != "pending"]

@@ -130,9 +130,9 @@ class Bridge:
     def decide(self, call: Call, approved: bool, reason: str | None = None, *, approval_id: str | None = None) -> None:
         """Passes on a person's answer, unless there is no reviewer or the call is decided already.
 
-        Give the `approval_id` that the person was shown, if the framework keeps it. Without it, a yes is not passed on
-        once the call's preview has changed. After a yes, send the call again. After a no, do not: it would run if
-        someone else has approved it.
+        Give the `approval_id` that the person was shown, if the framework keeps it. Without it, a yes sends the call to
+        find its approval, and is not passed on once the call's preview has changed. After a yes, send the call again.
+        After a no, do not: it would run if someone else has approved it.
         """
         _run(self._decide(call, approved, reason, approval_id))
 
@@ -157,9 +157,9 @@ class Bridge:
         tools: list[Json] = yield self.client, lambda client: client.tools(self.workspace)
         return tools
 
-    def _call(self, call: Call) -> Steps[Outcome]:
+    def _call(self, call: Call, **overrides: Any) -> Steps[Outcome]:
         calls = [{"id": call.call_id, "name": call.name, "arguments": call.arguments}]
-        options = {"session_id": call.session_id, "turn_id": call.turn_id, **self._options}
+        options = {"session_id": call.session_id, "turn_id": call.turn_id, **self._options, **overrides}
         ran = yield self.client, lambda client: client.run(self.workspace, calls, **options)
         return Outcome(ran["results"][0])
 
@@ -171,7 +171,8 @@ class Bridge:
         if not approval_id:
             where = {"workspace": self.workspace, "session_id": call.session_id}
             approvals = yield reviewer, lambda client: client.list_approvals(**where)
-            if not (approval_id := _pending_id(call, approvals, approved)):
+            approval_id = (yield from self._to_approve(call, approvals)) if approved else _to_deny(call, approvals)
+            if not approval_id:
                 return
         reason = reason and reason[:_LONGEST_REASON]
         try:
@@ -180,20 +181,70 @@ class Bridge:
             if error.code != "already_decided":
                 raise
 
+    def _to_approve(self, call: Call, newest_first: list[Approval]) -> Steps[str | None]:
+        """Sends the call, since only the service knows which approval holds it. Another call's may look the same."""
+        own = [each for each in newest_first if _has_ids_of(call, each)]
+        pending = {each["id"]: each for each in own or _alike(call, newest_first) if each["status"] == "pending"}
+        if not pending:
+            return None
+        outcome = yield from self._call(call, wait_seconds=0)
+        if not (found := pending.get(outcome.approval_id or "")):
+            return None
+        older = newest_first[newest_first.index(found) + 1 :]
+        earlier = next((each for each in older if each in own or _call_of(each) == _call_of(found)), None)
+        if own and earlier and earlier["status"] == "superseded":
+            return None  # The yes may be a repeat, given for the earlier preview. Nobody may have seen this one.
+        return found["id"]
 
-def _pending_id(call: Call, newest_first: list[Approval], approved: bool) -> str | None:
-    arguments = call.arguments or {}
+
+def _to_deny(call: Call, newest_first: list[Approval]) -> str | None:
+    """The call must not be sent, so its approval is found by its looks. None if several calls could be meant."""
+    own = [each for each in newest_first if _has_ids_of(call, each)]
+    found = _alike(call, own) or own or _alike(call, newest_first)
+    pending = [each for each in found if each["status"] == "pending"]
+    if len(pending) > 1:
+        pending = [each for each in pending if (each["tool"], each["arguments"]) in _readings(call)]
+    return pending[0]["id"] if len(pending) == 1 else None
+
+
+def _has_ids_of(call: Call, approval: Approval) -> bool:
+    return (approval["turn_id"], approval["call_id"]) == (call.turn_id, call.call_id)
+
+
+def _call_of(approval: Approval) -> tuple[Any, ...]:
+    return approval["key_id"], approval["subject"], approval["tool"], approval["arguments"]
+
+
+def _alike(call: Call, approvals: list[Approval]) -> list[Approval]:
+    """A call that repeats one which is still held gets no approval of its own. It shares the earlier call's."""
+    readings = _readings(call)
+    return [
+        each
+        for each in approvals
+        if any(each["tool"] == name and _shows(each["arguments"], sent) for name, sent in readings)
+    ]
+
+
+def _readings(call: Call) -> list[tuple[Any, Any]]:
+    """A tool and its arguments. The approval of a `call_tool` is that of the call inside it."""
+    sent = _parsed(call.arguments)
+    if call.name == "call_tool" and isinstance(sent, dict):
+        return [(call.name, sent), (sent.get("name"), _parsed(sent.get("arguments")) or {})]
+    return [(call.name, sent)]
+
+
+def _parsed(arguments: Any) -> Any:
     if isinstance(arguments, str):
         with suppress(ValueError):
-            arguments = json.loads(arguments)
-    alike = [each for each in newest_first if each["arguments"] == arguments and each["tool"] == call.name]
-    own = [each for each in newest_first if (each["turn_id"], each["call_id"]) == (call.turn_id, call.call_id)]
-    # A call that repeats one which is still held gets no approval of its own. It shares the earlier call's.
-    found = (own or alike)[:1]
-    earlier = [each for each in newest_first if each in own or each in alike][1:2]
-    if approved and own and earlier and earlier[0]["status"] == "superseded":
-        return None  # The yes may be a repeat, given for the earlier preview. Nobody may have seen this one.
-    return found[0]["id"] if found and found[0]["status"] == "pending" else None
+            return json.loads(arguments.strip() or "{}")
+    return arguments
+
+
+def _shows(shown: Any, sent: Any) -> bool:
+    """An approval also shows the workspace's defaults, for arguments that were left out or null."""
+    if isinstance(shown, dict) and isinstance(sent, dict):
+        return all(value is None or shown.get(name) == value for name, value in sent.items())
+    return bool(shown == (sent or {}))
 
 
 def _run(steps: Steps[T]) -> T:

@@ -173,6 +173,26 @@ for (const mode of ["generateText", "streamText"] as const) {
       assert.deepEqual(await ws.files(), {});
     });
 
+    for (const call of [
+      ["call_tool", { name: "write_file", arguments: { path: "prod/a", content: "x" } }],
+      ["call_tool", { name: "write_file", arguments: '{"path": "prod/a"}' }],
+      ["write_file", { path: "prod/a", content: null }],
+    ] satisfies Call[]) {
+      test(`an answer reaches ${JSON.stringify(call)}, also when it repeats a held call`, async () => {
+        const tool_preferences = { write_file: { arguments: { content: "x" } }, grep: { deferred: true } };
+        for (const isRepeat of [false, true]) {
+          for (const approved of [true, false]) {
+            const ws = await space({ ...policy, tool_preferences });
+            if (isRepeat) await run(mode, await agentFor(ws, scripted([[call]]), { runId: "earlier" }), ask());
+            const held = await run(mode, await agentFor(ws, scripted([[call]])), ask());
+            await run(mode, await agentFor(ws, scripted([]), { reviewer: ws.reviewer }), answered(held, approved));
+            const expected = approved ? [["approved"], { "prod/a": "x" }] : [["denied"], {}];
+            assert.deepEqual([await statuses(ws), await ws.files()], expected);
+          }
+        }
+      });
+    }
+
     test("without a reviewer, a yes runs nothing until it is approved elsewhere", async () => {
       const { ws, held, id } = await hold();
       const script = scripted([]);

@@ -8,7 +8,7 @@ import type { ModelMessage, ToolApprovalRequest, ToolCallPart } from "ai";
 import type { Toolkeep } from "../client.ts";
 import { ApiError } from "../errors.ts";
 import type { Approval } from "../types.ts";
-import { canonical, type Prompt, savedIds } from "./ids.ts";
+import { canonical, type Prompt, parsed, savedIds } from "./ids.ts";
 
 type Call = Pick<ToolCallPart, "toolName" | "input" | "providerOptions">;
 
@@ -43,6 +43,33 @@ export function approvedCall(messages: ModelMessage[], toolCallId: string): Appr
   return call && request && response?.approved ? { call, request, reason: response.reason } : undefined;
 }
 
+/**
+ * 0 if the approval is not this call's. Its own IDs count most, and then its arguments: a call that repeats one which
+ * is still held gets no approval of its own, and shares the earlier call's.
+ */
+function likeness(call: Call, approval: Approval): number {
+  const input = asObject(call.input);
+  // The approval of a `call_tool` is that of the call inside it.
+  const isWrapped = call.toolName === "call_tool" && approval.tool !== call.toolName;
+  if (approval.tool !== (isWrapped ? input?.name : call.toolName)) return 0;
+  const ids = savedIds(call);
+  const isOwn = approval.turn_id === ids?.turn_id && approval.call_id === ids?.call_id;
+  const sent = isWrapped ? (input?.arguments ?? {}) : call.input;
+  const [given, shown] = [asObject(sent), asObject(approval.arguments)];
+  const isEqual = canonical(approval.arguments) === canonical(given ?? sent);
+  // An approval also shows the workspace's defaults, for arguments that were left out or null.
+  const isWithin =
+    given &&
+    shown &&
+    Object.entries(given).every(([name, value]) => value === null || canonical(shown[name]) === canonical(value));
+  return (isOwn ? 3 : 0) + (isEqual ? 2 : isWithin ? 1 : 0);
+}
+
+function asObject(value: unknown): Record<string, unknown> | undefined {
+  const read = typeof value === "string" ? parsed(value) : value;
+  return typeof read === "object" && read !== null ? (read as Record<string, unknown>) : undefined;
+}
+
 export class Reviewer {
   readonly #client: Toolkeep;
   readonly #where: { workspace: string; session_id: string };
@@ -68,21 +95,20 @@ export class Reviewer {
     for (const part of prompt.slice(replyAt).flatMap((message) => (message.role === "tool" ? message.content : []))) {
       if (part.type !== "tool-result" || part.output.type !== "execution-denied") continue;
       const call = calls.find(({ toolCallId }) => toolCallId === part.toolCallId);
-      const [approval] = call ? await this.#pendingFor(call, signal) : [];
-      if (approval) await this.#decide("deny", approval, part.output.reason, signal);
+      if (!call) continue;
+      const [approval, next] = await this.#pendingFor(call, signal);
+      if (!approval || (next && likeness(call, next) === likeness(call, approval))) continue; // Either could be meant.
+      await this.#decide("deny", approval, part.output.reason, signal);
     }
   }
 
+  /** The approvals that may be this call's, the likeliest first. */
   async #pendingFor(call: Call, signal: AbortSignal | undefined): Promise<Approval[]> {
-    const ids = savedIds(call);
     const found = [];
     for await (const approval of this.#client.listApprovals({ ...this.#where, status: "pending", signal })) {
-      const isOwn = approval.turn_id === ids?.turn_id && approval.call_id === ids?.call_id;
-      // A call that repeats one which is still held gets no approval of its own. It shares the earlier call's.
-      const isAlike = canonical(approval.arguments) === canonical(call.input);
-      if (approval.tool === call.toolName && (isOwn || isAlike)) found.push(approval);
+      if (likeness(call, approval)) found.push(approval);
     }
-    return found;
+    return found.sort((a, b) => likeness(call, b) - likeness(call, a));
   }
 
   async #decide(
