@@ -125,3 +125,11 @@ def test_a_listed_path_in_a_folder_named_workspace_names_the_same_file(ws):
     ]
     assert not ws.backend.delete("/workspace/workspace").error
     assert "a.py" in ws.files() and "workspace/a.py" not in ws.files()
+
+
+@pytest.mark.parametrize("defaults", [{"output_mode": "count"}, {"context": 1}, {"case_insensitive": True}])
+def test_grep_does_not_depend_on_the_workspaces_defaults(ws, defaults):
+    ws.put("upper", "F(1)\n")
+    found = ws.backend.grep("f(1)")
+    ws.set_policy(tool_preferences={"grep": {"arguments": defaults}})
+    assert ws.backend.grep("f(1)") == found

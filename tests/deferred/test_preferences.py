@@ -131,3 +131,10 @@ def test_a_required_argument_gets_the_default_in_its_own_schema(outbound, hook):
     assert ws.data("crm__shot", scale="device") == {"got": {"scale": "device"}}
     ws.set_policy(repair_arguments=False)
     ws.error("invalid_arguments", "crm__shot")
+
+
+def test_a_default_that_only_reads_does_not_keep_a_mended_call_from_writing(any_space):
+    editor = "str_replace_based_edit_tool"
+    ws = any_space(extra_tools=[editor], tool_preferences={editor: {"arguments": {"command": "view"}}})
+    ws.data(editor, Command="create", path="a", file_text="x")
+    assert ws.files() == {"a": b"x"}

@@ -119,7 +119,8 @@ class ToolkeepBackend(p.BackendProtocol):
         self, pattern: str, path: str | None = None, glob: str | None = None, *, max_count: int | None = None
     ) -> p.GrepResult:
         folder = "/".join(_segments(path or ""))
-        search = {"pattern": re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", pattern), "path": path}
+        search: Json = {"pattern": re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", pattern), "path": path}
+        search |= {"output_mode": "content", "context": 0, "case_insensitive": False}  # A workspace may set others.
         if glob:  # The service narrows the search to a superset, since its globs differ in their details.
             wider = re.sub(r"\[[^\]/]+\]", "?", glob)
             search["path_glob"] = f"./{wider}" if "/" in glob else f"**/{wider}"

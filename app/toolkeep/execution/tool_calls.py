@@ -58,8 +58,7 @@ class ToolCalls(Struct, frozen=True):
             named = paths if valid == arguments else named_paths(valid, limits)
             return Validated(valid, [*call.repairs, *reader.repairs] or None, named, needs_approval, reader.defaulted)
 
-        defaults = tool.defaults(policy) if tool and isinstance(arguments, dict) else None
-        writes, digest = tool is not None and tool.may_write(defaults | arguments if defaults else arguments), None
+        writes, digest = tool is not None and tool.may_write(_with_defaults(tool, arguments, policy)), None
         may_be_held = tool is not None and (tool.needs_approval or policy.holds(call.name))
         # A provider's or a workspace's tool may have been removed or broken since a first call, which had effects.
         may_have_run = "__" in call.name and not call.refusal and (not tool or tool.why_not_offered(policy))
@@ -140,6 +139,14 @@ class ToolCalls(Struct, frozen=True):
         if tool:
             raise ToolError("tool_not_allowed", f"{name} is not allowed: {reason}. The tools are: {names}.")
         raise ToolError("unknown_tool", f"There is no tool {quote(name, 80)}. The tools are: {names}.")
+
+
+def _with_defaults(tool: Tool, arguments: Any, policy: Policy) -> Any:
+    """Adds none beside an unknown argument, which may be mended into a default's place."""
+    defaults = tool.defaults(policy)
+    if defaults and isinstance(arguments, dict) and arguments.keys() <= tool.parameters["properties"].keys():
+        return defaults | arguments
+    return arguments
 
 
 def _as_sent(arguments: Any, limits: Limits) -> Any:
