@@ -10,8 +10,23 @@ from tests.support.console import Console
 from tests.support.servers import clean_environment
 from tests.support.spaces import MAIN, Space
 from tests.support.upstreams import serving
+from toolkeep.core.policy import Policy
 
 TOOLS = [{"name": "find", "description": "Finds a customer.", "parameters": {"type": "object"}}]
+EVERY_FIELD = {
+    **{name: not value for name, value in Policy().model_dump().items() if isinstance(value, bool)},
+    **dict.fromkeys(["allow_paths", "deny_paths", "read_only_paths", "skill_paths", "tool_paths"], ("a b", "c")),
+    **dict.fromkeys(["max_file_bytes", "max_result_bytes", "max_scan_bytes"], 1001),
+    **dict.fromkeys(["max_calls_per_session", "max_repeated_failures"], 7),
+    "call_timeout_seconds": 2.5,
+    "allowed_extensions": [".md"],
+    "extra_tools": ["bash", "workspace__later"],
+    "allowed_tools": ["grep", "bash"],
+    "excluded_tools": ["glob", "search_tools"],
+    "descriptions": {"grep": "Ours."},
+    "tool_preferences": {"grep": {"deferred": True, "weight": 2, "arguments": {"pattern": "x"}}},
+    "approval": [{"tools": ["bash"], "paths": ["c"]}, {}],
+}
 
 
 def policy_of(ws):
@@ -95,6 +110,16 @@ def test_the_policy_form_changes_only_what_was_changed(console, any_space):
     assert policy_of(ws) == before | changed
     saved.submit("Save policy", {"rule0.on": []})
     assert policy_of(ws)["approval"] == rules[1:]
+
+
+def test_saving_the_policy_form_keeps_every_field_that_was_not_edited(console, any_space):
+    ws = any_space(quota={"max_bytes": 12_345_678, "max_files": 99}, **EVERY_FIELD)
+    before = ws.set_policy()
+    assert all(before["policy"][name] != default for name, default in Policy().model_dump().items())
+    page = console().get("/workspace", tenant=ws.tenant, workspace="main")
+    assert "Saved." in page.submit("Save policy", {"policy.max_calls_per_session": "8"}).text
+    after = ws.set_policy()
+    assert (after["policy"], after["quota"]) == (before["policy"] | {"max_calls_per_session": 8}, before["quota"])
 
 
 def test_saving_a_list_does_not_silently_drop_what_someone_else_added(console, any_space):

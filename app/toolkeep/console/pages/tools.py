@@ -2,6 +2,7 @@
 
 from starlette.responses import Response
 
+from toolkeep.console.offering import offer_of
 from toolkeep.console.routing import Pages
 from toolkeep.console.visit import Visit
 from toolkeep.core.policy import LOAD_SKILL
@@ -16,4 +17,5 @@ async def tools(visit: Visit) -> Response:
     registry = await visit.services.executor.registry(grant)
     loader = registry.get(LOAD_SKILL)
     skills = loader.skills if isinstance(loader, SkillTool) and not loader.why_not_offered(grant.policy) else ()
-    return await visit.page("tools.html", tools=registry.offered(grant.policy), skills=skills, skipped=registry.skipped)
+    offer = offer_of(registry, grant.policy)
+    return await visit.page("tools.html", offer=offer, skills=skills, skipped=registry.skipped)

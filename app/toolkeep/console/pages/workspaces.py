@@ -7,6 +7,7 @@ from starlette.responses import Response
 
 from toolkeep.api import admin
 from toolkeep.console.forms import NAME_HELP, Field, Form, unless_gone
+from toolkeep.console.offering import offer_of
 from toolkeep.console.pages.tenants import naming
 from toolkeep.console.policy_form import PolicyForm
 from toolkeep.console.routing import Pages
@@ -103,4 +104,4 @@ async def _registry(visit: Visit) -> Registry:
 async def _offer(visit: Visit, policy: Policy) -> dict[str, Any]:
     registry = await visit.services.executor.registry(replace(visit.caller.grant("manage"), workspace_policy=policy))
     withheld = {tool.name: why for tool in registry if (why := tool.why_not_offered(policy))}
-    return {"tools": registry.offered(policy), "withheld": withheld, "skipped": registry.skipped}
+    return {"offer": offer_of(registry, policy), "withheld": withheld, "skipped": registry.skipped}
