@@ -63,6 +63,7 @@ VALUES = {
     "request_id": "md5(n::text)",
     "labels": """('{"user":"' || who || '"}')::json""",
     "duration_ms": "(n % 7 * (n % 11) + 0.25)::float8",
+    "subject": "who",
 }
 FIELDS = [name for name in ALL_FIELDS if name in VALUES]  # The others are null, and so are not hashed.
 # Each row gets the MAC that the service would give it, so that the log verifies.
@@ -102,6 +103,8 @@ def filters():
         "session_id": ["endless", "session-50", "absent"],
         "since": [*long_ago, (now() + timedelta(days=1)).isoformat()],
         "until": long_ago,
+        "subject": ["common", "rare", "absent"],
+        "label": ["user:common", "user:rare", "user:absent"],
     }
     rows = sessions | {
         "turn_id": ["turn-1", "rare", "absent"],
@@ -112,7 +115,9 @@ def filters():
         "key_id": [BUSY_KEY, RARE_KEY, OTHER_KEY, str(uuid.UUID(int=9))],
         "parent_id": [RARE_KEY],
         "path": ["common", "rare", "absent"],
-        "label": ["user:common", "user:rare", "user:absent"],
+        "q": ["read_file", "src/4001", "absent"],
+        "error_code": ["c", "absent"],
+        "committed": ["true", "false"],
     }
     return {"/v1/audit": {"order": ["desc", "asc"]} | rows, "/v1/sessions": {"limit": [100]} | sessions}
 

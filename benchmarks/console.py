@@ -44,6 +44,8 @@ def time_pages(server, tenant, limited_token, filters):
         "Audit log": [("/audit", {name: value}) for name, values in filters.items() for value in values],
         "Live tail": [("/audit", {"live": 1}), ("/audit/tail", {"cursor": "now"})],
         "Sessions": [("/sessions", {}), ("/sessions", main)],
+        "Sessions by a label": [("/sessions", {"label": each}) for each in filters["label"]],
+        "A person": [("/person", {"subject": each}) for each in filters["subject"]],
     }
     operators = {
         "An audit row": [(f"/audit/{row}", {})],

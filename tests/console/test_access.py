@@ -132,8 +132,12 @@ def test_a_key_for_one_workspace_sees_no_other(console, ws):
     assert "confidential" in console().get("/sessions", tenant=ws.tenant).text
     assert not any("confidential" in key.get(page).text for page in ("", "/sessions", "/audit"))
     assert "not limited to some" in key.home.text
-    for page in ("/files", "/session", "/person", "/changes", "/undo"):
+    for page in ("/files", "/session", "/changes", "/undo"):
         assert key.get(page, workspace="private", session_id="confidential").status == 404
+    call = {"session_id": "theirs", "turn_id": "t", "calls": as_calls(("write_file", {"path": "pay", "content": ""}))}
+    ws.person("jo").agent.ok("POST", "/v1/workspaces/private/calls", call)
+    assert console().get("/person", tenant=ws.tenant, subject="jo").of_class("tool") == ["pay"]
+    assert "Nothing is known" in key.get("/person", subject="jo").text
 
 
 def test_another_tenants_key_finds_nothing_and_changes_nothing(console, ws, any_space):

@@ -119,7 +119,9 @@ def test_a_search_and_two_clicks_undo_what_a_person_complains_of(sign_in, any_sp
         page.keyboard.press("Enter") if by_keyboard else target.click()
 
     page.get_by_label("Person").focus()
-    page.keyboard.type(f"{name} \tterms\tyesterday\n")
+    for text, key in ((f"{name} ", "Tab"), ("terms", "Tab"), ("yesterday", "Enter")):
+        page.keyboard.type(text)
+        page.keyboard.press(key)
     expect(page.get_by_role("heading", level=1)).to_have_text(name)
     assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
     press("Diff and undo")

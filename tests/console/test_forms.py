@@ -62,7 +62,7 @@ def test_every_form_survives_a_double_click(outbound, operator):
     twice(at("/undo", session_id="s"), "Undo these changes", said="Undone.")
     held = ws.call("write_file", {"path": "held", "content": "x"})
     twice(at(f"/approvals/{held['approval_id']}"), "Approve", said="Approved.")
-    twice(at("/audit", workspace=None), "Verify")
+    twice(at("/audit", workspace=None), "Verify now")
 
     before = Branch(ws).write({"old": "2"})
     twice(at("/workspaces/new"), "Create workspace", {"name": "fork", "from_workspace": "main"}, "is created")
