@@ -118,6 +118,7 @@ def test_a_search_and_two_clicks_undo_what_a_person_complains_of(sign_in, any_sp
                 break
         page.keyboard.press("Enter") if by_keyboard else target.click()
 
+    expect(page.get_by_label("Person")).to_be_in_viewport()
     page.get_by_label("Person").focus()
     for text, key in ((f"{name} ", "Tab"), ("terms", "Tab"), ("yesterday", "Enter")):
         page.keyboard.type(text)
@@ -148,11 +149,11 @@ def test_approve_a_call_on_a_narrow_screen(sign_in, any_space):
 
 def test_markup_in_a_file_name_and_in_arguments_shows_as_text(sign_in, any_space):
     ws = any_space()
-    ws.data("write_file", path=MARKUP, content=f"</pre>{MARKUP}")
+    ws.batch(as_calls(*[("write_file", {"path": path, "content": f"</pre>{MARKUP}"}) for path in (MARKUP, "other")]))
     page = sign_in(at="/session", tenant=ws.tenant, workspace="main", session_id="s")
-    page.locator(".call > summary").press("Enter")
+    page.locator(".call > summary").first.press("Enter")
     expect(page.locator(".call .payload").first).to_contain_text(f"</pre>{MARKUP}")
-    expect(page.locator(".call .added")).to_contain_text(f"</pre>{MARKUP}")
+    expect(page.locator(".call[open] .added")).to_contain_text(f"</pre>{MARKUP}")
     click(page, MARKUP)
     expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
     click(page, "main")

@@ -115,6 +115,7 @@ def test_a_workspace_is_browsed_at_an_earlier_time_and_restored_from_there(conso
     now = console().get("/files", tenant=ws.tenant, workspace="main")
     for time, said in [("Mondey", "Enter a"), ("2001-01-01", "This is before the workspace was created")]:
         assert said in now.ask("Show", at=time).error_beside("at")
+    assert "As it was at 20" in now.ask("Show", at="0m ago").text and "2 files, 9 B" in now.text
     then = now.ask("Show", at=at).follow("docs")
     assert then.of_class("name") == ["gone", "plan"] and "Upload here" not in then.text
     assert downloaded(then) == {"docs/gone": b"kept", "docs/plan": b"first"}

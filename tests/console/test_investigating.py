@@ -55,6 +55,24 @@ def test_the_log_searches_text_and_leads_to_the_undo(console, any_space):
     assert "Changes of turn" in console(ws.new_key(scopes=["audit"]).token).get("/audit").follow("Diff").text
 
 
+def test_a_refused_requests_row_has_room_for_the_path_that_it_asked_for(console, any_space):
+    ws = any_space()
+    auditor, calls = ws.new_key(scopes=["audit"]), as_calls(("list_files", {}), ("read_file", {"path": ".env"}))
+    auditor.send("GET", file_url(".env"))
+    auditor.send("POST", f"{MAIN}/calls", {"session_id": "s", "turn_id": "t", "calls": calls})
+    page = console().get("/audit", tenant=ws.tenant, path=".env", status="error")
+    assert (page.of_class("tool"), page.of_class("gist")) == (["POST …/calls", "GET …/files"], [".env", ".env"])
+    assert "GET /v1/workspaces/{workspace}/files/{path}" in page.follow("GET …/files").text
+
+
+def test_a_turns_only_change_has_its_diff_once(console, any_space):
+    ws = any_space()
+    write(ws, "a")
+    ws.batch(as_calls(*[("write_file", {"path": path, "content": "x"}) for path in "bc"]))
+    turns = timeline(console(), ws).tree.find_class("turn")
+    assert [(len(turn.find_class("outcome")), len(turn.find_class("later"))) for turn in turns] == [(1, 0), (1, 2)]
+
+
 @pytest.mark.parametrize("payloads", ["excerpt", "hash"])
 def test_the_timeline_marks_what_is_undone_for_as_long_as_it_is(console, any_space, payloads):
     ws, operator = any_space(), console()
@@ -172,6 +190,8 @@ def test_a_persons_page_has_their_changes_sessions_and_usage_alone(console, any_
     page = operator.get("/sessions", tenant=ws.tenant, session_id="tuesday").follow(name)
     assert (page.of_class("tool"), page.of_class("strong")) == (["notes.md", "report.md"], ["tuesday", "monday"])
     assert page.of_class("stats")[0].split()[:2] == ["Calls3", "Errors1"] and "Written2 KiB" in page.text
+    theirs = page.follow("monday")
+    assert "other.md" not in theirs.text and "other.md" in theirs.follow(f"Only for {name}").text
     assert [cell.text_content() for cell in page.tree.xpath("//details//td")][1:3] == ["3", "1"]
     (bar,) = page.tree.xpath("//a[rect[@class='of-failed']]/@href")
     assert Page(page.http, page.http.get(bar)).of_class("gist") == ["notes.md", "missing", "report.md"]

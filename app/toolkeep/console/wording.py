@@ -51,6 +51,9 @@ def gist(arguments: Any) -> str:
     """The arguments that best tell one call from the next."""
     if not isinstance(arguments, dict):
         return line(as_text(arguments), 120) if arguments else ""
+    if "session_id" in arguments and isinstance(calls := arguments.get("calls"), list):  # A batch, refused whole.
+        gists = (gist(each.get("arguments")) for each in calls[:5] if isinstance(each, dict))
+        return line(", ".join(filter(None, gists)), 120)
     telling = ("pattern", "query", "path", "source", "destination", "prefix", "url", "command", "name", "id")
     found = [arguments[name] for name in telling if isinstance(arguments.get(name), str)]
     return line("  ".join(found or [each for each in arguments.values() if isinstance(each, str)][:1]), 120)

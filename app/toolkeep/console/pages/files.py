@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from pydantic import BaseModel
 from starlette.responses import Response
 
 from toolkeep.api import files as api
@@ -14,6 +15,7 @@ from toolkeep.console.visit import Visit
 from toolkeep.core.access import Grant
 from toolkeep.core.pages import name_cursor
 from toolkeep.core.paths import base_name, file_path, folder_path
+from toolkeep.core.times import SearchMoment
 from toolkeep.execution.files import FileInfo, Files
 from toolkeep.transfers.conditions import Conditions
 from toolkeep.transfers.downloads import Download
@@ -24,7 +26,11 @@ _ENTRIES = 100
 _LISTED_AT_ONCE = 500
 _MOST_LISTINGS = 8
 _VERSIONS = 30
-_WHEN = Field("at", "As it was at", help="In UTC, unless it has an offset.", placeholder="2026-12-28 09:00")
+_WHEN = Field("at", "As it was at", help="In UTC, unless it has an offset.", placeholder="2h, yesterday or a date")
+
+
+class _When(BaseModel):
+    at: SearchMoment
 
 
 @dataclass(slots=True)
@@ -57,7 +63,7 @@ async def folder(visit: Visit) -> Response:
     at, entries, cursor = None, list[Entry](), None
     if when.text("at").strip():
         async with when.attempt():
-            asked = api.FilesQuery.model_validate(when.filled()).at
+            asked = _When.model_validate(when.filled()).at
             entries, cursor = await _entries(files, prefix, visit.param("cursor"), asked)
             at = asked
     else:

@@ -21,7 +21,7 @@ pages = Pages()
 _FIELDS = [
     Field("subject", "Person"),
     Field("label", "Label", placeholder="NAME:VALUE"),
-    Field("since", "Active since (UTC)", placeholder="15m, yesterday or a date"),
+    Field("since", "Active since (UTC)", placeholder="15m or yesterday"),
     Field("workspace", "Workspace"),
     Field("session_id", "Session ID"),
 ]
@@ -47,8 +47,8 @@ class Turn:
     changes: Excerpt | None = None
 
     @property
-    def has_changes(self) -> bool:
-        return any(step.row.committed for step in self.steps)
+    def changing_steps(self) -> int:
+        return sum(step.row.committed for step in self.steps)
 
     @property
     def undos(self) -> list[AuditRow]:
@@ -56,7 +56,7 @@ class Turn:
 
     @property
     def is_undone(self) -> bool:
-        return self.has_changes and all(step.undo for step in self.steps if step.row.committed)
+        return self.changing_steps > 0 and all(step.undo for step in self.steps if step.row.committed)
 
     @property
     def is_small(self) -> bool:
@@ -94,7 +94,7 @@ async def timeline(visit: Visit) -> Response:
     turns = [Turn(turn_id, list(group)) for turn_id, group in groupby(steps, lambda step: step.row.turn_id)]
     turns = turns[::-1] if newest_first else turns
     if visit.caller.workspace:
-        for turn in [each for each in turns if each.id and each.has_changes and each.is_small][:_DIFFS_AT_ONCE]:
+        for turn in [each for each in turns if each.id and each.changing_steps and each.is_small][:_DIFFS_AT_ONCE]:
             with suppress(ToolError):  # The page's own request for this diff will show why.
                 span = Span(session_id=query.session_id, turn_id=turn.id, subject=query.subject)
                 turn.changes = await excerpt(visit, span)
