@@ -17,7 +17,8 @@ from toolkeep.core.access import Principal
 from toolkeep.core.limits import Limits
 from toolkeep.core.sealing import Sealer
 from toolkeep.core.times import SearchMoment
-from toolkeep.store import audit_search
+from toolkeep.store import audit_search, audit_sessions
+from toolkeep.store.audit_rows import reading
 
 LIST = ("list_files", {})
 
@@ -129,6 +130,24 @@ def test_sessions_show_their_labels_and_are_found_by_any_that_they_had(any_space
     assert (found(jo.agent, label="team:red")[0], found(jo.agent, label="app:mine")) == (jos, [])
     assert [each["calls"] for each in ws.admin.items("/v1/usage", subject="al", group_by="tool")] == [2]
     assert jo.agent.items("/v1/usage", subject="al") == []
+
+
+async def test_a_persons_sessions_are_found_without_reading_everyones(log, monkeypatch):
+    log.as_owner(f"""
+        INSERT INTO audit_sessions (tenant_id, session_id, workspace_id, part, tenant, workspace,
+                                    turns, calls, errors, changes, started_at, last_at, last_seq)
+        SELECT '{log.ref.id}', n, '{log.ref.id}', md5(n::text), 't', 'w', 1, 1, 0, 0, now(), now(), n
+        FROM generate_series(1, 3000) n;
+        ANALYZE audit_sessions
+    """)
+    monkeypatch.setattr(audit_sessions, "_LATEST", f"EXPLAIN {audit_sessions._LATEST}")
+    plans = []
+    async with log.database() as db:
+        for principal in (Principal(log.ref, None), Principal(None, None)):
+            async with reading(db, principal) as tx:
+                plans.append(str(await audit_sessions.latest(tx, principal, subject="jo", limit=50)))
+    log.as_owner("DELETE FROM audit_sessions WHERE MINE")
+    assert all("Index Cond: ((part =" in plan or "Index Cond: (part =" in plan for plan in plans), plans
 
 
 def test_csv_opens_in_excel(any_space):

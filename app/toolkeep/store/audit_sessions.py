@@ -32,12 +32,15 @@ _ACTIVE = f"""
         SELECT * FROM audit_sessions WHERE ({_KEY}) = (n.tenant_id, n.session_id, n.workspace_id, n.part) LIMIT 1
     ) s ON true
 """
+# The CASE is for the index of subjects. That has only rows with `part <> ''`, and under row-level security Postgres
+# uses no index for a condition with a COALESCE.
 _WANTED = """
     ($1::uuid IS NULL OR tenant_id = $1) AND ($2::uuid[] IS NULL OR workspace_id = ANY($2))
     AND ($3::text IS NULL OR workspace = $3) AND ($4::text IS NULL OR session_id = $4)
     AND ($5::timestamptz IS NULL OR last_at >= $5) AND ($6::timestamptz IS NULL OR last_at < $6)
     AND ($7::timestamptz IS NULL OR (last_at, last_seq) < ($7, $8::bigint))
-    AND part = coalesce(subject_key_v1($10), '') AND tenant_id NOT IN (SELECT tenant_id FROM imports)
+    AND CASE WHEN $10::text IS NULL THEN part = '' ELSE part = subject_key_v1($10) AND part <> '' END
+    AND tenant_id NOT IN (SELECT tenant_id FROM imports)
     AND ($11::text[] IS NULL OR (
         session_id = ANY($11) AND (session_id, workspace_id) IN (SELECT * FROM unnest($11, $12::uuid[]))
     ))

@@ -1,0 +1,16 @@
+"""The overview's counts of the release's rows are made again by today's rules, and the log still verifies."""
+
+from tests.support.postgres import sql
+
+COUNTED = """
+    SELECT measure, sum(calls) FROM audit_counts JOIN tenants USING (tenant_id)
+    WHERE slug = $1 AND step = 'day' GROUP BY 1
+"""
+
+
+def test_held_and_replayed_calls_no_longer_count(released, upgraded_database):
+    released.keys["revoked"].send("GET", "/v1/audit")
+    assert released.admin.ok("POST", "/v1/audit/verify", {"checkpoints": [released.saved["checkpoint"]]})["ok"]
+    counts = dict(sql(upgraded_database, COUNTED, released.tenant, server_settings={"toolkeep.all_tenants": "on"}))
+    assert 0 < counts["tool"] == len(released.audit(counted_as="call")) < len(released.audit(type="call"))
+    assert 0 < counts["refusal"] == len(released.audit(counted_as="refusal"))
