@@ -29,8 +29,9 @@ def milliseconds(console, address):
     times = []
     for _ in range(ROUNDS):
         started = time.perf_counter()
-        console.http.get(address, follow_redirects=False).raise_for_status()
+        response = console.http.get(address).raise_for_status()
         times.append(time.perf_counter() - started)
+        assert "next" not in response.url.params, "It was signed out."
     return statistics.median(times) * 1000
 
 

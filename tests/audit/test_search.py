@@ -1,8 +1,10 @@
 """Finding rows and sessions by what an operator knows: a rough time, a pasted value, some words or a label."""
 
+import asyncio
 import codecs
 import csv
 import io
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -132,7 +134,7 @@ def test_sessions_show_their_labels_and_are_found_by_any_that_they_had(any_space
     assert jo.agent.items("/v1/usage", subject="al") == []
 
 
-async def test_a_persons_sessions_are_found_without_reading_everyones(log, monkeypatch):
+def test_a_persons_sessions_are_found_without_reading_everyones(log, monkeypatch):
     log.as_owner(f"""
         INSERT INTO audit_sessions (tenant_id, session_id, workspace_id, part, tenant, workspace,
                                     turns, calls, errors, changes, started_at, last_at, last_seq)
@@ -141,13 +143,14 @@ async def test_a_persons_sessions_are_found_without_reading_everyones(log, monke
         ANALYZE audit_sessions
     """)
     monkeypatch.setattr(audit_sessions, "_LATEST", f"EXPLAIN {audit_sessions._LATEST}")
-    plans = []
-    async with log.database() as db:
-        for principal in (Principal(log.ref, None), Principal(None, None)):
-            async with reading(db, principal) as tx:
-                plans.append(str(await audit_sessions.latest(tx, principal, subject="jo", limit=50)))
+
+    async def plan_for(principal):
+        async with log.database() as db, reading(db, principal) as tx:
+            return str([row[0] for row in await audit_sessions.latest(tx, principal, subject="jo", limit=50)])
+
+    plans = [asyncio.run(plan_for(Principal(tenant, None))) for tenant in (log.ref, None)]
     log.as_owner("DELETE FROM audit_sessions WHERE MINE")
-    assert all("Index Cond: ((part =" in plan or "Index Cond: (part =" in plan for plan in plans), plans
+    assert all(re.search(r"Index Cond: \(+part =", plan) for plan in plans), plans
 
 
 def test_csv_opens_in_excel(any_space):

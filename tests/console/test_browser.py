@@ -147,6 +147,14 @@ def test_approve_a_call_on_a_narrow_screen(sign_in, any_space):
     assert ws.call("write_file", arguments, turn="t")["status"] == "ok"
 
 
+def test_usage_leaves_room_for_names_on_a_narrow_screen(sign_in, any_space):
+    ws = any_space()
+    ws.person("someone@example.com").call("write_file", {"path": "a", "content": "x" * 200_000})
+    page = sign_in(at="/usage", tenant=ws.tenant, group_by="subject")
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.get_by_role("link", name="someone@").evaluate("name => name.scrollWidth <= name.clientWidth")
+
+
 def test_markup_in_a_file_name_and_in_arguments_shows_as_text(sign_in, any_space):
     ws = any_space()
     ws.batch(as_calls(*[("write_file", {"path": path, "content": f"</pre>{MARKUP}"}) for path in (MARKUP, "other")]))

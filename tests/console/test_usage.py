@@ -1,3 +1,10 @@
+from toolkeep.console.wording import duration
+
+
+def test_a_long_time_is_in_minutes_or_hours():
+    assert list(map(duration, (0.25, 1500, 90_000, 7_200_000))) == ["0.2 ms", "1.5 s", "1.5 min", "2 h"]
+
+
 def test_usage_by_a_label_as_a_page_and_as_csv(console, any_space):
     ws, _another_tenant = any_space(), any_space()
     ws.call("write_file", {"path": "a", "content": "x" * 2048}, labels={"team": "<b>red</b>"})

@@ -17,6 +17,7 @@ _UNSEEN = re.compile(
     "\u2060-\u206f\u3164\ud800-\udfff\ufe00-\ufe0d\ufeff\uffa0\ufff0-\ufffb\U0001bca0-\U0001bca3\U0001d173-\U0001d17a"
     f"\U000e0000-\U000e0fff]|{_JOINER}(?<={_JOINER}{{3}})"
 )
+_DURATION_UNITS = {"h": 3_600_000, "min": 60_000, "s": 1000}
 _SPANS = ((86400, "d"), (3600, "h"), (60, "min"))
 
 
@@ -77,8 +78,9 @@ def size(count: float) -> str:
 def duration(milliseconds: float | None) -> str:
     if milliseconds is None:
         return "–"
-    if milliseconds >= 1000:
-        return f"{milliseconds / 1000:,.1f}".removesuffix(".0") + " s"
+    for unit, length in _DURATION_UNITS.items():
+        if milliseconds >= length:
+            return f"{milliseconds / length:,.1f}".removesuffix(".0") + f" {unit}"
     return f"{milliseconds:.{int(milliseconds < 10)}f}".removesuffix(".0") + " ms"
 
 
