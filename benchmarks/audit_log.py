@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 import uuid
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 
@@ -115,9 +115,6 @@ def filters():
         "key_id": [BUSY_KEY, RARE_KEY, OTHER_KEY, str(uuid.UUID(int=9))],
         "parent_id": [RARE_KEY],
         "path": ["common", "rare", "absent"],
-        "q": ["read_file", "src/4001", "absent"],
-        "error_code": ["c", "absent"],
-        "committed": ["true", "false"],
     }
     return {"/v1/audit": {"order": ["desc", "asc"]} | rows, "/v1/sessions": {"limit": [100]} | sessions}
 
@@ -191,6 +188,17 @@ def first_pages(server, limited_token):
         print(f"| `{route}` | A key for one rare workspace | {limited:.0f} | |")
 
 
+def scans(server):
+    """No index serves these filters, so a search that finds too little pauses, and says how far it has come."""
+    large = Bearer(server, server.admin_token, "large")
+    print("\n| Scanning the large tenant for | Milliseconds | Days covered, of 30 |\n| --- | --- | --- |")
+    for name, value in (("q", "read_file"), ("q", "absent"), ("error_code", "absent"), ("committed", "true")):
+        ask = partial(large.ok, "GET", "/v1/audit", **{name: value})
+        paused_at = ask().get("searched_to")
+        days = f"{(now() - datetime.fromisoformat(paused_at)) / timedelta(days=1):.1f}" if paused_at else ""
+        print(f"| `{name}={value}` | {median_ms(ask):.0f} | {days} |")
+
+
 def download(server, file, tenant=None, **params):
     headers = Bearer(server, server.admin_token, tenant).headers
     with server.http.stream("GET", "/v1/audit/export", headers=headers, params=params) as reply, file.open("wb") as out:
@@ -211,6 +219,7 @@ def main(rows=1_000_000):
             print(f"{rows:,} rows\n")
             first_pages(server, limited_token)
             asyncio.run(overviews(url))
+            scans(server)
             time_pages(server, "large", limited_token, filters()["/v1/audit"])
 
         print("\n| Whole log | Seconds | File, MB | Added to the service's memory, MB |\n| --- | --- | --- | --- |")
