@@ -81,6 +81,15 @@ def test_the_best_match_comes_first(deferring, query, first):
     assert found(deferring(), query)[0] == first
 
 
+def test_a_search_follows_a_change_of_policy_or_of_the_providers_tools(deferring):
+    ws = deferring()
+    assert found(ws, "mail") == ["crm__send-mail"]
+    ws.set_policy(excluded_tools=["crm__send-mail"])
+    assert found(ws, "mail") == []
+    ws.operator.ok("PATCH", f"{ws.home}/providers/crm", {"tools": [hook_tool("read_mail")]})
+    assert found(ws, "mail") == ["crm__read_mail"]
+
+
 def test_a_search_shows_tools_as_the_callers_policy_has_them(deferring):
     ws = deferring(descriptions={"crm__listInvoices": "Ledger entries."})
     ws.set_policy(tool_preferences={"crm__*": {"arguments": {"org": "acme"}}})

@@ -1,15 +1,15 @@
 """Ranks tools for a query, with BM25 over their names, descriptions and parameters.
 
-There is no index: each caller is offered a different set of tools, and scoring some hundreds takes a few milliseconds.
-Only the words of each tool are kept, for as long as the tool itself is.
+There is no inverted index, since each policy offers a different set of tools and scanning some hundreds is quick. The
+words of each tool are kept for as long as the tool itself is.
 """
 
 import heapq
 import math
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from weakref import WeakKeyDictionary
@@ -47,52 +47,56 @@ class _Words:
 _KNOWN: WeakKeyDictionary[Tool, _Words] = WeakKeyDictionary()
 
 
-def unread(tools: Sequence[Tool]) -> int:
+def unread(tools: Iterable[Tool]) -> int:
     """How many of the tools are new to this process."""
     return sum(tool not in _KNOWN for tool in tools)
 
 
-def best(query: str, tools: Sequence[Tool], policy: Policy, most: int) -> list[Tool]:
-    """A tool that the query names comes first. Tools with equal scores keep their order."""
-    stemmer = Stemmer("english")
-    known = [_words_of(tool, tool.described(policy), stemmer) for tool in tools]
-    averages = [sum(lengths) / len(known) or 1 for lengths in zip(*(each.lengths for each in known), strict=True)]
-    scores = [0.0] * len(tools)
-    for word in dict.fromkeys(_split(_spelled_out(query), stemmer)):
-        gains = _scores(word, known, averages)
-        for other in _ALIKE.get(word, ()):
-            for index, gain in _scores(other, known, averages).items():
-                gains[index] = max(gains.get(index, 0), gain * _LIKENESS)
-        for index, gain in gains.items():
-            scores[index] += gain
-    named = set(re.findall(r"[\w-]+", query))
-    asked = {word.casefold() for word in named}
-    for index, tool in enumerate(tools):
-        if tool.name.partition("__")[0] in asked:
-            scores[index] *= _NAMED_PROVIDER
-    ranks = [(_is_named(tool, named, query), score) for tool, score in zip(tools, scores, strict=True)]
-    return [tools[index] for index in heapq.nlargest(most, range(len(tools)), ranks.__getitem__) if any(ranks[index])]
+class Ranker:
+    """Some tools, as one policy describes them."""
 
+    def __init__(self, tools: Sequence[Tool], policy: Policy) -> None:
+        stemmer = Stemmer("english")
+        self._tools = tools
+        self._places = {tool.name: place for place, tool in enumerate(tools)}
+        self._known = [_words_of(tool, tool.described(policy), stemmer) for tool in tools]
+        by_field = zip(*(each.lengths for each in self._known), strict=True)
+        self._average_lengths = [sum(lengths) / len(tools) or 1 for lengths in by_field]
 
-def _scores(word: str, known: Sequence[_Words], averages: Sequence[float]) -> dict[int, float]:
-    """What the word is worth to each tool that has it, by the tool's place in `known`."""
-    holders = [(index, each) for index, each in enumerate(known) if word in each.counts]
-    rarity = math.log(1 + (len(known) - len(holders) + 0.5) / (len(holders) + 0.5))
-    scores = {}
-    for index, each in holders:
-        fields = zip(each.counts[word], each.lengths, averages, _FIELDS, strict=True)
-        weight = sum(n * worth / (1 - b + b * length / average) for n, length, average, (worth, b) in fields if n)
-        scores[index] = rarity * weight / (_SATURATION + weight)
-    return scores
+    def best(self, query: str, most: int) -> list[Tool]:
+        """A tool that the query names comes first. Tools with equal scores keep their order."""
+        scores: dict[int, float] = defaultdict(float)
+        for word in dict.fromkeys(_split(_spelled_out(query), Stemmer("english"))):
+            gains = self._worth(word)
+            for other in _ALIKE.get(word, ()):
+                for place, gain in self._worth(other).items():
+                    gains[place] = max(gains.get(place, 0), gain * _LIKENESS)
+            for place, gain in gains.items():
+                scores[place] += gain
+        words = re.findall(r"[\w-]+", query)
+        providers = tuple(f"{word.casefold()}__" for word in words)
+        for place in scores:
+            if self._tools[place].name.startswith(providers):
+                scores[place] *= _NAMED_PROVIDER
+        # A name such as `search` is also a plain word, so it counts only as the whole query.
+        for name in self._places.keys() & {query.strip(), *(word for word in words if "__" in word)}:
+            scores[self._places[name]] = math.inf
+        return [self._tools[place] for place in heapq.nlargest(most, sorted(scores), scores.__getitem__)]
+
+    def _worth(self, word: str) -> dict[int, float]:
+        """What the word is worth to each tool that has it, by the tool's place."""
+        holders = [(place, each) for place, each in enumerate(self._known) if word in each.counts]
+        rarity = math.log(1 + (len(self._known) - len(holders) + 0.5) / (len(holders) + 0.5))
+        scores = {}
+        for place, each in holders:
+            fields = zip(each.counts[word], each.lengths, self._average_lengths, _FIELDS, strict=True)
+            weight = sum(n * worth / (1 - b + b * length / average) for n, length, average, (worth, b) in fields if n)
+            scores[place] = rarity * weight / (_SATURATION + weight)
+        return scores
 
 
 def _spelled_out(query: str) -> str:
     return " ".join([query, *(SHORT_FOR.get(word, "") for word in re.findall(r"\w+", query.casefold()))])
-
-
-def _is_named(tool: Tool, words: set[str], query: str) -> bool:
-    """A name such as `search` is also a plain word, so it counts only as the whole query."""
-    return tool.name in words if "__" in tool.name else tool.name == query.strip()
 
 
 def _words_of(tool: Tool, description: str, stemmer: Stemmer) -> _Words:

@@ -1,9 +1,11 @@
 """The tools `search_tools` and `call_tool`. They take the place of the deferred tools in a listing."""
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
+from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 from pydantic import BaseModel, Field
@@ -34,6 +36,7 @@ _CALL_MANUAL = "Call a tool that search_tools has found."
 _NAMES_BYTES = 600  # A model is sent the description with every request.
 _FRAME_BYTES = 200  # The result's field names, and its notice.
 _WORK_FOR_A_NEW_TOOL = 4 * KIB
+_RANKERS: WeakKeyDictionary[Registry, deque[tuple[int, Policy, ranking.Ranker]]] = WeakKeyDictionary()
 
 
 class SearchTools(Arguments):
@@ -125,9 +128,8 @@ async def _refuse(arguments: dict[str, Any], context: Context) -> dict[str, Any]
 
 async def _search(registry: Registry, arguments: dict[str, Any], context: Context) -> Found:
     asked, policy = SearchTools.model_validate(arguments), context.policy
-    tools = sorted(registry.deferred(policy), key=lambda tool: -policy.weight_of(tool.name))
-    work = ranking.unread(tools) * _WORK_FOR_A_NEW_TOOL + len(tools) * 32
-    best = await offload(work, ranking.best, asked.query, tools, policy, asked.limit)
+    ranker = await _ranker(registry, policy)
+    best = await offload(len(registry) * len(asked.query), ranker.best, asked.query, asked.limit)
     if not best:
         return Found(tools=[], notice=f"Nothing matches. Try other words. {_overview(registry, policy)}")
     matches = [tool.definition(policy).model_dump(include=set(Match.model_fields)) for tool in best]
@@ -135,6 +137,18 @@ async def _search(registry: Registry, arguments: dict[str, Any], context: Contex
     fitting = leading(matches, policy.max_result_bytes - _FRAME_BYTES) or matches[:1]
     notice = "More tools match than fit. Narrow the query." if len(fitting) < len(matches) else None
     return Found(tools=[Match(**each) for each in fitting], notice=notice)
+
+
+async def _ranker(registry: Registry, policy: Policy) -> ranking.Ranker:
+    """Finding out which tools a policy defers takes as long as a search, so the last few answers are kept."""
+    recent, version = _RANKERS.setdefault(registry, deque(maxlen=4)), registry.version
+    for its_version, its_policy, ranker in recent:
+        if (its_version, its_policy) == (version, policy):
+            return ranker
+    tools = sorted(registry.deferred(policy), key=lambda tool: -policy.weight_of(tool.name))
+    ranker = await offload(ranking.unread(tools) * _WORK_FOR_A_NEW_TOOL, ranking.Ranker, tools, policy)
+    recent.append((version, policy, ranker))
+    return ranker
 
 
 def _overview(registry: Registry, policy: Policy) -> str:
