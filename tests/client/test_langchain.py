@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 from deepagents import create_deep_agent
 from langchain.agents import create_agent
-from langchain.agents.middleware import HumanInTheLoopMiddleware
-from langchain_core.messages import AIMessage
+from langchain.agents.middleware import HumanInTheLoopMiddleware, wrap_tool_call
+from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.postgres import PostgresSaver
@@ -115,6 +115,28 @@ def test_the_same_call_runs_again_in_another_reply_run_or_thread(host, ws):
     assert [row["session_id"] for row in rows] == ["t", "t", "t", "t", "u"]
     assert rows[0]["turn_id"] == rows[1]["turn_id"] and len({row["turn_id"] for row in rows}) == 4
     assert {row["call_id"].partition(":")[0] for row in rows} == {"call_0", "call_1"}
+
+
+@pytest.mark.parametrize("mode", ["sync", "async"])
+@pytest.mark.parametrize("kind", ["agent", "graph"])
+def test_the_calls_of_one_reply_keep_their_order(ws, kind, mode):
+    host = Host(ws, kind, mode)
+    appends = [host.append("log", str(n)) for n in range(10)]
+    state = host.run(script([*appends[:5], ("unknown", {}), ("read_file", {"path": "log"}), *appends[5:]]))
+    assert ws.files() == {"log": b"0123456789"}
+    assert results(state)[6].text.endswith("01234")
+
+
+def test_a_call_goes_on_when_an_earlier_one_never_comes(ws):
+    @wrap_tool_call
+    def skip_the_first(request, handler):
+        return (
+            ToolMessage("Skipped.", tool_call_id="call_0") if request.tool_call["id"] == "call_0" else handler(request)
+        )
+
+    agent = create_agent(Model(), load_tools(ws.client, "main"), middleware=[skip_the_first])
+    agent.invoke(script([append("agent", "log", text) for text in "abc"]), THREAD)
+    assert ws.files() == {"log": b"bc"}
 
 
 def test_runs_without_a_checkpointer_differ_though_their_replies_have_one_id(ws):

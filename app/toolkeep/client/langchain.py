@@ -1,5 +1,7 @@
 """A workspace's tools for LangChain and LangGraph. It needs the `langchain` extra."""
 
+import asyncio
+import time
 import uuid
 from collections.abc import Mapping
 from itertools import takewhile
@@ -13,7 +15,8 @@ from pydantic import BaseModel, Field
 
 from toolkeep.client.bridge import Bridge, Call, Client, Outcome
 from toolkeep.client.langgraph_approvals import Interrupts
-from toolkeep.client.langgraph_ids import locate, messages_of
+from toolkeep.client.langgraph_ids import Place, locate, messages_of
+from toolkeep.client.langgraph_order import Order
 from toolkeep.client.types import Json, Part
 
 _STATE = "toolkeep_state"
@@ -32,14 +35,14 @@ def load_tools(
 ) -> list[BaseTool]:
     """The session is the run's `thread_id`, unless one is given."""
     bridge = Bridge(client, workspace, **options)
-    return [_tool(bridge, session_id, definition) for definition in bridge.tools()]
+    return _tools(bridge, session_id, bridge.tools())
 
 
 async def aload_tools(
     client: Client, workspace: str, *, session_id: str | None = None, **options: Unpack[Options]
 ) -> list[BaseTool]:
     bridge = Bridge(client, workspace, **options)
-    return [_tool(bridge, session_id, definition) for definition in await bridge.atools()]
+    return _tools(bridge, session_id, await bridge.atools())
 
 
 def is_terminated(state: Any) -> bool:
@@ -64,6 +67,7 @@ class _Input(BaseModel, extra="allow"):
 
 class _Tool(BaseTool):
     bridge: Bridge = Field(exclude=True, repr=False)
+    order: Order = Field(exclude=True, repr=False)
     session_id: str | None
 
     def get_input_schema(self, config: Any = None) -> type[BaseModel]:
@@ -77,9 +81,21 @@ class _Tool(BaseTool):
         state = tool_input.get(_STATE) if isinstance(tool_input, dict) else None
         arguments = self._filter_injected_args(tool_input) if isinstance(tool_input, dict) else tool_input
         place = locate(self.session_id, tool_call_id or uuid.uuid4().hex, state)
-        return (), {"call": Call(place.session_id, place.turn_id, place.call_id, self.name, arguments)}
+        return (), {"call": Call(place.session_id, place.turn_id, place.call_id, self.name, arguments), "place": place}
 
-    def _run(self, call: Call) -> tuple[str | list[Json], Json]:
+    def _run(self, call: Call, place: Place) -> tuple[str | list[Json], Json]:
+        with self.order.running(place, self.name) as pauses:
+            for seconds in pauses:
+                time.sleep(seconds)
+            return self._send(call)
+
+    async def _arun(self, call: Call, place: Place) -> tuple[str | list[Json], Json]:
+        with self.order.running(place, self.name) as pauses:
+            for seconds in pauses:
+                await asyncio.sleep(seconds)
+            return await self._asend(call)
+
+    def _send(self, call: Call) -> tuple[str | list[Json], Json]:
         interrupts = Interrupts.load()
         if answer := interrupts.answer(call):
             self.bridge.decide(call, answer.approved, answer.reason, approval_id=answer.approval_id)
@@ -90,7 +106,7 @@ class _Tool(BaseTool):
             interrupts.ask(call, outcome.approval_id)
         return _content_and_artifact(call, outcome)
 
-    async def _arun(self, call: Call) -> tuple[str | list[Json], Json]:
+    async def _asend(self, call: Call) -> tuple[str | list[Json], Json]:
         interrupts = await Interrupts.aload()
         if answer := interrupts.answer(call):
             await self.bridge.adecide(call, answer.approved, answer.reason, approval_id=answer.approval_id)
@@ -102,9 +118,15 @@ class _Tool(BaseTool):
         return _content_and_artifact(call, outcome)
 
 
-def _tool(bridge: Bridge, session_id: str | None, definition: Json) -> BaseTool:
+def _tools(bridge: Bridge, session_id: str | None, definitions: list[Json]) -> list[BaseTool]:
+    order = Order({definition["name"]: definition["read_only"] for definition in definitions})
+    return [_tool(bridge, order, session_id, definition) for definition in definitions]
+
+
+def _tool(bridge: Bridge, order: Order, session_id: str | None, definition: Json) -> BaseTool:
     return _Tool(
         bridge=bridge,
+        order=order,
         session_id=session_id,
         name=definition["name"],
         description=definition["description"],

@@ -20,6 +20,8 @@ class Place:
     call_id: str
     is_in_reply: bool = False
     """Whether the call is one that the model's latest reply asked for."""
+    reply: Sequence[tuple[str, str]] = ()
+    """If so, the ID and tool of each of that reply's calls which has no result yet."""
 
 
 def current_config() -> RunnableConfig:
@@ -49,4 +51,6 @@ def locate(session_id: str | None, call_id: str | None, state: Any = None) -> Pl
     # The reply's own ID is preferred, since it outlives the checkpoint's when a run is forked or its state is edited.
     # With no checkpointer, every run counts its messages afresh, and some providers repeat their replies' IDs.
     reply = (run.get(CONFIG_KEY_CHECKPOINTER) and messages[index].id) or run["checkpoint_map"][graph]
-    return Place(session_id, stable_id(thread, graph, index, reply), call_id, is_in_reply=True)
+    answered = {getattr(message, "tool_call_id", None) for message in messages[index + 1 :]}
+    calls = [(call["id"], call["name"]) for call in messages[index].tool_calls if call["id"] not in answered]
+    return Place(session_id, stable_id(thread, graph, index, reply), call_id, is_in_reply=True, reply=calls)
