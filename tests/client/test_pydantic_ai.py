@@ -114,6 +114,32 @@ async def test_a_hosts_own_tool_is_held_and_resumed_through_the_workspace(answer
     assert len({(row["session_id"], row["turn_id"]) for row in ws.audit(session_id=held.conversation_id)}) == 1
 
 
+@pytest.mark.parametrize("kept", ["objects", "json", "new messages"])
+async def test_a_yes_that_is_sent_twice_does_not_cover_a_tools_next_change(kept, ws, keep, reviewer):
+    capability = ToolkeepWorkspace(keep, "main", reviewer=reviewer)
+    agent = Agent(scripted(("ship", {})), capabilities=[capability], output_type=[str, DeferredToolRequests])
+
+    @agent.tool
+    async def ship(ctx: RunContext) -> None:
+        for path in ("prod/a", "prod/b"):
+            await ctx.workspace.write_text(path, "x")
+
+    async def approve(held):
+        history, metadata = held.all_messages(), None
+        if kept == "json":
+            history = ModelMessagesTypeAdapter.validate_json(held.all_messages_json())
+        elif kept == "new messages":
+            history, metadata = first.new_messages(), held.output.metadata
+        results = held.output.build_results(approve_all=True, metadata=metadata)
+        return await agent.run(message_history=history, deferred_tool_results=results)
+
+    first = await agent.run("Go")
+    for _ in range(2):
+        second = await approve(first)
+        assert ws.files() == {"prod/a": b"x"}
+    assert ((await approve(second)).output, ws.files()) == ("Done.", {"prod/a": b"x", "prod/b": b"x"})
+
+
 async def test_the_workspace_keeps_to_the_policy_and_to_its_root(ws, keep):
     workspace = Workspace(ToolkeepBackend(keep, "main", session_id="s"))
     for path in (".env", "prod/a", "/etc/hosts", "../a"):

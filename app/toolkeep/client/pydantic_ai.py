@@ -4,6 +4,7 @@ import base64
 import json
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from pydantic_ai import (
@@ -28,6 +29,7 @@ from toolkeep.client.bridge import STILL_HELD, Bridge, Call, Client, Outcome, st
 from toolkeep.client.types import Json
 
 _TURN = "toolkeep_turn_id"
+_ASKED = "toolkeep_asked"
 _TERMINATE = "toolkeep_terminate"
 _UNPARSED = "INVALID_JSON"
 
@@ -69,7 +71,7 @@ class ToolkeepToolset(AbstractToolset[Any]):
         if tool_args not in map(_as_object, made):
             # The host has changed the arguments. That is another call, so a yes must not approve the model's own.
             call_id = stable_id(call_id, tool_args)
-        outcome = await send(self.bridge, ctx, call_in(ctx, call_id, name, arguments))
+        outcome = await _send(self.bridge, ctx, call_in(ctx, call_id, name, arguments))
         if outcome.is_error:
             raise ToolFailed(outcome.text)
         files = [BinaryContent(base64.b64decode(part["data"]), media_type=part["media_type"]) for part in outcome.parts]
@@ -140,7 +142,7 @@ class ToolkeepTools(TurnsAndDenials):
         return request_context
 
 
-async def send(bridge: Bridge, ctx: RunContext[Any], call: Call) -> Outcome:
+async def _send(bridge: Bridge, ctx: RunContext[Any], call: Call) -> Outcome:
     """Passes on a person's yes and runs the call. If it is held, this raises what pydantic-ai understands."""
     if ctx.tool_call_approved:
         await bridge.adecide(call, True)
@@ -151,6 +153,35 @@ async def send(bridge: Bridge, ctx: RunContext[Any], call: Call) -> Outcome:
         # The preview has changed. Another yes could not be told from a repeat of this one, so it takes a new call.
         raise ToolFailed(STILL_HELD)
     raise ApprovalRequired({"approval_id": outcome.approval_id})
+
+
+async def send_within(bridge: Bridge, ctx: RunContext[Any], call: Call) -> Outcome:
+    """For one of the calls that a host's tool makes. Each may be held, and a yes counts only for the one that asked.
+
+    The history keeps which one that was, unless the host passes the request's metadata back with its answer.
+    """
+    reply = _last_reply(ctx)
+    asked = (reply.metadata or {}).get(_ASKED, {})
+    given = ctx.tool_call_metadata if isinstance(ctx.tool_call_metadata, dict) else {}
+    shown = given.get("approval_id") or asked.get(ctx.tool_call_id)
+    if ctx.tool_call_approved and not shown:
+        await bridge.adecide(call, True)
+    outcome = await bridge.acall(call)
+    if ctx.tool_call_approved and shown and outcome.approval_id == shown:
+        await bridge.adecide(call, True, approval_id=shown)
+        outcome = await bridge.acall(call)
+    if not outcome.approval_id:
+        return outcome
+    _note_asked(ctx, outcome.approval_id)
+    raise ApprovalRequired({"approval_id": outcome.approval_id})
+
+
+def _note_asked(ctx: RunContext[Any], approval_id: str) -> None:
+    """In a copy of the reply, since the host may resume once more from the history that it gave."""
+    reply = _last_reply(ctx)
+    metadata = reply.metadata or {}
+    noted = replace(reply, metadata=metadata | {_ASKED: metadata.get(_ASKED, {}) | {ctx.tool_call_id: approval_id}})
+    ctx.messages[:] = [noted if message is reply else message for message in ctx.messages]
 
 
 def call_in(ctx: RunContext[Any], call_id: str, name: str, arguments: Json | str | None) -> Call:

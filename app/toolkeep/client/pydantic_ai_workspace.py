@@ -23,7 +23,7 @@ from pydantic_ai.workspaces.protocol import validate_timeout
 from toolkeep.client.asynchronous import AsyncToolkeep
 from toolkeep.client.bridge import Bridge, Call, Client, stable_id
 from toolkeep.client.errors import ApiError
-from toolkeep.client.pydantic_ai import TurnsAndDenials, call_in, send
+from toolkeep.client.pydantic_ai import TurnsAndDenials, call_in, send_within
 from toolkeep.client.types import Attribution, Json
 
 _ROOT = "/workspace"
@@ -218,7 +218,7 @@ class ToolkeepBackend:
     async def _data(self, name: str, arguments: Json, path: str) -> Any:
         with _as_builtin_errors(path):
             if running := _running.get():
-                outcome = await send(self._bridge, running.ctx, running.next_call(name, arguments))
+                outcome = await send_within(self._bridge, running.ctx, running.next_call(name, arguments))
             else:
                 outcome = await self._bridge.acall(Call(self._session_id, uuid.uuid4().hex, "1", name, arguments))
         if outcome.approval_id:
