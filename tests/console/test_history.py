@@ -87,7 +87,7 @@ def test_the_timeline_nests_inner_calls_and_joins_a_held_call_to_its_outcome(con
     write(ws, "held", "y", turn="t")
     page = console().get("/session", tenant=ws.tenant, workspace="main", session_id="s")
     steps = [step.xpath(".//summary//*[@class='tool']/text()") for step in page.tree.xpath("//li/details")]
-    assert steps == [["program", "write_file"], ["approval.approve"], ["write_file"]]
+    assert steps == [["program", "write_file"], ["write_file"], ["write_file"]]  # The second is the decision.
     assert held["audit_id"] in page.address("Pending at")
     program = ws.audit(tool="program")[0]
     assert console().get(f"/audit/{program['id']}").of_class("gist") == ["inner"]

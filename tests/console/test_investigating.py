@@ -94,8 +94,17 @@ def test_the_timeline_marks_what_is_undone_for_as_long_as_it_is(console, any_spa
     ws.undo(audit_id=undo)
     assert turns() == ["changed", "changed"]
     ws.undo(session_id="s", force=True)
+    assert "all undone" in (text := timeline(operator, ws).text) and "Undo session" not in text
     write(ws, "d", turn="three")
-    assert turns() == ["undone", "undone", "changed"]
+    assert turns() == ["undone", "undone", "changed"] and "Undo session" in timeline(operator, ws).text
+
+
+def test_the_timeline_says_which_call_a_decision_was_about(console, any_space):
+    ws = any_space(approval=[{}])
+    ws.decide(write(ws, "yes.md"))
+    ws.decide(write(ws, "no.md"), "deny")
+    text = timeline(console(), ws).text
+    assert "approved by the operator: write_file yes.md" in text and "denied by the operator: write_file no.md" in text
 
 
 def test_a_tokens_undo_marks_only_its_own_turns(console, any_space):

@@ -111,7 +111,7 @@ class SessionSummary(BaseModel):
     subject: str | None = Field(description="The person who made its calls, or the first of several.")
     labels: dict[str, str] = Field(description="Those of its latest call that had any, among its last 50 rows.")
     turns: int
-    calls: int = Field(description="Tool calls and file operations, refused and replayed ones too.")
+    calls: int = Field(description="Its rows in the log: held, refused, replayed and nested calls too.")
     errors: int
     changes: int = Field(description="How many of the calls committed a change.")
     started_at: datetime

@@ -93,7 +93,7 @@ def undo(
     except ApiError as error:
         _name_conflicts(error, "Changed by others")
         raise
-    show_made(remote, undone)
+    show_made(remote, workspace, undone)
 
 
 def confirm_preview(remote: Remote, workspace: str, preview: Undone, *, ask: bool) -> None:
@@ -106,13 +106,14 @@ def confirm_preview(remote: Remote, workspace: str, preview: Undone, *, ask: boo
         typer.confirm(f"Change {counted(preview['changes_total'], 'file')} in {workspace}?", abort=True, err=True)
 
 
-def show_made(remote: Remote, undone: Undone) -> None:
+def show_made(remote: Remote, workspace: str, undone: Undone) -> None:
     if remote.as_json:
         show_json(undone)
         return
     for change in undone["changes"]:
         say(f"{change['op']} {' -> '.join(filter(None, [change.get('from_path'), change['path']]))}")
-    way_back = f" To take this back, undo --id {undone['audit_id']}" if undone["changes_total"] else ""
+    command = f"toolkeep undo {workspace} --id {undone['audit_id']}"
+    way_back = f" To take this back: {command}" if undone["changes_total"] else ""
     say(f"Changed {counted(undone['changes_total'], 'file')}.{way_back}")
 
 

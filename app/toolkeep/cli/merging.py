@@ -32,7 +32,7 @@ def merge(
     if dry_run or not yes:
         confirm_preview(remote, workspace, _with_conflicts(partial(send, dry_run=True), on_conflict), ask=not dry_run)
     if not dry_run:
-        show_made(remote, _with_conflicts(send, on_conflict))
+        show_made(remote, workspace, _with_conflicts(send, on_conflict))
 
 
 def _with_conflicts(send: Callable[[], Merged], favoured: str) -> Merged:
@@ -66,4 +66,4 @@ def restore(
     if dry_run or not yes:
         confirm_preview(remote, workspace, send(dry_run=True), ask=not dry_run)
     if not dry_run:
-        show_made(remote, send())
+        show_made(remote, workspace, send())

@@ -52,8 +52,8 @@ class TokenExpired(Unauthenticated):
 
 
 class NoSuchTenant(RequestError):
-    def __init__(self) -> None:
-        super().__init__(404, "tenant_not_found", "There is no such tenant.")
+    def __init__(self, detail: str = "There is no such tenant.") -> None:
+        super().__init__(404, "tenant_not_found", detail)
 
 
 class NoSuchWorkspace(RequestError):
@@ -138,7 +138,9 @@ class Caller:
 
     def _require_own(self, tenant: str) -> None:
         own = self.principal.tenant
-        if not is_name(tenant) or (self.principal.key and own and own.name != tenant):
+        if self.principal.key and own and own.name != tenant:  # The same answer whether that tenant exists or not.
+            raise NoSuchTenant("The request names a tenant that is not this key's. Check TOOLKEEP_TENANT or the URL.")
+        if not is_name(tenant):
             raise NoSuchTenant
 
 

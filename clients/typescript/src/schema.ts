@@ -3335,7 +3335,7 @@ export interface components {
         SessionSummary: {
             /**
              * Calls
-             * @description Tool calls and file operations, refused and replayed ones too.
+             * @description Its rows in the log: held, refused, replayed and nested calls too.
              */
             calls: number;
             /**

@@ -38,6 +38,8 @@ class Step:
     inner: list[AuditRow] = field(default_factory=list)
     earlier: list[AuditRow] = field(default_factory=list)
     """The same call's pending rows: it was held for approval, or recorded before it was sent."""
+    decides: AuditRow | None = None
+    """For a reviewer's decision, the call that was held."""
 
 
 @dataclass(slots=True)
@@ -98,14 +100,21 @@ async def timeline(visit: Visit) -> Response:
             with suppress(ToolError):  # The page's own request for this diff will show why.
                 span = Span(session_id=query.session_id, turn_id=turn.id, subject=query.subject)
                 turn.changes = await excerpt(visit, span)
-    return await visit.page("session.html", summary=summaries[0], turns=turns, cursor=rows.next_cursor)
+    shows_all = not (rows.next_cursor or query.cursor or query.turn_id)
+    is_undone = shows_all and all(turn.is_undone for turn in turns if turn.changing_steps)
+    return await visit.page(
+        "session.html", summary=summaries[0], turns=turns, cursor=rows.next_cursor, is_undone=is_undone
+    )
 
 
 def _steps(rows: list[AuditRow]) -> list[Step]:
     """A row whose parent or outcome is on another page is a step of its own."""
     steps = {row.id: Step(row) for row in rows}
     undecided: dict[tuple[str | None, ...], Step] = {}
+    held = {row.approval_id: row for row in rows if row.approval_id and row.type == "call"}
     for row in rows:
+        if row.type == "review":
+            steps[row.id].decides = held.get(row.approval_id) if row.approval_id else None
         if row.parent_id in steps:
             steps[row.parent_id].inner.append(row)
             del steps[row.id]
