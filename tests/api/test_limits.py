@@ -99,7 +99,7 @@ def test_an_upload_that_announces_too_much_is_refused_before_it_is_sent(any_spac
             (f"/v1/audit?{query}", 422, "invalid_request")
             for query in ("limit=0", "limit=1001", "sesion_id=s", "tool=%00")
         ),
-        *((f"/v1/audit?{query}", 422, "invalid_request") for query in ("since=yesterday", "label=x", "key_id=1")),
+        *((f"/v1/audit?{query}", 422, "invalid_request") for query in ("since=soon", "label=x", "key_id=1")),
         (f"{file_url('f')}?dry_run=true", 422, "invalid_request"),
     ],
 )

@@ -33,7 +33,7 @@ def test_it_is_listed_and_can_be_denied_but_not_approved(held):
     assert [listed[lost][name] for name in ("preview_lost", "arguments", "diff")] == [True, None, ""]
     assert (listed[intact]["preview_lost"], listed[intact]["arguments"]["path"]) == (False, "other")
     ws.admin.refused(409, "preview_lost", "POST", f"/v1/approvals/{lost}", {"decision": "approve"})
-    assert ws.admin.ok("GET", f"/v1/approvals/{lost}") == listed[lost]
+    assert ws.admin.ok("GET", f"/v1/approvals/{lost}") == listed[lost] | {"changed_since": [], "denied_before": []}
     denied = ws.decide({"approval_id": lost}, "deny", reason="Unreadable.")
     assert (denied["status"], denied["preview_lost"]) == ("denied", True)
     assert "Unreadable." in error_message(ws.call("write_file", LARGE), "approval_denied")

@@ -60,7 +60,8 @@ async def use_leases_and_approvals(keep, tenant):
     assert await keep.list_leases("held") == [lease]
     await keep.release_lease("held", lease["id"])
     held = await keep.call("held", "write_file", {"path": "f", "content": "x"}, session_id="two", wait_seconds=0)
-    assert await keep.list_approvals(status="pending") == [await keep.get_approval(held["approval_id"])]
+    [listed] = await keep.list_approvals(status="pending")
+    assert await keep.get_approval(held["approval_id"]) == listed | {"changed_since": [], "denied_before": []}
     assert (await keep.deny(held["approval_id"], "No."))["reason"] == "No."
 
 

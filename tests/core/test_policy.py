@@ -7,8 +7,8 @@ from toolkeep.core.policy import STRICTER, Policy
 
 
 def test_every_field_that_a_key_can_set_has_a_rule_for_narrowing():
-    kept_as_lists = {"allow_paths"}
-    assert STRICTER.keys() | kept_as_lists == Policy.model_fields.keys() - {"descriptions", "skill_paths", "tool_paths"}
+    kept_as_lists, not_for_keys = {"allow_paths"}, {"descriptions", "skill_paths", "tool_paths", "tool_preferences"}
+    assert STRICTER.keys() | kept_as_lists == Policy.model_fields.keys() - not_for_keys
 
 
 @pytest.mark.parametrize(

@@ -116,6 +116,7 @@ CHANGING_METHODS = {
 OTHER_METHODS = [
     *("stat", "read", "read_entry", "read_to_change", "open", "blobs", "entries", "entries_at", "contents"),
     *("look_up", "rely_on", "snapshot", "view", "mounts", "masks", "resolve"),
+    *("hides_some", "note_attempts", "note_failed_read"),
     *("changes", "staged_contents", "redacted", "shows", "visible", "changeable", "check_size", "check_new_text"),
 ]
 

@@ -28,7 +28,7 @@ MOVE = "move_file", {"source": "a.txt", "destination": "b.txt"}
 SCRIPT = "bash", {"command": "mkdir held; head -c 300000 /dev/urandom > held/random"}
 # What differs between two installations, whatever the table.
 LOCAL_COLUMNS = {"seq", "through_seq", "last_seq", "after_seq", "mac", "credentials", "response", "object_id"}
-LOCAL_COLUMNS |= {"trusts", "tag", "claim", "swept_at", "sealed"}
+LOCAL_COLUMNS |= {"trusts", "tag", "claim", "swept_at", "sealed", "handle"}
 
 
 def test_every_table_is_carried_or_knowingly_left_out():
@@ -72,6 +72,8 @@ def lived_in(server, site):
     assert [each["status"] for each in ws.held] == ["pending"] * 2
     eventually(lambda: sum(event["type"] == "approval.pending" for event in ws.receiver.events) == 2)
     eventually(lambda: not ws.receiver.deliveries(status="pending"))
+    upstream = "INSERT INTO upstream_sessions SELECT $1, 'crm', 'owner', 'an-open-session', now() + interval '1 day'"
+    sql(server.database, upstream, tenant_id(server.database, ws))
     return ws
 
 
@@ -121,6 +123,7 @@ def test_a_tenant_moves_whole_and_goes_on_working(home, away, tmp_path, sandbox_
             for name in ("providers", "webhooks")
             for row in sql(home.database, f"SELECT credentials FROM {name}")
         ]
+        sealed.append("an-open-session")
         for secret in (*sealed, "a-credential-that-stays", ws.receiver.secret, ws.hook.secret, ws.agent.token):
             assert secret.encode() not in file.read_bytes()
 

@@ -11,7 +11,8 @@ from mcp import types
 from mcp.server.mcpserver import Context, MCPServer
 from starlette.responses import Response
 
-from tests.support.servers import ServerProcess
+from tests.support.postgres import new_database
+from tests.support.servers import SECRETS, ServerProcess
 from tests.support.spaces import MAIN, Space, as_calls, error_message
 from tests.support.upstreams import add_provider, serving
 from tests.support.waiting import eventually
@@ -56,9 +57,22 @@ def upstream():
 
 
 @pytest.fixture(scope="module")
-def hasty(outbound_environment):
+def settings(cluster):
+    """Any replica may close a session. Those of the shared database include one that may not reach loopback."""
+    return SECRETS | {"TOOLKEEP_DATABASE_URL": new_database(cluster), "TOOLKEEP_EGRESS_ALLOW": "127.0.0.1/32"}
+
+
+@pytest.fixture(scope="module")
+def outbound(settings):
+    with ServerProcess(settings) as process:
+        yield process
+        assert '"level": "error"' not in process.output
+
+
+@pytest.fixture(scope="module")
+def hasty(settings):
     """A second replica. It gives the sessions that it uses one second of idleness."""
-    with ServerProcess(outbound_environment | {"TOOLKEEP_PROVIDER_IDLE_SECONDS": 1}) as process:
+    with ServerProcess(settings | {"TOOLKEEP_PROVIDER_IDLE_SECONDS": 1, "TOOLKEEP_LOG_LEVEL": "debug"}) as process:
         yield process
         assert '"level": "error"' not in process.output
 

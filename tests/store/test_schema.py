@@ -82,6 +82,7 @@ def populated(request, cluster):
         eventually(lambda: len(sql(as_superuser, "SELECT FROM audit_usage_progress")) == 2)
     ids = [tenant_id(as_superuser, ws) for ws in spaces]
     sql(as_superuser, "INSERT INTO discarded_objects SELECT unnest($1::uuid[]), gen_random_uuid()", ids)
+    sql(as_superuser, "INSERT INTO upstream_sessions SELECT unnest($1::uuid[]), 'crm', '', NULL, now()", ids)
     sql(as_superuser, "INSERT INTO held_blobs SELECT tenant_id, tenant_id, tenant_id, sha256, backend FROM blobs")
     sql(as_superuser, "INSERT INTO document_texts SELECT tenant_id, backend, sha256, '', 1, sha256, size FROM blobs")
     sql(
