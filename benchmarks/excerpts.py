@@ -20,6 +20,10 @@ def _largest(detail, row, *columns, without=(), table=None):
     return max(cells, key=lambda cell: float(cell.replace(",", "")))
 
 
+def _against(figure, limit, unit):
+    return f"{figure} {unit} (≤ {limit} {unit}){' **missed**' * (float(figure.replace(',', '')) > limit)}"
+
+
 def _search(cell):
     ours, theirs = (cell("Regex with no literal `", column) for column in ("postgres, ms", "ripgrep, ms"))
     return f"A regex with no literal takes {ours} ms, and {theirs} ms in ripgrep."
@@ -69,11 +73,12 @@ def _audit_log(cell):
     times = "Large tenant, ms", "All tenants, ms"
     combined = "`/v1/audit` `path` or `label` with another"
     return (
-        f"- One filter's first page: {cell('`/v1/', *times, without=combined)} ms (≤ 50 ms)\n"
+        f"- One filter's first page: {_against(cell('`/v1/audit', *times, without=combined), 50, 'ms')}\n"
+        f"- The same for sessions: {_against(cell('`/v1/sessions', *times), 50, 'ms')}\n"
         f"- `path` or `label` with another filter: {cell(combined, times[0])} ms, "
         f"or {cell(combined, times[1])} ms across all tenants\n"
-        f"- A console page: {cell('', *times, table='Console page')} ms (≤ 300 ms)\n"
-        f"- An export's memory: {cell('Export', _ADDED_MEMORY)} MB (≤ 100 MB)"
+        f"- A console page: {_against(cell('', *times, table='Console page'), 300, 'ms')}\n"
+        f"- An export's memory: {_against(cell('Export', _ADDED_MEMORY), 100, 'MB')}"
     )
 
 

@@ -1,4 +1,4 @@
-"""Count refused requests and not held calls in the overview, and find a session's denials"""
+"""Count refused requests and not held calls in the overview, and find a session's denials and a person's changes"""
 
 import sqlalchemy as sa
 from alembic import op
@@ -13,6 +13,12 @@ def upgrade() -> None:
         "approvals",
         ["tenant_id", "session_id", "approval_id"],
         postgresql_where=sa.text("status = 'denied'"),
+    )
+    op.create_index(
+        "audit_events_changes",
+        "audit_events",
+        ["tenant_id", "subject", "time", "seq"],
+        postgresql_where=sa.text("committed AND subject IS NOT NULL"),
     )
     count_sealed_rows_again()
 

@@ -36,11 +36,18 @@ def row_filter(where: AuditFilter, limits: Limits) -> RowFilter:
     equal = {name: value for name in _EQUAL if (value := getattr(where, name)) is not None}
     if where.error_code is not None or where.counted_as == "refusal":  # So that the index of errors is walked.
         equal.setdefault("status", "error")
+    if _is_for_a_persons_changes(where):
+        equal["committed"] = True
     return RowFilter(equal, [*paths, *map(label_term, where.label)], where.since, where.until, list(_sifts(where)))
 
 
+def _is_for_a_persons_changes(where: AuditFilter) -> bool:
+    """These have an index, which `committed` alone has not."""
+    return bool(where.committed and where.subject)
+
+
 def _sifts(where: AuditFilter) -> Iterator[Column]:
-    if where.committed is not None:
+    if where.committed is not None and not _is_for_a_persons_changes(where):
         yield audit_sifts.is_committed(where.committed)
     if where.error_code is not None:
         yield audit_sifts.has_error_code(where.error_code)

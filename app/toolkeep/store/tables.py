@@ -626,6 +626,12 @@ audit_events = sa.Table(
     sa.Index("audit_events_time", "tenant_id", "time", "seq"),
     _audit_index("workspace"),
     *(_audit_index(name, f"{name} IS NOT NULL") for name in ("session_id", "turn_id", "key_id", "subject")),
+    # What agents changed for a person, however much they read for them.
+    sa.Index(
+        "audit_events_changes",
+        *("tenant_id", "subject", "time", "seq"),
+        postgresql_where=sa.text("committed AND subject IS NOT NULL"),
+    ),
     _audit_index("tool"),
     # A call that succeeds, which most rows are, pays for none of these.
     *(_audit_index(name, f"{name} IS NOT NULL") for name in ("error_kind", "parent_id")),
