@@ -10,7 +10,7 @@ COUNTED = """
 
 
 def test_held_and_replayed_calls_no_longer_count(released, upgraded_database):
-    released.keys["revoked"].send("GET", file_url("notes.md"))
+    released.admin.refused(404, "file_not_found", "GET", file_url("missing.md"))
     assert released.admin.ok("POST", "/v1/audit/verify", {"checkpoints": [released.saved["checkpoint"]]})["ok"]
     counts = dict(sql(upgraded_database, COUNTED, released.tenant, server_settings={"toolkeep.all_tenants": "on"}))
     assert 0 < counts["tool"] == len(released.audit(counted_as="call")) < len(released.audit(type="call"))
