@@ -15,7 +15,7 @@ import logging
 from collections.abc import AsyncIterator, Callable, Generator, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypedDict, TypeVar
 
 from toolkeep.client.asynchronous import AsyncToolkeep
 from toolkeep.client.errors import ApiError
@@ -93,11 +93,18 @@ def _is_showable(part: Part) -> bool:
     return part["type"] == "image" or part["media_type"] == "application/pdf"
 
 
-class Bridge:
-    """The plain methods need `Toolkeep` clients. Those that begin with `a` take either kind.
+class Options(TypedDict, total=False):
+    """What every adapter takes, and hands to its `Bridge`."""
 
-    `wait_seconds` is how long a held call waits for a decision made elsewhere, before it is reported as held.
-    """
+    reviewer: Client | None
+    """Passes on the decision with which an interrupted run is resumed. Its key needs the `review` scope."""
+    labels: Mapping[str, str] | None
+    wait_seconds: float
+    """How long a held call waits for a decision made elsewhere, before it interrupts the run."""
+
+
+class Bridge:
+    """The plain methods need `Toolkeep` clients. Those that begin with `a` take either kind."""
 
     def __init__(
         self,

@@ -3,9 +3,8 @@
 import asyncio
 import time
 import uuid
-from collections.abc import Mapping
 from itertools import takewhile
-from typing import Annotated, Any, TypedDict, Unpack
+from typing import Annotated, Any, Unpack
 
 from langchain.agents.middleware import AgentMiddleware, hook_config
 from langchain_core.messages import ToolMessage
@@ -13,21 +12,13 @@ from langchain_core.tools import BaseTool, ToolException
 from langgraph.prebuilt import InjectedState
 from pydantic import BaseModel, Field
 
-from toolkeep.client.bridge import Bridge, Call, Client, Outcome
+from toolkeep.client.bridge import Bridge, Call, Client, Options, Outcome
 from toolkeep.client.langgraph_approvals import Interrupts
 from toolkeep.client.langgraph_ids import Place, locate, messages_of
 from toolkeep.client.langgraph_order import Order
 from toolkeep.client.types import Json, Part
 
 _STATE = "toolkeep_state"
-
-
-class Options(TypedDict, total=False):
-    reviewer: Client | None
-    """Passes on the decision with which an interrupted run is resumed. Its key needs the `review` scope."""
-    labels: Mapping[str, str] | None
-    wait_seconds: float
-    """How long a held call waits for a decision made elsewhere, before it interrupts the run."""
 
 
 def load_tools(

@@ -9,11 +9,11 @@ import json
 import mimetypes
 import uuid
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from itertools import takewhile
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Unpack
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from agents import (
@@ -35,7 +35,7 @@ from agents import (
 )
 from agents.tool_context import ToolContext
 
-from toolkeep.client.bridge import STILL_HELD, Bridge, Call, Client, Outcome, stable_id
+from toolkeep.client.bridge import STILL_HELD, Bridge, Call, Client, Options, Outcome, stable_id
 from toolkeep.client.errors import ToolkeepError
 from toolkeep.client.types import Json, Part
 
@@ -48,16 +48,14 @@ async def add_tools(
     workspace: str,
     *,
     session: Session | str | Callable[[Context], str],
-    reviewer: Client | None = None,
-    labels: Mapping[str, str] | None = None,
-    wait_seconds: float = 0,
+    **options: Unpack[Options],
 ) -> None:
     """Gives the agent the workspace's tools. Its own tools and hooks stay.
 
     The SDK does not tell a tool which conversation it is in, so `session` does: the SDK's session, an ID, or, for an
     agent that serves many conversations, a function of the run's context.
     """
-    bridge = Bridge(client, workspace, reviewer=reviewer, labels=labels, wait_seconds=wait_seconds)
+    bridge = Bridge(client, workspace, **options)
     adapter = _Adapter(agent, bridge, session, await bridge.atools())
     agent.tools = [*agent.tools, *adapter.tools.values()]
     agent.hooks = _Hooks(adapter, agent.hooks or AgentHooks())

@@ -2,10 +2,9 @@
 
 import base64
 import json
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 from pydantic_ai import (
     AbstractToolset,
@@ -25,7 +24,7 @@ from pydantic_ai.capabilities import AbstractCapability
 from pydantic_ai.exceptions import SkipModelRequest
 from pydantic_ai.models import ModelRequestContext
 
-from toolkeep.client.bridge import STILL_HELD, Bridge, Call, Client, Outcome, stable_id
+from toolkeep.client.bridge import STILL_HELD, Bridge, Call, Client, Options, Outcome, stable_id
 from toolkeep.client.types import Json
 
 _TURN = "toolkeep_turn_id"
@@ -37,16 +36,8 @@ _UNPARSED = "INVALID_JSON"
 class ToolkeepToolset(AbstractToolset[Any]):
     """The tools alone. `ToolkeepTools` adds what a toolset cannot do: pass on a denial, and end the run."""
 
-    def __init__(
-        self,
-        client: Client,
-        workspace: str,
-        *,
-        reviewer: Client | None = None,
-        labels: Mapping[str, str] | None = None,
-        wait_seconds: float = 0,
-    ) -> None:
-        self.bridge = Bridge(client, workspace, reviewer=reviewer, labels=labels, wait_seconds=wait_seconds)
+    def __init__(self, client: Client, workspace: str, **options: Unpack[Options]) -> None:
+        self.bridge = Bridge(client, workspace, **options)
 
     @property
     def id(self) -> str:
@@ -114,16 +105,8 @@ class TurnsAndDenials(AbstractCapability[Any]):
 class ToolkeepTools(TurnsAndDenials):
     """A capability that gives an agent the workspace's tools. The run's `conversation_id` is the session."""
 
-    def __init__(
-        self,
-        client: Client,
-        workspace: str,
-        *,
-        reviewer: Client | None = None,
-        labels: Mapping[str, str] | None = None,
-        wait_seconds: float = 0,
-    ) -> None:
-        self.toolset = ToolkeepToolset(client, workspace, reviewer=reviewer, labels=labels, wait_seconds=wait_seconds)
+    def __init__(self, client: Client, workspace: str, **options: Unpack[Options]) -> None:
+        self.toolset = ToolkeepToolset(client, workspace, **options)
         super().__init__(self.toolset.bridge)
 
     def get_toolset(self) -> ToolkeepToolset:
