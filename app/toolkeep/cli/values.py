@@ -5,17 +5,17 @@ import math
 import re
 import sys
 from contextlib import suppress
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from toolkeep.core.times import SPAN_UNITS, named_day
+
 At = Annotated[str | None, typer.Option(help="The files as of a time like 2026-01-31T09:00, or a span like 2h ago.")]
 
 _SPAN = re.compile(r"(\d{1,6}) ?([smhdw])")
-_DAY = re.compile(r"(today|yesterday)(?: (\d{1,2}):(\d\d))?")
-_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
 def moment(text: str | None, option: str, *, ahead: bool = False) -> datetime | None:
@@ -24,11 +24,8 @@ def moment(text: str | None, option: str, *, ahead: bool = False) -> datetime | 
         return None
     try:
         if span := _SPAN.fullmatch(text.strip()):
-            return datetime.now().astimezone() + timedelta(**{_UNITS[span[2]]: int(span[1]) * (1 if ahead else -1)})
-        if day := _DAY.fullmatch(text.strip().lower()):
-            clock = time(int(day[2] or 0), int(day[3] or 0))
-            return datetime.combine(date.today() - timedelta(days=day[1] == "yesterday"), clock).astimezone()
-        return datetime.fromisoformat(text.strip()).astimezone()
+            return datetime.now().astimezone() + timedelta(**{SPAN_UNITS[span[2]]: int(span[1]) * (1 if ahead else -1)})
+        return (named_day(text.strip().lower(), datetime.now()) or datetime.fromisoformat(text.strip())).astimezone()
     except (ValueError, OverflowError):
         raise typer.BadParameter(
             "give a span like 30s, 15m, 2h, 7d or 4w, or a time like yesterday or 2026-01-31T09:00.", param_hint=option
