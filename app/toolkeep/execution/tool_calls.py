@@ -135,7 +135,7 @@ class ToolCalls(Struct, frozen=True):
     def _offered(self, tool: Tool | None, name: str, policy: Policy) -> Tool:
         if tool and not (reason := tool.why_not_offered(policy)):
             return tool
-        names = ", ".join(each.name for each in self.registry.offered(policy, with_deferred=False)) or "none"
+        names = ", ".join(each.name for each in self.registry.offered_tools(policy, with_deferred=False)) or "none"
         if tool:
             raise ToolError("tool_not_allowed", f"{name} is not allowed: {reason}. The tools are: {names}.")
         raise ToolError("unknown_tool", f"There is no tool {quote(name, 80)}. The tools are: {names}.")

@@ -74,10 +74,13 @@ class Registry:
         return grown
 
     def offered(self, policy: Policy, *, with_deferred: bool = True) -> list[ToolDefinition]:
+        return [tool.definition(policy) for tool in self.offered_tools(policy, with_deferred=with_deferred)]
+
+    def offered_tools(self, policy: Policy, *, with_deferred: bool) -> list[Tool]:
         """The heaviest first, and otherwise in the order in which they were registered."""
         tools = [tool for tool in self if with_deferred or not policy.defers(tool.name)]
         tools.sort(key=lambda tool: -policy.weight_of(tool.name))
-        return [tool.definition(policy) for tool in tools if tool.why_not_offered(policy) is None]
+        return [tool for tool in tools if tool.why_not_offered(policy) is None]
 
     def deferred(self, policy: Policy) -> Iterator[Tool]:
         """The tools that are offered, but not listed."""
