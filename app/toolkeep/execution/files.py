@@ -94,8 +94,7 @@ class Files:
                 if version.from_path and not attempt.workspace.shows(version.from_path):
                     version.from_path = None
                 if self._grant.principal.token and version.subject != self.origin.subject:
-                    version.subject = version.session_id = version.turn_id = version.call_id = None
-                    version.key_id = version.key_name = None
+                    version.forget_author()
             page = Page[FileVersion].of(found, limit, lambda last: name_cursor(str(last.version)))
             return Answer({"versions": len(page.items)}, value=page)
 

@@ -67,10 +67,7 @@ async def find_orphans(tx: Transaction, tenant_id: UUID, object_ids: Sequence[UU
 
 
 async def refuse_pointers_below(tx: Transaction, tenant_id: UUID, fence: UUID) -> None:
-    """Waits for each transaction that is writing a pointer now. Later ones see the new fence.
-
-    The collector raises it before it takes an object that has no pointer, so a stalled upload cannot point at nothing.
-    """
+    """Waits for each transaction that is writing a pointer now. Later ones see the new fence."""
     await tx.execute(_WAIT_FOR_POINTERS, tenant_id)
     await tx.execute(_FENCE, tenant_id, fence)
 
