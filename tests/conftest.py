@@ -84,10 +84,30 @@ def outbound_environment(environment, search_site):
 
 @pytest.fixture(scope="session")
 def outbound(outbound_environment):
-    """A replica of `server` that may reach 127.0.0.1. `server` itself has the default settings."""
+    """A replica of `server` that may reach 127.0.0.1, as `server` and `replica` may not.
+
+    Any of the three may take a background job. So a test that waits for such a job to reach 127.0.0.1, as an event's
+    delivery does, needs a database without the other two: see `sender`.
+    """
     with ServerProcess(outbound_environment) as process:
         yield process
         assert '"level": "error"' not in process.output
+
+
+@pytest.fixture(scope="session")
+def sending_environment():
+    quick = {f"TOOLKEEP_{job}_INTERVAL_SECONDS": 0.1 for job in ("EVENT", "PURGE", "SEAL")}
+    return SECRETS | quick | {"TOOLKEEP_EGRESS_ALLOW": "127.0.0.1/32", "TOOLKEEP_CLEANUP_INTERVAL_SECONDS": 0.5}
+
+
+@pytest.fixture(scope="module")
+def sender(cluster, sending_environment):
+    """A server that may reach 127.0.0.1, on a database of its own."""
+    database = new_database(cluster)
+    with ServerProcess(sending_environment | {"TOOLKEEP_DATABASE_URL": database}) as process:
+        process.database = database
+        yield process
+        assert '"level": "error"' not in process.output, process.output
 
 
 @pytest.fixture(params=["postgres", "s3"])

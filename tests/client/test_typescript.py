@@ -59,8 +59,8 @@ def test_the_client_brings_no_other_package(tarball, tmp_path, server):
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in PACKAGE.glob("test/*.test.ts")))
-def test_in_node(name, project, outbound):
-    settings = {"TOOLKEEP_URL": outbound.url, "TOOLKEEP_TOKEN": outbound.admin_token}
+def test_in_node(name, project, sender):
+    settings = {"TOOLKEEP_URL": sender.url, "TOOLKEEP_TOKEN": sender.admin_token}
     report = run("node", "--test", "--test-reporter=tap", f"test/{name}", cwd=project, settings=settings)
     assert report.count("ok ") > 5, report
 
