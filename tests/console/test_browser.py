@@ -29,6 +29,7 @@ def sign_in(browser, server):
             page.get_by_label("Admin token or tenant key").fill(token)
             page.keyboard.press("Enter")
             expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+            page.wait_for_load_state()
             return page
 
         yield as_holder_of
@@ -37,6 +38,7 @@ def sign_in(browser, server):
 
 def click(page, name, role="link"):
     page.get_by_role(role, name=name).first.click()
+    page.wait_for_load_state()  # A page can be seen and clicked before its script has started.
 
 
 def test_provision_a_tenant(sign_in, server):

@@ -1,5 +1,6 @@
 """The console in Chromium as it is deployed: on S3, on two replicas, and behind a proxy that ends TLS."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -41,12 +42,14 @@ def page(browser, proxy, server, ws):
         page.get_by_label("Admin token or tenant key").fill(server.admin_token)
         page.keyboard.press("Enter")
         expect(page.get_by_text("No files here")).to_be_visible()
+        page.wait_for_load_state()
         yield page
     assert faults == []
 
 
 def click(page, name, role="link"):
     page.get_by_role(role, name=name, exact=True).last.click()
+    page.wait_for_load_state()  # A page can be seen and clicked before its script has started.
 
 
 def test_a_folder_is_uploaded_read_and_downloaded(page, ws, tmp_path):
@@ -75,7 +78,7 @@ def test_a_sign_in_and_its_forms_work_on_either_replica(page, proxy, ws):
     page.goto(link("/workspace", tenant=ws.tenant, workspace="main"))
     click(page, "Save policy", "button")
     expect(page.get_by_text("Saved.")).to_be_visible()
-    assert "done=" not in page.url
+    expect(page).not_to_have_url(re.compile("done="))
     page.get_by_label("Read-only", exact=True).check()
     expect(page.get_by_text("Saved.")).to_be_hidden()
     click(page, "New key")
@@ -96,6 +99,7 @@ def test_an_erasure_is_carried_out_by_keyboard_and_its_page_follows_it(page, ws)
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="What would be erased", exact=True)).to_be_visible()
+    page.wait_for_load_state()
     page.get_by_label("to confirm").press_sequentially(ws.tenant)
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="What has been erased", exact=True)).to_be_visible()

@@ -22,6 +22,13 @@ function remembered(change) {
 root.classList.add("js");
 root.dataset.scheme = remembered((store) => store.getItem("toolkeep-theme")) ?? "";
 
+// A reload, or a link that is passed on, must not say "Saved." again.
+const opened = new URL(location);
+if (opened.searchParams.has("done")) {
+  opened.searchParams.delete("done");
+  history.replaceState(null, "", opened);
+}
+
 class Refused extends Error {}
 
 async function fragment(address, options) {
@@ -168,12 +175,6 @@ document.addEventListener("DOMContentLoaded", () => {
   all("[data-preview]").forEach(preview);
   // A reload or the back button then leads to the list, and does not send the form again.
   all("[data-shown-once]").forEach((each) => history.replaceState(null, "", each.dataset.shownOnce));
-  // A reload, or a link that is passed on, must not say "Saved." again.
-  const address = new URL(location);
-  if (address.searchParams.has("done")) {
-    address.searchParams.delete("done");
-    history.replaceState(null, "", address);
-  }
   // On a narrow screen the navigation scrolls sideways.
   const current = document.querySelector(".side [aria-current]");
   current?.parentElement.scrollTo({ left: current.offsetLeft - 100 });
