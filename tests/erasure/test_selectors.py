@@ -254,6 +254,21 @@ def test_a_path_takes_what_never_became_a_version(service, mark):
     assert_sound(ws)
 
 
+@pytest.mark.parametrize("options", [{"dry_run": True}, {}], ids=["tried", "held"])
+def test_a_folder_takes_such_calls_under_any_name_for_a_path(service, mark, options):
+    ws = Space(service, approval=[{"paths": ["hr/**"]}], extra_tools=["apply_patch"])
+    patch = f"*** Begin Patch\n*** Add File: hr/a b.md\n+{mark}\n*** End Patch"
+    calls = [("write_file", {name: "hr/a", "content": mark}) for name in ("filePath", "filename", "target_file")]
+    calls += [("apply_patch", {name: patch}) for name in ("input", "patch", "patchText")]
+    calls += [("write_file", {"path": path, "content": mark}) for path in ("hr\\a", "~/hr/a", "x/../hr/a")]
+    for call in calls:
+        ws.call(*call, **options)
+
+    erasure = erase(ws, workspace="main", path="hr")
+
+    assert (erasure["counts"]["audit_rows"], service.places_with(mark)) == (len(calls), set())
+
+
 @pytest.mark.parametrize("payloads", ["excerpt", "hash"])
 def test_a_script_that_printed_a_persons_file_loses_its_output(service, mark, payloads, sandbox_programs):
     ws = Space(service, files={"a.md": "another file"}, extra_tools=["bash"])

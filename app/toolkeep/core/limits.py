@@ -46,3 +46,7 @@ class Limits(BaseModel):
     def cite(self, name: str) -> str:
         """A limit's value and the setting that changes it, for the message that refuses a request."""
         return f"{getattr(self, name)} (TOOLKEEP_{name.upper()})"
+
+
+ANY_INSTALLATION = Limits(max_path_bytes=2048)
+"""For reading paths that were stored under other settings: it allows the longest that any can."""

@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from toolkeep.core.limits import ANY_INSTALLATION
 from toolkeep.text.script_words import script_words
+from toolkeep.toolkit.attempted_paths import PATCH_NAMES, PATH_NAMES, SCRIPT_NAMES, attempted_paths
 
-_PATH_FIELDS = ("path", "paths", "file_path", "from_path", "source", "destination", "old_path", "new_path")
-_TEXT_FIELDS = ("command", "code", "patch", "arguments")  # The last is a call's, if it is still a string.
+_TEXT_NAMES = SCRIPT_NAMES | PATCH_NAMES | {"arguments"}  # The last is a call's, if it is still a string.
 _GREPPED = re.compile(r"^[^:\n]{1,1024}(?=:)", re.MULTILINE)
 _ROOT = re.compile(r"^/+(?:workspace/)?")
 
@@ -17,15 +18,15 @@ def named_in(*payloads: Any) -> set[str]:
     """In arguments or effects, also those that were refused: paths, and the words of a script or a patch."""
     found: list[str] = []
     for name, text in _fields(list(payloads), "arguments"):
-        found += [text] if name in _PATH_FIELDS else script_words(text) if name in _TEXT_FIELDS else []
-    return _from_root(found)
+        found += [text] if name in PATH_NAMES else script_words(text) if name in _TEXT_NAMES else []
+    return _from_root(found) | attempted_paths(list(payloads), ANY_INSTALLATION, in_scripts=False)
 
 
 def shown_in(result: Any) -> set[str]:
     """The paths of a search's hits, and the starts of lines such as grep prints."""
     found: list[str] = []
     for name, text in _fields(result):
-        found += [text] if name in _PATH_FIELDS else _GREPPED.findall(text)
+        found += [text] if name in PATH_NAMES else _GREPPED.findall(text)
     return _from_root(found)
 
 

@@ -14,7 +14,7 @@ from toolkeep.audit.records import JSON_FIELDS
 from toolkeep.core.access import Backend, Scope
 from toolkeep.core.errors import ToolError, quote
 from toolkeep.core.ids import is_name
-from toolkeep.core.limits import Limits
+from toolkeep.core.limits import ANY_INSTALLATION
 from toolkeep.core.paths import file_path
 from toolkeep.core.policy import Policy
 from toolkeep.erasure.models import ErasureCounts, SelectorKind
@@ -28,7 +28,6 @@ Values = dict[str, Any]
 
 _TABLES = {moved.name.encode(): moved for moved in CARRIED}
 _MOST_ROWS = 1000
-_ANY_INSTALLATION = Limits(max_path_bytes=2048)
 _NUL_IN_JSON = re.compile(r"(?<!\\)(?:\\\\)*+\\u0000")
 _TOOLS = TypeAdapter(list[ToolSpec])
 
@@ -70,7 +69,7 @@ def _require(holds: bool, fault: str) -> None:
 
 def _require_path(path: str) -> None:
     try:
-        _require(file_path(path, _ANY_INSTALLATION) == path, f"{quote(path)} is not a path as they are stored")
+        _require(file_path(path, ANY_INSTALLATION) == path, f"{quote(path)} is not a path as they are stored")
     except ToolError as error:
         raise ValueError(error.info.message) from None
 

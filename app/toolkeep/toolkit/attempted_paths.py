@@ -19,9 +19,9 @@ from toolkeep.text.script_words import script_words
 from toolkeep.text.secrets import mask_text
 from toolkeep.toolkit.argument_names import snake_case, spellings_of
 
-_PATHS = spellings_of("path", "prefix", "source", "destination") | {"paths"}
-_PATCHES = spellings_of("input")
-_SCRIPTS = spellings_of("command") | {"code"}
+PATH_NAMES = spellings_of("path", "prefix", "source", "destination") | {"paths"}
+PATCH_NAMES = spellings_of("input")
+SCRIPT_NAMES = spellings_of("command") | {"code"}
 _ARGUMENTS = ("arguments", "args", "input")
 
 _PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Delete|Update) File|Move to):(.*)", re.MULTILINE)
@@ -63,11 +63,11 @@ def words_in_script(script: str) -> Iterator[str]:
 def _spelt_paths(sent: Any, in_scripts: bool) -> Iterator[str]:
     scripts = []
     for name, text in _strings(sent):
-        if name in _PATHS:
+        if name in PATH_NAMES:
             yield from {text, _HOME.sub("", text)}
-        elif name in _PATCHES:
+        elif name in PATCH_NAMES:
             yield from (header[1].strip() for header in _PATCHED.finditer(text))
-        elif name in _SCRIPTS and in_scripts:
+        elif name in SCRIPT_NAMES and in_scripts:
             scripts.append(text)
     for script in scripts:  # Last, so that their guesses crowd out no path that is certain.
         yield from (word for word in words_in_script(script) if "." in word or "/" in word)
