@@ -16,6 +16,8 @@ def upgrade() -> None:
         sa.Column("owner", sa.LargeBinary(), primary_key=True),
         sa.Column("handle", sa.Text(), nullable=True),
         sa.Column("closes_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("is_told", sa.Boolean(), nullable=False, server_default=sa.text("false")),
+        sa.Column("told_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("told_in", sa.LargeBinary(), nullable=True),
         sa.ForeignKeyConstraint(["tenant_id"], ["tenants.tenant_id"], name="upstream_sessions_tenants_fkey"),
     )

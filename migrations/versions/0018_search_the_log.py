@@ -8,12 +8,7 @@ down_revision = "0017"
 
 
 def upgrade() -> None:
-    op.create_index(
-        "approvals_denied",
-        "approvals",
-        ["tenant_id", "session_id", "approval_id"],
-        postgresql_where=sa.text("status = 'denied'"),
-    )
+    op.create_index("approvals_session", "approvals", ["tenant_id", "session_id", "approval_id"])
     op.create_index(
         "audit_events_changes",
         "audit_events",

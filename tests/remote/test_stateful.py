@@ -128,6 +128,47 @@ def test_a_lost_session_is_reported_to_its_whole_turn_and_only_a_later_turn_gets
     assert list(upstream.notes.values()) == [["a"], ["e"]]
 
 
+@pytest.mark.parametrize("is_replaced", [False, True])
+@pytest.mark.parametrize("resent_in", ["asked", "later"])
+def test_a_call_that_was_held_for_a_lost_session_does_not_run_in_the_next(ws, upstream, is_replaced, resent_in):
+    add_provider(ws, **upstream.body)
+    note(ws, "a")
+    ws.set_policy(approval=[{"tools": ["crm__note"]}])
+    stale = "crm__note", {"text": "stale"}
+    ws.decide(ws.call(*stale, turn="asked"))
+    ws.set_policy(approval=[])
+    upstream.forgotten = dict.fromkeys(upstream.notes, 404)
+    ws.error(LOST, "crm__note", text="b")
+    if is_replaced:
+        note(ws, "c")
+    ws.set_policy(approval=[{"tools": ["crm__note"]}])
+    error_message(ws.call(*stale, turn=resent_in), LOST)
+
+    ws.decide(ws.call(*stale, turn="anew"))
+    assert note(ws, "stale", turn="anew") == ["c"] * is_replaced + ["stale"]
+
+
+def test_calls_that_waited_behind_a_held_one_do_not_run_in_the_next_session(ws, upstream):
+    add_provider(ws, **upstream.body)
+    ws.set_policy(approval=[{"tools": ["write_file"]}])
+    note(ws, "a")
+    waiting = as_calls(("write_file", {"path": "a", "content": "a"}), ("crm__note", {"text": "stale"}))
+    telling = as_calls(("crm__note", {"text": "b"}), ("write_file", {"path": "b", "content": "b"}))
+    ws.decide(ws.batch(waiting, turn="asked")[0])
+    ws.decide(ws.batch(waiting, session="other", turn="fresh")[0])
+    upstream.forgotten = dict.fromkeys(upstream.notes, 404)
+    error_message(ws.batch(telling, turn="told")[0], LOST)
+    assert note(ws, "c", turn="fresh") == ["c"]
+    written, noted = ws.batch(waiting, turn="asked")
+    assert (written["status"], noted["error"]["code"]) == ("ok", LOST)
+    error_message(ws.call("crm__note", {"text": "d"}, turn="told"), LOST)
+    assert note(ws, "e") == ["c", "e"]
+
+    upstream.forgotten = dict.fromkeys(upstream.notes, 404)
+    ws.error(LOST, "crm__note", text="f")
+    assert note(ws, "g") == ["g"]
+
+
 def test_an_outage_is_not_a_loss(ws, upstream):
     add_provider(ws, **upstream.body)
     note(ws, "a")

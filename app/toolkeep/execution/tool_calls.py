@@ -119,6 +119,7 @@ class ToolCalls(Struct, frozen=True):
             call_id=operation.call_id,
             subject=origin.subject,
             labels=origin.labels,
+            approval_id=attempt.approval.id if attempt.approval else None,
             dry_run=self.dry_run,
             policy=attempt.tree.policy,
             update=update,

@@ -25,8 +25,9 @@ from toolkeep.remote.mcp_handles import Handle, Lasting, close_session, open_ses
 from toolkeep.remote.mcp_tools import call_through
 from toolkeep.remote.models import ToolSpec
 from toolkeep.remote.outputs import Reply
+from toolkeep.store import approvals
 from toolkeep.store import upstream_sessions as rows
-from toolkeep.store.database import Database, Row
+from toolkeep.store.database import Database, Row, Transaction
 from toolkeep.store.upstream_sessions import Key
 from toolkeep.toolkit import Context
 
@@ -78,12 +79,7 @@ class UpstreamSessions:
             await rows.mark_told(tx, key, row["handle"], turn)
         if handle:
             self._close_later(key.tenant_id, context.tenant, handle, credentials)
-        raise ToolError(
-            "provider_session_lost",
-            f"The session with the provider {provider} has ended, because it was idle or the provider was restarted or "
-            "changed. Whatever it held, such as open pages or a login, is gone, and this call did not run. A call in "
-            "a later turn starts a new, empty session: redo the steps that you need.",
-        )
+        raise _lost(provider)
 
     async def close_due(self) -> None:
         """A tenant whose server is slow to answer is passed over, so that it holds up no other's sessions."""
@@ -104,12 +100,14 @@ class UpstreamSessions:
         await asyncio.gather(*self._closing, return_exceptions=True)
 
     async def _found_or_opened(self, key: Key, turn: bytes, credentials: Credentials, context: Context) -> Row:
-        """The turn that is told of a loss gets no new session: its other calls were written for the old one."""
         seconds = context.policy.call_timeout_seconds
         keep_for = timedelta(seconds=seconds + self._guard.limits.provider_idle_seconds)
         async with self._db.transaction(key.tenant_id) as tx:
             row = await rows.use(tx, key, keep_for)
-        if row and row["told_in"] in (None, turn):
+            is_stale = row is not None and await _is_for_a_lost_session(tx, row, turn, context)
+        if is_stale:
+            raise _lost(key.provider)
+        if row and not row["is_told"]:
             return row
         handle = await open_session(self._guard, credentials, context.tenant, seconds)
         is_kept = False
@@ -137,6 +135,33 @@ class UpstreamSessions:
         task = asyncio.create_task(close())
         self._closing[task] = tenant_id
         task.add_done_callback(self._closing.pop)
+
+
+async def _is_for_a_lost_session(tx: Transaction, row: Row, turn: bytes, context: Context) -> bool:
+    """Whether the model wrote this call before it knew of the last loss.
+
+    That holds for the turn in which it was told, and for calls that were by then held, or waiting behind a held one.
+    """
+    if row["told_at"] is None:
+        return False
+    return row["told_in"] == turn or await approvals.was_held_before(
+        tx,
+        context.ref,
+        row["told_at"],
+        subject=context.subject,
+        session_id=context.session_id,
+        turn_id=context.turn_id,
+        approval_id=context.approval_id,
+    )
+
+
+def _lost(provider: str) -> ToolError:
+    return ToolError(
+        "provider_session_lost",
+        f"The session with the provider {provider} has ended, because it was idle or the provider was restarted or "
+        "changed. Whatever it held, such as open pages or a login, is gone, and this call did not run. Calls in "
+        "later turns go to a new session, which starts empty: redo the steps that you need.",
+    )
 
 
 def _purpose(key: Key) -> str:

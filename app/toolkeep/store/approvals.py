@@ -3,7 +3,7 @@
 A row that is read comes with `id`, the names of its tenant, workspace and keys, and a `status` that allows for expiry.
 """
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
@@ -72,10 +72,31 @@ async def denied_before(tx: Transaction, principal: Principal, later: Row, limit
     """Its session's earlier denials: those of the same call first, and otherwise the newest."""
     same_session = [approvals.c[name] == later[name] for name in ("tenant_id", "workspace_id", "session_id")]
     is_same_call = (approvals.c.digest == later["digest"]).label("is_same_call")
-    is_denied = approvals.c.status == sa.literal_column("'denied'")  # Spelt out, as the index's condition is.
     query = _visible_to(principal).add_columns(is_same_call)
-    query = query.where(*same_session, is_denied, approvals.c.created_at < later["created_at"])
+    query = query.where(*same_session, approvals.c.status == "denied", approvals.c.created_at < later["created_at"])
     return await tx.rows(query.order_by(is_same_call.desc(), approvals.c.approval_id.desc()).limit(limit))
+
+
+async def was_held_before(
+    tx: Transaction,
+    workspace: WorkspaceRef,
+    time: datetime,
+    *,
+    subject: str | None,
+    session_id: str,
+    turn_id: str,
+    approval_id: UUID | None,
+) -> bool:
+    """Whether this approval, or any of this turn's, was asked for before `time`."""
+    query = """
+        SELECT EXISTS (
+            SELECT FROM approvals
+            WHERE tenant_id = $1 AND workspace_id = $2 AND created_at < $3 AND subject IS NOT DISTINCT FROM $4
+                AND session_id = $5 AND (turn_id = $6 OR approval_id = $7)
+        )
+    """
+    place = workspace.tenant.id, workspace.id
+    return bool(await tx.value(query, *place, time, subject, session_id, turn_id, approval_id))
 
 
 async def count_pending(tx: Transaction, principal: Principal) -> int:

@@ -195,7 +195,10 @@ upstream_sessions = sa.Table(
     _key("owner", sa.LargeBinary),  # A hash of the workspace, the subject and the session.
     sa.Column("handle", sa.Text),  # Sealed. Null once the session has ended.
     _required("closes_at", MOMENT),
-    sa.Column("told_in", sa.LargeBinary),  # A hash of the turn in which the model was told of that end.
+    _required("is_told", sa.Boolean, "false"),  # Whether the model has been told of that end.
+    # When the model was last told of an end, and a hash of that turn. They stay when a new session opens.
+    sa.Column("told_at", MOMENT),
+    sa.Column("told_in", sa.LargeBinary),
     _belongs_to_tenant(),
     sa.Index("upstream_sessions_open", "closes_at", postgresql_where=_only_by("handle")),
 )
@@ -411,9 +414,7 @@ approvals = sa.Table(
     sa.Index("approvals_unannounced", sa.text(NEXT_EVENT_AT), postgresql_where=sa.text("announced <> 'end'")),
     sa.Index("approvals_blob", "sha256", "tenant_id", "backend", postgresql_where=sa.text("sha256 IS NOT NULL")),
     sa.Index("approvals_call", "tenant_id", "workspace_id", "digest", unique=True, postgresql_where=sa.text("is_open")),
-    sa.Index(
-        "approvals_denied", "tenant_id", "session_id", "approval_id", postgresql_where=sa.text("status = 'denied'")
-    ),
+    sa.Index("approvals_session", "tenant_id", "session_id", "approval_id"),
     sa.Index("approvals_id", "approval_id"),
     sa.Index("approvals_subject", "tenant_id", "subject", "approval_id", postgresql_where=_only_by("subject")),
     sa.Index("approvals_status", "tenant_id", "status", "approval_id", postgresql_where=_only_by("status")),

@@ -43,9 +43,10 @@ async def use(tx: Transaction, key: Key, keep_for: timedelta) -> Row | None:
 
 async def add(tx: Transaction, key: Key, handle: str, keep_for: timedelta, turn: bytes) -> bool:
     """It takes the place of a session whose end the model has been told of in another turn, and of no other."""
-    values = {"handle": handle, "closes_at": sa.func.now() + keep_for, "told_in": None}
+    values = {"handle": handle, "closes_at": sa.func.now() + keep_for, "is_told": False}
     insert = postgresql.insert(sessions).values(**key._asdict(), **values)
-    upsert = insert.on_conflict_do_update(index_elements=key._fields, set_=values, where=sessions.c.told_in != turn)
+    was_told_earlier = sa.and_(sessions.c.is_told, sessions.c.told_in != turn)
+    upsert = insert.on_conflict_do_update(index_elements=key._fields, set_=values, where=was_told_earlier)
     return bool(await tx.row(upsert.returning(sessions.c.owner)))
 
 
@@ -53,7 +54,8 @@ async def mark_told(tx: Transaction, key: Key, handle: str | None, turn: bytes) 
     """Does nothing if a newer session than `handle` has taken its place."""
     is_that_one = sa.or_(sessions.c.handle == handle, ~_IS_OPEN)
     update = sessions.update().filter_by(**key._asdict()).where(is_that_one)
-    await tx.execute(update.values(handle=None, told_in=turn, closes_at=sa.func.now()))
+    now = sa.func.now()
+    await tx.execute(update.values(handle=None, closes_at=now, is_told=True, told_at=now, told_in=turn))
 
 
 async def end_soon(tx: Transaction, tenant_id: UUID, provider: str | None = None) -> bool:

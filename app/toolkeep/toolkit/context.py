@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
+from uuid import UUID
 
 from toolkeep.core.access import WorkspaceRef
 from toolkeep.core.calls import ProcessEffect
@@ -32,6 +33,8 @@ class Context:
     subject: str | None
     """The person for whom the call is made, if it came with a token."""
     labels: Mapping[str, str]
+    approval_id: UUID | None
+    """The approval under which the call runs, if it was held before its handler ran."""
     dry_run: bool
     policy: Policy
     update: Callable[[str], None]
