@@ -33,7 +33,8 @@ def typed(shell, command):
 def test_the_tutorial_works_from_start_to_end(tmp_path, sandbox_programs):
     (serve, _), *rest = steps()
     settings = {"TOOLKEEP_DATA_DIR": str(tmp_path / "data"), "TOOLKEEP_PORT": "0", "no_proxy": "127.0.0.1"}
-    terminal = {"cwd": ROOT, "env": clean_environment() | settings | {"MAKEFLAGS": ""}, "text": True}
+    settings |= {"MAKEFLAGS": "", "ARGS": ""}  # Or those of `make test` would reach `make serve`.
+    terminal = {"cwd": ROOT, "env": clean_environment() | settings, "text": True}
     log, seen = tmp_path / "log", ""
     with (
         log.open("w") as output,
@@ -42,6 +43,7 @@ def test_the_tutorial_works_from_start_to_end(tmp_path, sandbox_programs):
     ):
         try:
             eventually(lambda: "listening on" in log.read_text() or service.poll() is not None, 180)
+            assert service.poll() is None, log.read_text()
             # The reader's service has the usual port, which the client needs no telling of.
             typed(shell, "export TOOLKEEP_URL=" + re.search(r"listening on (http://\S+)", log.read_text())[1])
             for command, shown in rest:
