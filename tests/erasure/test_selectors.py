@@ -254,9 +254,11 @@ def test_a_path_takes_what_never_became_a_version(service, mark):
     assert_sound(ws)
 
 
+@pytest.mark.parametrize("payloads", ["excerpt", "hash"])
 @pytest.mark.parametrize("options", [{"dry_run": True}, {}], ids=["tried", "held"])
-def test_a_folder_takes_such_calls_under_any_name_for_a_path(service, mark, options):
+def test_a_folder_takes_such_calls_under_any_name_for_a_path(service, mark, options, payloads):
     ws = Space(service, approval=[{"paths": ["hr/**"]}], extra_tools=["apply_patch"])
+    ws.set_tenant(audit_payloads=payloads)
     patch = f"*** Begin Patch\n*** Add File: hr/a b.md\n+{mark}\n*** End Patch"
     calls = [("write_file", {name: "hr/a", "content": mark}) for name in ("filePath", "filename", "target_file")]
     calls += [("apply_patch", {name: patch}) for name in ("input", "patch", "patchText")]
@@ -266,7 +268,21 @@ def test_a_folder_takes_such_calls_under_any_name_for_a_path(service, mark, opti
 
     erasure = erase(ws, workspace="main", path="hr")
 
-    assert (erasure["counts"]["audit_rows"], service.places_with(mark)) == (len(calls), set())
+    assert service.places_with(mark) == set()
+    assert payloads == "hash" or erasure["counts"]["audit_rows"] == len(calls)
+
+
+def test_a_folder_takes_a_held_script_that_computes_its_paths(service, mark, sandbox_programs):
+    ws = Space(service, files={"hr/kept": "x"}, approval=[{}], extra_tools=["bash"])
+    held = [ws.call("bash", {"command": f"a=h; echo {mark} > ${{a}}r/{name}"}) for name in ("open", "denied")]
+    ws.decide(held[1], "deny", reason=f"It says {mark}")
+    unrelated = ws.call("bash", {"command": "echo 1 > hrs"})
+
+    assert erase(ws, workspace="main", path="hr")["counts"]["approvals"] == 2
+
+    assert service.places_with(mark) == set()
+    assert [each["id"] for each in ws.admin.items("/v1/approvals", status="pending")] == [unrelated["approval_id"]]
+    assert_sound(ws)
 
 
 @pytest.mark.parametrize("payloads", ["excerpt", "hash"])

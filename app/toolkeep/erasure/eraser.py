@@ -26,7 +26,13 @@ from toolkeep.erasure.leftovers import erase_leftovers
 from toolkeep.erasure.log_rows import erase_log
 from toolkeep.erasure.models import Order, purpose_of
 from toolkeep.erasure.names import erase_names
-from toolkeep.erasure.records import erase_approvals, erase_deliveries, erase_retry_records, recall_reasons
+from toolkeep.erasure.records import (
+    erase_approvals,
+    erase_deliveries,
+    erase_retry_records,
+    find_held_paths,
+    recall_reasons,
+)
 from toolkeep.erasure.run import ClaimLost, NotYet, Run, Stores
 from toolkeep.erasure.versions import erase_versions, find_copies, find_versions, forget_finds, recall_finds
 from toolkeep.s3.guard import PrefixShared
@@ -41,6 +47,7 @@ LOOK_SECONDS = 1
 _STAGES: dict[str, Callable[[Run], Awaitable[None]]] = {
     "finding": find_versions,
     "copies": find_copies,
+    "held paths": find_held_paths,
     "approvals": erase_approvals,
     "retry records": erase_retry_records,
     "names": erase_names,

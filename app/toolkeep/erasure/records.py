@@ -4,16 +4,38 @@ import json
 from typing import Any
 from uuid import UUID
 
+from toolkeep.approvals.circumstances import paths_in
 from toolkeep.core.calls import RESULT_ERASED, CallResult
 from toolkeep.core.json_values import dump_json
 from toolkeep.core.offload import in_thread, offload
+from toolkeep.derived.preview import read_preview
 from toolkeep.erasure.run import Run
 from toolkeep.erasure.selection import ERASED
-from toolkeep.store import erasing
+from toolkeep.store import erasing, erasure_finds
 from toolkeep.store.database import Row
 
 _DENIAL = "Its request was erased."
 _NAMES = ("subject", "decided_by_subject")
+
+
+async def find_held_paths(run: Run) -> None:
+    """Notes which paths under an erased folder held calls would change, so that those calls are found by them.
+
+    Only the preview can tell. A script computes its paths, and the log may have nothing but hashes of them.
+    """
+    if run.selection.kind != "path":
+        return
+    async for page in run.pages(erasing.APPROVALS):
+        for row in page:
+            workspace = run.workspaces.get(row["workspace_id"])
+            if workspace != run.selection.request.workspace or row["created_at"] > run.until:
+                continue
+            if not (body := await run.body(row, "preview")):
+                continue
+            changed = await paths_in((await read_preview(body)).diff)
+            if paths := [path for path in changed if run.selection.covers(workspace, path)]:
+                async with run.writing() as tx:
+                    await erasure_finds.add_paths(tx, run.tenant.id, run.id, row["workspace_id"], paths)
 
 
 async def recall_reasons(run: Run) -> None:

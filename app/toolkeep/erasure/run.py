@@ -90,14 +90,15 @@ class Run:
                 return
             after = rows[-1]
 
-    async def finds(self) -> AsyncIterator[list[Row]]:
+    async def finds(self, *, with_bare_paths: bool = False) -> AsyncIterator[list[Row]]:
+        """A bare path has no version: that was purged, or a held call never made it."""
         after = None
         while True:
             async with self.reading() as tx:
                 rows = await erasure_finds.page(tx, self.tenant.id, self.id, after)
             if not rows:
                 return
-            yield [row for row in rows if row["audit_id"]]
+            yield [row for row in rows if with_bare_paths or row["audit_id"]]
             after = rows[-1]
 
     async def log_rows(self, ids: set[UUID]) -> dict[UUID, Row]:

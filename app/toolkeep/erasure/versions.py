@@ -74,16 +74,18 @@ async def recall_finds(run: Run) -> None:
     async with run.reading() as tx:
         for source_id, reader_id, folder in await erasing.mounts(tx, run.tenant.id):
             readers[source_id].append((reader_id, folder))
-    async for page in run.finds():
+    async for page in run.finds(with_bare_paths=selection.kind == "path"):
         for row in page:
+            if selection.covers(run.workspaces.get(row["workspace_id"]), row["path"]):
+                selection.path_terms.add(path_term(row["path"]))
+            if not row["audit_id"]:
+                continue
             if selection.spellings:
                 selection.makers.add(row["audit_id"])
                 continue
             selection.places.add(row["workspace_id"], row["path"], row)
             for reader_id, folder in readers[row["workspace_id"]]:
                 selection.places.add(reader_id, f"{folder}/{row['path']}", row)
-            if selection.covers(run.workspaces.get(row["workspace_id"]), row["path"]):
-                selection.path_terms.add(path_term(row["path"]))
 
 
 async def erase_versions(run: Run) -> None:

@@ -94,6 +94,13 @@ async def add(tx: Transaction, tenant_id: UUID, erasure_id: UUID, versions: Sequ
         await tx.execute(_ADD, tenant_id, erasure_id, *zip(*map(_key, versions), strict=True))
 
 
+async def add_paths(
+    tx: Transaction, tenant_id: UUID, erasure_id: UUID, workspace_id: UUID, paths: Sequence[str]
+) -> None:
+    """Under version 0, which no file has."""
+    await tx.execute(_ADD, tenant_id, erasure_id, [workspace_id] * len(paths), paths, [0] * len(paths))
+
+
 async def take_over_some(tx: Transaction, tenant_id: UUID, erasure_id: UUID, tag: str) -> bool:
     """Takes a batch of what earlier erasures of the same thing had to leave, and says whether there were any."""
     return bool(await tx.value(_TAKE_OVER, tenant_id, erasure_id, tag))
