@@ -26,7 +26,9 @@ def shown_in(result: Any) -> set[str]:
     """The paths of a search's hits, and the starts of lines such as grep prints."""
     found: list[str] = []
     for name, text in _fields(result):
-        found += [text] if name in PATH_NAMES else _GREPPED.findall(text)
+        found += _GREPPED.findall(text)  # A program may return such lines under any name.
+        if name in PATH_NAMES:
+            found.append(text)
     return _from_root(found)
 
 
