@@ -1,4 +1,4 @@
-"""Count refused requests and not held calls in the overview, and find a session's denials and a person's changes"""
+"""Count refused requests and not held calls in the overview, and find a session's approvals and a person's changes"""
 
 import sqlalchemy as sa
 from alembic import op

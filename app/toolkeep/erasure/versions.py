@@ -74,7 +74,7 @@ async def recall_finds(run: Run) -> None:
     async with run.reading() as tx:
         for source_id, reader_id, folder in await erasing.mounts(tx, run.tenant.id):
             readers[source_id].append((reader_id, folder))
-    async for page in run.finds(with_bare_paths=selection.kind == "path"):
+    async for page in run.finds(with_bare_paths=True):
         for row in page:
             if selection.covers(run.workspaces.get(row["workspace_id"]), row["path"]):
                 selection.path_terms.add(path_term(row["path"]))
