@@ -6,6 +6,7 @@ import uuid
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.browser import watched_page
 from tests.support.spaces import MAIN, Bearer, as_calls
 from toolkeep.console.rendering import link
 
@@ -16,13 +17,7 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture
 def sign_in(browser, server):
-    faults = []
-    with browser.new_context(base_url=server.url) as context:
-        page = context.new_page()
-        page.on("pageerror", faults.append)
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
-        page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
+    with watched_page(browser, server.url) as page:
 
         def as_holder_of(token=server.admin_token, at="", **parameters):
             page.goto(link(at, **parameters))
@@ -33,7 +28,6 @@ def sign_in(browser, server):
             return page
 
         yield as_holder_of
-    assert faults == []
 
 
 def click(page, name, role="link"):

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.browser import watched_page
 from tests.support.pdfs import pdf
 from tests.support.spaces import Space
 from tests.support.tls_proxy import TlsProxy
@@ -31,20 +32,13 @@ def ws(server):
 @pytest.fixture
 def page(browser, proxy, server, ws):
     """The operator's, at the workspace's files."""
-    faults = []
-    with browser.new_context(base_url=proxy.url, ignore_https_errors=True) as context:
-        page = context.new_page()
-        page.on("pageerror", faults.append)
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
-        page.on("request", lambda request: request.url.startswith(proxy.url) or faults.append(request.url))
+    with watched_page(browser, proxy.url, ignore_https_errors=True) as page:
         page.goto(link("/files", tenant=ws.tenant, workspace="main"))
         page.get_by_label("Admin token or tenant key").fill(server.admin_token)
         page.keyboard.press("Enter")
         expect(page.get_by_text("No files here")).to_be_visible()
         page.wait_for_load_state()
         yield page
-    assert faults == []
 
 
 def click(page, name, role="link"):
